@@ -1,0 +1,109 @@
+package heightmap
+
+// An Edge says what a filter sees beyond the map.
+type Edge int
+
+// The rules for edges.
+const (
+	Repeat Edge = iota // the edge sample, so values stay in range
+	Extend             // the map turned about its edge sample, so planes stay planes
+)
+
+// A Filter resamples a map, one axis after the other. Samples stand for cells,
+// so a change of scale keeps the north-west corner where it is.
+type Filter struct {
+	up, down int
+	phases   []phase // one for each of `up` adjacent outputs
+}
+
+// A phase gives output n*up + p from the inputs at n*down + first onwards.
+type phase struct {
+	first   int
+	weights []float32
+}
+
+// All weights are binary fractions that sum to one, so 0 and 1 pass exactly.
+var (
+	// Blur is the binomial filter, with a standard deviation of one sample.
+	Blur = Filter{1, 1, []phase{{-2, over(16, 1, 4, 6, 4, 1)}}}
+	// Fair removes the finest detail and keeps slope and curvature.
+	Fair = Filter{1, 1, []phase{{-2, over(16, -1, 4, 10, 4, -1)}}}
+	// HalveSoft halves the resolution and never leaves the range of its input.
+	HalveSoft = Filter{1, 2, []phase{{-1, over(8, 1, 3, 3, 1)}}}
+	// HalveSharp halves the resolution and keeps curvature, so ridges stay high.
+	HalveSharp = Filter{1, 2, []phase{{-3, over(256, -3, -9, 29, 111, 111, 29, -9, -3)}}}
+	// Double doubles the resolution with Catmull-Rom splines.
+	Double = Filter{2, 1, []phase{{-2, over(128, -3, 29, 111, -9)}, {-1, over(128, -9, 111, 29, -3)}}}
+)
+
+// margin is the farthest that any filter reads beyond a map, in samples.
+const margin = 4
+
+func over(sum float32, weights ...float32) []float32 {
+	for i := range weights {
+		weights[i] /= sum
+	}
+	return weights
+}
+
+// Apply returns the filtered map. Halving rounds odd sizes up.
+func (f Filter) Apply(m Map, edge Edge) Map {
+	out := New((m.W*f.up+f.down-1)/f.down, (m.H*f.up+f.down-1)/f.down)
+	f.Into(out, m, edge)
+	return out
+}
+
+// Into is [Filter.Apply] into another map, which may be smaller than the result.
+func (f Filter) Into(out, m Map, edge Edge) {
+	Bands(out.H, func(first, end int) {
+		padded := make([]float32, m.W+2*margin)
+		line := padded[margin : margin+m.W]
+		for j := first; j < end; j++ {
+			f.column(line, m, j, edge)
+			for k := 1; k <= margin; k++ {
+				left, right := line[0], line[m.W-1]
+				if edge == Extend {
+					left += left - line[min(k, m.W-1)]
+					right += right - line[max(m.W-1-k, 0)]
+				}
+				padded[margin-k], padded[margin+m.W-1+k] = left, right
+			}
+			f.row(out.Row(j), padded)
+		}
+	})
+}
+
+// column filters north to south, for output row j.
+func (f Filter) column(line []float32, m Map, j int, edge Edge) {
+	clear(line)
+	p := f.phases[j%f.up]
+	for k, weight := range p.weights {
+		from := j/f.up*f.down + p.first + k
+		if inside := Clamp(from, 0, m.H-1); edge == Extend && inside != from {
+			addScaled(line, m.Row(inside), 2*weight)
+			from, weight = 2*inside-from, -weight
+		}
+		addScaled(line, m.Row(from), weight)
+	}
+}
+
+// row filters west to east.
+func (f Filter) row(out, padded []float32) {
+	for n, p := range f.phases {
+		from := margin + p.first
+		for i := n; i < len(out); i += f.up {
+			var sum float32
+			for k, v := range padded[from:][:len(p.weights)] {
+				sum += v * p.weights[k]
+			}
+			out[i] = sum
+			from += f.down
+		}
+	}
+}
+
+func addScaled(sum, row []float32, weight float32) {
+	for i, v := range row[:len(sum)] {
+		sum[i] += v * weight
+	}
+}

@@ -1,0 +1,134 @@
+// Package heightmap holds rasters of float32 and the filters and noise that
+// terrain is made with. Work is spread over all cores, and no result depends on
+// how many there are.
+package heightmap
+
+import (
+	"math"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// A Map is a raster, row by row from the north-west corner.
+type Map struct {
+	W, H int
+	V    []float32
+}
+
+// New returns a map of zeros.
+func New(w, h int) Map { return Map{w, h, make([]float32, w*h)} }
+
+// Row returns row j, or the nearest row if j is outside the map.
+func (m Map) Row(j int) []float32 {
+	j = Clamp(j, 0, m.H-1)
+	return m.V[j*m.W : (j+1)*m.W]
+}
+
+// At returns sample (i, j), or the nearest sample if that is outside the map.
+func (m Map) At(i, j int) float32 {
+	return m.V[Clamp(j, 0, m.H-1)*m.W+Clamp(i, 0, m.W-1)]
+}
+
+// Gradient returns the rise per sample along each axis, by central differences
+// and one-sided ones at the edges.
+func (m Map) Gradient(i, j int) (di, dj float32) {
+	if i > 0 && j > 0 && i < m.W-1 && j < m.H-1 {
+		n := j*m.W + i
+		return (m.V[n+1] - m.V[n-1]) / 2, (m.V[n+m.W] - m.V[n-m.W]) / 2
+	}
+	di = (m.At(i+1, j) - m.At(i-1, j)) / float32(max(1, min(i+1, m.W-1)-max(i-1, 0)))
+	dj = (m.At(i, j+1) - m.At(i, j-1)) / float32(max(1, min(j+1, m.H-1)-max(j-1, 0)))
+	return di, dj
+}
+
+// Cubic interpolates with Catmull-Rom splines at column u and row v. The edge
+// samples repeat for ever.
+func (m Map) Cubic(u, v float64) float64 {
+	i, s := split(u, m.W)
+	j, t := split(v, m.H)
+	last := m.W - 1
+	a, b, c, d := Clamp(i-1, 0, last), Clamp(i, 0, last), Clamp(i+1, 0, last), Clamp(i+2, 0, last)
+	var p [4]float64
+	for k := range p {
+		row := m.Row(j - 1 + k)
+		p[k] = catmullRom(float64(row[a]), float64(row[b]), float64(row[c]), float64(row[d]), s)
+	}
+	return catmullRom(p[0], p[1], p[2], p[3], t)
+}
+
+// split parts a coordinate on an axis of n samples into index and fraction.
+func split(u float64, n int) (int, float64) {
+	switch {
+	case u > float64(n):
+		return n, 0
+	case u > -1:
+		whole := math.Floor(u)
+		return int(whole), u - whole
+	}
+	return -1, 0 // NaN too
+}
+
+// catmullRom works on differences so that a constant comes back exactly.
+func catmullRom(a, b, c, d, t float64) float64 {
+	a, c, d = a-b, c-b, d-b
+	return b + 0.5*t*(c-a+t*(2*a+4*c-d+t*(d-a-3*c)))
+}
+
+// Rows calls do for 0 ≤ j < n, on all cores.
+func Rows(n int, do func(j int)) {
+	Bands(n, func(first, end int) {
+		for j := first; j < end; j++ {
+			do(j)
+		}
+	})
+}
+
+// Bands is [Rows] for work that shares scratch memory between adjacent rows.
+func Bands(n int, do func(first, end int)) {
+	const band = 16
+	if n <= 2*band {
+		do(0, n)
+		return
+	}
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), n/band) {
+		workers.Go(func() {
+			for {
+				end := int(next.Add(band))
+				if end-band >= n {
+					return
+				}
+				do(end-band, min(end, n))
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// Clamp limits v to the range from lo to hi.
+func Clamp[T int | float32 | float64](v, lo, hi T) T {
+	if v < lo {
+		return lo
+	}
+	if v > hi {
+		return hi
+	}
+	return v
+}
+
+// Smoothstep eases from 0 at v = from to 1 at v = to, which may be the lesser.
+func Smoothstep[T float32 | float64](from, to, v T) T {
+	t := Clamp((v-from)/(to-from), 0, 1)
+	return t * t * (3 - 2*t)
+}
+
+// Mix returns a at t = 0 and b at t = 1.
+func Mix[T float32 | float64](a, b, t T) T { return a + (b-a)*t }
+
+// Sqrt is [math.Sqrt] for float32.
+func Sqrt(v float32) float32 { return float32(math.Sqrt(float64(v))) }
+
+// Abs is [math.Abs] for float32.
+func Abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }

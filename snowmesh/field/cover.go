@@ -1,0 +1,107 @@
+package field
+
+import (
+	"math"
+
+	"github.com/firn/firn/internal/heightmap"
+)
+
+const (
+	// Snow starts to slide off at the first slope and none stays at the second.
+	// Both are rise over run: 38° and 57°.
+	slideSlope, bareSlope = 0.78, 1.54
+	// shelterReach is how far upwind the ground gives shelter, in metres.
+	shelterReach = 160
+	// lineFade is how far below the snow line the last patches lie, in metres.
+	lineFade = 200
+)
+
+// cover returns the depth of snow at each sample, as a multiple of the depth on
+// level, open ground.
+func (g *ground) cover(s Snow) heightmap.Map {
+	m := g.mips[0]
+	out := heightmap.New(m.W, m.H)
+	around := heightmap.Blur.Apply(m, heightmap.Extend)
+	dx, dz, line := float32(g.dx), float32(g.dz), float32(s.Line)
+	cell := heightmap.Sqrt(dx * dz)
+	// Drifting grows with the wind and saturates in a gale.
+	speed := max(0, s.WindSpeed)
+	drifting := float32(speed / (speed + 6))
+
+	heightmap.Bands(m.H, func(first, end int) {
+		shelter := make([]float32, m.W)
+		for j := first; j < end; j++ {
+			if drifting > 0 {
+				g.shelter(shelter, j, s.WindFrom)
+			}
+			row, mean := out.Row(j), around.Row(j)
+			for i, y := range m.Row(j) {
+				di, dj := m.Gradient(i, j)
+				slope := heightmap.Sqrt(di*di/(dx*dx) + dj*dj/(dz*dz))
+				// From -1 in a gully to 1 on a crest.
+				convex := saturate((y - mean[i]) / (0.08 * cell))
+				// From -1 facing the wind to 1 in the lee.
+				lee := drifting * saturate(shelter[i]/0.35)
+				c := (1 - 0.35*convex) * (1 + 0.9*lee)
+				if slope > slideSlope/2 {
+					c *= held(slope, convex-lee, patches(i, j))
+				}
+				if y < line {
+					// Deep snow is the last to melt.
+					below := (line - y) / lineFade
+					c *= heightmap.Smoothstep(1, 0, below*(1.4-0.4*saturate(c-1+patches(i, j))))
+				}
+				row[i] = c
+			}
+		}
+	})
+	return out
+}
+
+// held is the share of snow that stays on a slope. Exposed ground sheds it
+// sooner, and so does ground that is smooth where the raster is too coarse to
+// tell, for which luck stands in.
+func held(slope, exposure, luck float32) float32 {
+	shed := heightmap.Smoothstep(0, 1, 0.5+0.45*exposure+0.5*luck)
+	bare := heightmap.Mix(bareSlope, slideSlope*1.1, shed)
+	share := heightmap.Smoothstep(bare, slideSlope*heightmap.Mix[float32](1.1, 0.85, shed), slope)
+	return share * share
+}
+
+// patches is noise a few samples across.
+func patches(i, j int) float32 {
+	return heightmap.Fractal(float32(i)/5, float32(j)/5, 2, 7)
+}
+
+// saturate squeezes v into the range from -1 to 1, with a slope of 1 at 0.
+func saturate(v float32) float32 { return v / heightmap.Sqrt(1+v*v) }
+
+// shelter gives row j of Winstral's index Sx, as a tangent: the steepest rise
+// from each sample to the ground upwind of it. It is negative where the ground
+// is exposed.
+func (g *ground) shelter(out []float32, j int, windFrom float64) {
+	m := g.mips[0]
+	row := m.Row(j)
+	sin, cos := math.Sincos(windFrom * math.Pi / 180)
+	du, dv := sin/g.dx, -cos/g.dz // samples per metre
+	nearest := 1 / max(math.Abs(du), math.Abs(dv))
+	for i := range out {
+		out[i] = -math.MaxFloat32
+	}
+	for distance := nearest; ; distance *= 2 {
+		u, v := math.Floor(du*distance), math.Floor(dv*distance)
+		s, t := float32(du*distance-u), float32(dv*distance-v)
+		north, south := m.Row(j+int(v)), m.Row(j+int(v)+1)
+		perMetre := float32(1 / distance)
+		for i, y := range row {
+			w, e := heightmap.Clamp(i+int(u), 0, m.W-1), heightmap.Clamp(i+int(u)+1, 0, m.W-1)
+			upwind := heightmap.Mix(heightmap.Mix(north[w], north[e], s), heightmap.Mix(south[w], south[e], s), t)
+			if rise := (upwind - y) * perMetre; rise > out[i] {
+				out[i] = rise
+			}
+		}
+		if again := 2*distance <= shelterReach; !again {
+			return
+		}
+	}
+}

@@ -1,0 +1,107 @@
+// Package field is the ground and the snow on it, on the CPU. It answers
+// questions about points, and cuts the same data into pages for the GPU.
+//
+// With height and cover interpolated by Catmull-Rom splines, the snow's depth is
+//
+//	lying = max(0, Depth + Fall·hours) · max(0, cover)
+//	depth = max(0, lying + Relief · relief · min(1, lying/ReliefDepth))
+package field
+
+import (
+	"math"
+	"sync"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/assets/dem"
+	"github.com/firn/firn/internal/heightmap"
+)
+
+// Snow says how much snow there is and what shaped it.
+type Snow struct {
+	Depth     float64 // on level, open ground, in metres
+	Relief    float64 // scales dunes, sastrugi and ripples; 0 is smooth
+	WindFrom  float64 // degrees clockwise from north
+	WindSpeed float64 // m/s; 0 makes no drifts
+	Line      float64 // the snow thins out below this elevation; -Inf for none
+	Fall      float64 // metres per hour; negative melts
+}
+
+// A Field is a terrain under snow. It is immutable and safe for concurrent use.
+type Field struct {
+	ground *ground
+	snow   Snow
+	wind   [2]int32
+	cover  func() []heightmap.Map // by mip; worked out on first use
+	pages  *pageCache
+}
+
+// New reads all of src, fills its voids and lays snow on it.
+func New(src dem.Source, s Snow) (*Field, error) {
+	g, err := loadGround(src)
+	if err != nil {
+		return nil, err
+	}
+	return g.under(s), nil
+}
+
+func (g *ground) under(s Snow) *Field {
+	return &Field{
+		ground: g,
+		snow:   s,
+		wind:   windAxis(s.WindFrom),
+		cover:  sync.OnceValue(func() []heightmap.Map { return pyramid(g.cover(s), heightmap.HalveSoft) }),
+		pages:  new(pageCache),
+	}
+}
+
+// WithSnow returns the same ground under other snow. Unless the wind or the snow
+// line differs, the two fields share their pages as well.
+func (f *Field) WithSnow(s Snow) *Field {
+	if s.WindFrom != f.snow.WindFrom || s.WindSpeed != f.snow.WindSpeed || s.Line != f.snow.Line {
+		return f.ground.under(s)
+	}
+	other := *f
+	other.snow = s
+	return &other
+}
+
+// Snow returns the snow that the field was made with.
+func (f *Field) Snow() Snow { return f.snow }
+
+// Bounds returns the outer edges of the raster, and a range of y that holds the
+// ground at every mip.
+func (f *Field) Bounds() (lo, hi mgl64.Vec3) { return f.ground.lo, f.ground.hi }
+
+// Ground returns the elevation under the snow. Beyond the bounds, the edge of
+// the raster goes on for ever.
+func (f *Field) Ground(x, z float64) float64 {
+	return f.ground.mips[0].Cubic(f.ground.locate(x, z))
+}
+
+// Depth returns the depth of the snow at a time, relief included.
+func (f *Field) Depth(x, z, seconds float64) float64 {
+	amount := max(0, f.snow.Depth+f.snow.Fall*seconds/3600)
+	lying := amount * max(0, f.cover()[0].Cubic(f.ground.locate(x, z)))
+	if lying == 0 || f.snow.Relief == 0 {
+		return lying
+	}
+	return max(0, lying+f.snow.Relief*f.reliefAt(x, z)*min(1, lying/ReliefDepth))
+}
+
+// Surface returns the elevation of the top of the snow at a time.
+func (f *Field) Surface(x, z, seconds float64) float64 {
+	return f.Ground(x, z) + f.Depth(x, z, seconds)
+}
+
+// Real reports whether a point lies on a sample that the source had, and neither
+// on filled ground nor beyond the bounds.
+func (f *Field) Real(x, z float64) bool {
+	g := f.ground
+	if inside := math.Abs(x) <= g.hi.X() && math.Abs(z) <= g.hi.Z(); !inside {
+		return false
+	}
+	u, v := g.locate(x, z)
+	m := g.mips[0]
+	return g.void == nil || !g.void[min(int(v+0.5), m.H-1)*m.W+min(int(u+0.5), m.W-1)]
+}
