@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Installs what the tests need and runs them. Arguments go to "go test" in
+# place of "./...".
+set -euo pipefail
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+# shellcheck source=tools/packages.sh
+source tools/packages.sh
+
+require cc vulkan-headers vulkan-loader lavapipe validation x11-headers xvfb xdotool numpy openexr
+
+(($#)) || set -- ./...
+CGO_ENABLED=1 exec go test "$@"
