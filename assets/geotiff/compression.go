@@ -1,0 +1,112 @@
+package geotiff
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/image/tiff/lzw"
+)
+
+// The values of the compression tag that can be read.
+const (
+	uncompressed = 1
+	lempelZiv    = 5
+	deflate      = 8
+	packBits     = 32773
+	oldDeflate   = 32946
+	zstandard    = 50000
+)
+
+// maxZstdWindow is what the highest level of Zstandard uses, in bytes.
+const maxZstdWindow = 1 << 27
+
+var otherCompressions = map[uint64]string{
+	2: "CCITT", 3: "CCITT", 4: "CCITT", 6: "JPEG", 7: "JPEG", 34712: "JPEG 2000",
+	34887: "LERC", 34925: "LZMA", 50001: "WebP", 50002: "JPEG XL", 52546: "JPEG XL",
+}
+
+func checkCompression(scheme uint64) error {
+	switch scheme {
+	case uncompressed, lempelZiv, deflate, packBits, oldDeflate, zstandard:
+		return nil
+	}
+	if name, ok := otherCompressions[scheme]; ok {
+		return &UnsupportedError{name + " compression", translate}
+	}
+	return &UnsupportedError{fmt.Sprintf("compression scheme %d", scheme), translate}
+}
+
+// An expander decompresses one block after another, and reuses its tables.
+type expander struct {
+	in   *bufio.Reader
+	zlib io.ReadCloser
+	zstd *zstd.Decoder
+}
+
+func (e *expander) open(scheme uint64, block io.Reader) (io.Reader, error) {
+	if e.in == nil {
+		e.in = bufio.NewReaderSize(nil, 64<<10)
+	}
+	e.in.Reset(block)
+	var err error
+	switch scheme {
+	case lempelZiv:
+		return lzw.NewReader(e.in, lzw.MSB, 8), nil
+	case packBits:
+		return &packBitsReader{in: e.in}, nil
+	case deflate, oldDeflate:
+		if used, ok := e.zlib.(zlib.Resetter); ok {
+			return e.zlib, used.Reset(e.in, nil)
+		}
+		e.zlib, err = zlib.NewReader(e.in)
+		return e.zlib, err
+	case zstandard:
+		if e.zstd != nil {
+			return e.zstd, e.zstd.Reset(e.in)
+		}
+		// With a concurrency of 1 it starts no goroutine, and so needs no Close.
+		e.zstd, err = zstd.NewReader(e.in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+		return e.zstd, err
+	}
+	return e.in, nil
+}
+
+// packBitsReader expands the run-length code of TIFF 6, section 9.
+type packBitsReader struct {
+	in      *bufio.Reader
+	left    int // bytes to come from the present run
+	literal bool
+	value   byte // what a run that is not literal repeats
+}
+
+func (p *packBitsReader) Read(b []byte) (int, error) {
+	for p.left == 0 {
+		code, err := p.in.ReadByte()
+		if err != nil {
+			return 0, err
+		}
+		switch {
+		case code < 128:
+			p.left, p.literal = int(code)+1, true
+		case code > 128:
+			if p.value, err = p.in.ReadByte(); err != nil {
+				return 0, err
+			}
+			p.left, p.literal = 257-int(code), false
+		}
+	}
+	b = b[:min(len(b), p.left)]
+	if p.literal {
+		n, err := p.in.Read(b)
+		p.left -= n
+		return n, err
+	}
+	for i := range b {
+		b[i] = p.value
+	}
+	p.left -= len(b)
+	return len(b), nil
+}
