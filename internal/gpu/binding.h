@@ -1,0 +1,251 @@
+// The C half of the binding. It fills in Vulkan's nested structs from flat
+// arguments and calls through pointers loaded at run time. Decisions are Go's.
+#ifndef FIRN_BINDING_H
+#define FIRN_BINDING_H
+
+#define VK_NO_PROTOTYPES
+// Handles as integers: drivers and layers hand out values that are not
+// addresses, which Go's collector must never see as pointers.
+#define VK_USE_64_BIT_PTR_DEFINES 0
+#include <stdlib.h>
+#include <vulkan/vulkan_core.h>
+
+#define FIRN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define FIRN_TRY(call) do { VkResult result_ = (call); if (result_ < 0) return result_; } while (0)
+
+enum {
+	FIRN_MAX_DEVICES = 64,
+	FIRN_MAX_DESCRIPTORS = 32,
+	FIRN_MAX_CONSTANTS = 32,
+	FIRN_MAX_TRANSITIONS = FIRN_MAX_DESCRIPTORS + 2,
+	FIRN_MAX_TIMESTAMPS = 1024,
+	FIRN_MAX_SWAP_IMAGES = 16,
+	FIRN_MAX_MESSAGES = 32,
+	FIRN_MESSAGE_BYTES = 2048,
+};
+
+#define FIRN_GLOBAL_FUNCTIONS(X) \
+	X(CreateInstance) X(EnumerateInstanceExtensionProperties) X(EnumerateInstanceLayerProperties)
+
+#define FIRN_INSTANCE_FUNCTIONS(X) \
+	X(DestroyInstance) X(EnumeratePhysicalDevices) X(EnumerateDeviceExtensionProperties) \
+	X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceFeatures2) \
+	X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceQueueFamilyProperties) \
+	X(GetPhysicalDeviceFormatProperties) X(CreateDevice) X(GetDeviceProcAddr) \
+	X(CreateDebugUtilsMessengerEXT) X(DestroyDebugUtilsMessengerEXT) X(SetDebugUtilsObjectNameEXT) \
+	X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) \
+	X(DestroySurfaceKHR) X(GetPhysicalDeviceSurfaceSupportKHR) X(GetPhysicalDeviceSurfaceCapabilitiesKHR) \
+	X(GetPhysicalDeviceSurfaceFormatsKHR) X(GetPhysicalDeviceSurfacePresentModesKHR)
+
+#define FIRN_DEVICE_FUNCTIONS(X) \
+	X(DestroyDevice) X(DeviceWaitIdle) X(GetDeviceQueue) X(QueueSubmit2) \
+	X(AllocateMemory) X(FreeMemory) X(MapMemory) \
+	X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(BindBufferMemory) \
+	X(CreateImage) X(DestroyImage) X(GetImageMemoryRequirements) X(BindImageMemory) \
+	X(CreateImageView) X(DestroyImageView) X(CreateSampler) X(DestroySampler) \
+	X(CreateShaderModule) X(DestroyShaderModule) X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout) \
+	X(CreatePipelineLayout) X(DestroyPipelineLayout) X(CreateComputePipelines) X(CreateGraphicsPipelines) \
+	X(DestroyPipeline) X(CreatePipelineCache) X(DestroyPipelineCache) X(GetPipelineCacheData) \
+	X(CreateCommandPool) X(DestroyCommandPool) X(ResetCommandPool) X(AllocateCommandBuffers) \
+	X(BeginCommandBuffer) X(EndCommandBuffer) X(CreateFence) X(DestroyFence) X(ResetFences) X(WaitForFences) \
+	X(CreateSemaphore) X(DestroySemaphore) X(CreateQueryPool) X(DestroyQueryPool) X(GetQueryPoolResults) \
+	X(CmdResetQueryPool) X(CmdWriteTimestamp2) X(CmdPipelineBarrier2) X(CmdBindPipeline) \
+	X(CmdPushDescriptorSetKHR) X(CmdPushConstants) X(CmdDispatch) X(CmdDispatchIndirect) \
+	X(CmdBeginRendering) X(CmdEndRendering) X(CmdSetViewport) X(CmdSetScissor) X(CmdBindIndexBuffer) \
+	X(CmdDrawIndexedIndirect) X(CmdDrawIndexedIndirectCount) X(CmdCopyBuffer) X(CmdCopyImageToBuffer) \
+	X(CmdFillBuffer) X(CmdClearColorImage) X(CmdClearDepthStencilImage) X(CmdBlitImage) \
+	X(CreateSwapchainKHR) X(DestroySwapchainKHR) X(GetSwapchainImagesKHR) X(AcquireNextImageKHR) X(QueuePresentKHR)
+
+// FirnVulkan is one instance, at most one device of it, and their functions.
+typedef struct {
+	PFN_vkGetInstanceProcAddr GetInstanceProcAddr;
+#define FIRN_DECLARE(name) PFN_vk##name name;
+	FIRN_GLOBAL_FUNCTIONS(FIRN_DECLARE)
+	FIRN_INSTANCE_FUNCTIONS(FIRN_DECLARE)
+	FIRN_DEVICE_FUNCTIONS(FIRN_DECLARE)
+#undef FIRN_DECLARE
+	VkInstance instance;
+	VkBool32 labels; // VK_EXT_debug_utils is on
+	VkDebugUtilsMessengerEXT messenger;
+	VkSurfaceKHR surface;
+	uint32_t physicalCount;
+	VkPhysicalDevice physicals[FIRN_MAX_DEVICES];
+
+	VkPhysicalDevice physical;
+	VkPhysicalDeviceMemoryProperties memory;
+	VkDevice device;
+	uint32_t family;
+	VkQueue queue;
+	VkPipelineCache cache;
+	VkSampler linear, nearest;
+
+	uint32_t messageCount; // all that came; message n is kept at n modulo the capacity
+	char messages[FIRN_MAX_MESSAGES][FIRN_MESSAGE_BYTES];
+} FirnVulkan;
+
+// FirnFeatures holds the feature structs that we look at, unchained.
+typedef struct {
+	VkPhysicalDeviceFeatures v10;
+	VkPhysicalDeviceVulkan12Features v12;
+	VkPhysicalDeviceVulkan13Features v13;
+} FirnFeatures;
+
+// FirnOffer is what a physical device offers. Below Vulkan 1.3 only v10 is filled in.
+typedef struct {
+	VkPhysicalDeviceProperties v10;
+	VkPhysicalDeviceVulkan11Properties v11;
+	VkPhysicalDeviceVulkan12Properties v12;
+	VkPhysicalDeviceVulkan13Properties v13;
+	FirnFeatures features;
+	VkDeviceSize localBytes;     // the largest device-local heap
+	uint32_t maxPushDescriptors; // 0 without the extension
+	VkBool32 swapchain, portability;
+	int32_t family; // draws, computes, and presents if there is a surface; -1 for none
+	uint32_t timestampBits;
+} FirnOffer;
+
+// instance.c
+VkBool32 firnLoad(FirnVulkan *vk, const char *library);
+VkBool32 firnHasLayer(FirnVulkan *vk, const char *name);
+VkBool32 firnHasExtension(FirnVulkan *vk, const char *name);
+VkResult firnCreateInstance(FirnVulkan *vk, VkInstanceCreateFlags flags, const char *layer, char **extensions, uint32_t count);
+void firnDestroyInstance(FirnVulkan *vk);
+
+// device.c
+void firnQueryOffer(FirnVulkan *vk, uint32_t index, FirnOffer *offer);
+VkFormatFeatureFlags firnFormatFeatures(FirnVulkan *vk, uint32_t index, VkFormat format);
+VkResult firnCreateDevice(FirnVulkan *vk, uint32_t index, uint32_t family, const FirnFeatures *features, char **extensions, uint32_t count);
+VkResult firnWaitIdle(FirnVulkan *vk);
+void firnDestroyDevice(FirnVulkan *vk);
+void firnName(FirnVulkan *vk, VkObjectType type, uint64_t handle, const char *name);
+
+// resource.c
+typedef struct {
+	VkBuffer buffer;
+	VkImage image;
+	VkImageView view;
+	VkImageAspectFlags aspect;
+	VkDeviceMemory memory;
+	VkMemoryRequirements needs;
+} FirnResource;
+
+VkResult firnCreateBuffer(FirnVulkan *vk, VkDeviceSize size, VkBufferUsageFlags usage, FirnResource *r);
+VkResult firnCreateImage(FirnVulkan *vk, uint32_t width, uint32_t height, VkFormat format, VkImageUsageFlags usage, FirnResource *r);
+VkResult firnAllocate(FirnVulkan *vk, uint32_t memoryType, FirnResource *r);
+VkResult firnCreateView(FirnVulkan *vk, VkFormat format, FirnResource *r);
+VkResult firnMap(FirnVulkan *vk, const FirnResource *r, void **data);
+void firnDestroyResource(FirnVulkan *vk, FirnResource *r);
+
+// pipeline.c
+typedef struct {
+	uint32_t binding;
+	VkDescriptorType kind;
+	VkShaderStageFlags stages;
+} FirnBinding;
+
+typedef struct {
+	VkPipelineBindPoint point;
+	VkShaderStageFlags pushStages;
+	uint32_t pushBytes;
+	uint32_t bindingCount;
+	FirnBinding bindings[FIRN_MAX_DESCRIPTORS];
+	VkDescriptorSetLayout set;
+	VkPipelineLayout layout;
+	VkPipeline pipeline;
+} FirnPipeline;
+
+VkResult firnCreateCompute(FirnVulkan *vk, FirnPipeline *p, const uint32_t *code, size_t words, const uint32_t *constants, uint32_t count);
+VkResult firnCreateGraphics(FirnVulkan *vk, FirnPipeline *p, const uint32_t *vertex, size_t vertexWords,
+	const uint32_t *fragment, size_t fragmentWords, VkFormat color, VkCullModeFlags cull);
+void firnDestroyPipeline(FirnVulkan *vk, FirnPipeline *p);
+VkResult firnCreateCache(FirnVulkan *vk, const uint8_t *data, size_t size);
+VkResult firnCacheData(FirnVulkan *vk, uint8_t *data, size_t *size);
+
+// frame.c
+typedef struct {
+	VkPipelineStageFlags2 srcStages, dstStages;
+	VkAccessFlags2 srcAccess, dstAccess;
+} FirnDependency;
+
+typedef struct {
+	FirnDependency dependency;
+	VkImage image;
+	VkImageAspectFlags aspect;
+	VkImageLayout from, to;
+} FirnTransition;
+
+typedef struct {
+	VkBuffer buffer;
+	VkDeviceSize range;
+	VkImageView view;
+	VkSampler sampler;
+} FirnDescriptor;
+
+// FirnFrame is one frame in flight. Go writes the arguments of the next
+// command into its last fields, so that recording allocates nothing.
+typedef struct {
+	FirnVulkan *vk;
+	VkCommandPool pool;
+	VkCommandBuffer commands, blit;
+	VkFence finished;
+	VkSemaphore acquired;
+	VkQueryPool queries;
+	uint64_t ticks[FIRN_MAX_TIMESTAMPS];
+
+	FirnDependency dependency;
+	uint32_t transitionCount;
+	FirnTransition transitions[FIRN_MAX_TRANSITIONS];
+	FirnDescriptor descriptors[FIRN_MAX_DESCRIPTORS];
+	uint8_t push[128];
+	uint8_t label[64];
+} FirnFrame;
+
+VkResult firnCreateFrame(FirnVulkan *vk, FirnFrame *f);
+void firnDestroyFrame(FirnFrame *f);
+VkResult firnBegin(FirnFrame *f);
+VkResult firnSubmit(FirnFrame *f, VkBool32 last);
+VkResult firnSignal(FirnFrame *f);
+VkResult firnWait(FirnFrame *f, uint32_t timestamps);
+
+// commands.c
+void firnTimestamp(FirnFrame *f, uint32_t index);
+void firnBeginLabel(FirnFrame *f);
+void firnEndLabel(FirnFrame *f);
+void firnBarrier(FirnFrame *f);
+void firnBind(FirnFrame *f, const FirnPipeline *p);
+void firnDispatch(FirnFrame *f, uint32_t x, uint32_t y, uint32_t z);
+void firnDispatchIndirect(FirnFrame *f, VkBuffer buffer, VkDeviceSize offset);
+void firnBeginRendering(FirnFrame *f, VkImageView color, VkImageView depth, uint32_t width, uint32_t height);
+void firnDraw(FirnFrame *f, VkBuffer indices, VkBuffer commands, VkDeviceSize offset, VkBuffer count, VkDeviceSize countOffset, uint32_t maxCount);
+void firnEndRendering(FirnFrame *f);
+void firnCopy(FirnFrame *f, VkBuffer dst, VkDeviceSize dstOffset, VkBuffer src, VkDeviceSize srcOffset, VkDeviceSize size);
+void firnCopyImage(FirnFrame *f, VkBuffer dst, VkDeviceSize offset, VkImage src, VkImageAspectFlags aspect, uint32_t width, uint32_t height);
+void firnFill(FirnFrame *f, VkBuffer buffer, uint32_t value);
+void firnClear(FirnFrame *f, VkImage image, VkImageAspectFlags aspect);
+
+// swapchain.c
+typedef struct {
+	VkSurfaceCapabilitiesKHR capabilities;
+	uint32_t formatCount, modeCount;
+	VkSurfaceFormatKHR formats[128];
+	VkPresentModeKHR modes[16];
+} FirnSurfaceOffer;
+
+typedef struct {
+	VkSwapchainKHR handle;
+	VkExtent2D extent;
+	uint32_t count, current;
+	VkImage images[FIRN_MAX_SWAP_IMAGES];
+	VkSemaphore drawn[FIRN_MAX_SWAP_IMAGES]; // one per image: no fence tells when a presentation has consumed its semaphore
+} FirnSwapchain;
+
+VkResult firnQuerySurface(FirnVulkan *vk, FirnSurfaceOffer *offer);
+void firnDestroySurface(FirnVulkan *vk);
+VkResult firnCreateSwapchain(FirnVulkan *vk, FirnSwapchain *s, uint32_t images, VkSurfaceFormatKHR format, VkPresentModeKHR mode,
+	VkSurfaceTransformFlagBitsKHR transform, VkCompositeAlphaFlagBitsKHR alpha);
+void firnDestroySwapchain(FirnVulkan *vk, FirnSwapchain *s);
+VkResult firnAcquire(FirnFrame *f, FirnSwapchain *s);
+VkResult firnSubmitBlit(FirnFrame *f, const FirnSwapchain *s, VkImage src, int32_t width, int32_t height);
+VkResult firnPresent(FirnVulkan *vk, const FirnSwapchain *s);
+
+#endif

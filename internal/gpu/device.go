@@ -1,0 +1,180 @@
+package gpu
+
+// #include "binding.h"
+import "C"
+
+import (
+	"cmp"
+	"errors"
+	"unsafe"
+)
+
+// Config says which device to open, and how.
+type Config struct {
+	GPU      string        // an index or part of a name; "" picks the best
+	Validate bool          // validation and synchronization validation; a missing layer is an error
+	Surface  SurfaceSource // nil when headless
+	Warn     func(string)  // may be nil
+	Without  Features      // optional features to mask off
+}
+
+// SurfaceSource is a window that Vulkan can draw to.
+type SurfaceSource interface {
+	// InstanceExtensions names the extensions that CreateSurface needs.
+	InstanceExtensions() []string
+	// CreateSurface makes a VkSurfaceKHR for a VkInstance.
+	CreateSurface(instance unsafe.Pointer) (uint64, error)
+	// FramebufferSize is in pixels, and zero while the window is minimised.
+	FramebufferSize() (width, height int)
+}
+
+var errClosed = errors.New("the GPU device is closed")
+
+// Device is an open GPU with one queue.
+type Device struct {
+	*instance
+	offer  offer
+	broken error // once set, no frame begins
+
+	ledger    ledger
+	fresh     []Resource  // yet to be zeroed
+	doomed    []*resource // freed, but used by a frame in flight
+	samplers  [D32 + 1]C.VkSampler
+	pipelines map[pipelineKey]*Pipeline
+	cache     cacheFile
+	swapchain *swapchain // nil when headless
+
+	frames              [FramesInFlight]*Frame
+	recording           *Frame
+	submitted, finished Ticket
+	onFinished          func(Ticket, *Timings)
+
+	failAllocation func(owner, name string) bool
+	dropBarriers   bool // the negative control of barrier derivation
+}
+
+// Open opens the device that c asks for.
+func Open(c Config) (*Device, error) {
+	in, err := newInstance(loaderName(), c)
+	if err != nil {
+		return nil, err
+	}
+	d := &Device{instance: in, pipelines: map[pipelineKey]*Pipeline{}}
+	if err := d.open(c); err != nil {
+		d.release()
+		d.destroy()
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *Device) open(c Config) error {
+	offers := d.offers()
+	devices := infos(offers)
+	chosen, err := choose(devices, c.GPU)
+	if err != nil {
+		return err
+	}
+	if unusable := passedOver(devices); chosen.Software && c.GPU == "" && len(unusable) > 0 && c.Warn != nil {
+		c.Warn("rendering in software, which is slow: device " + summary(unusable) + "; a newer driver may help")
+	}
+	d.offer = offers[chosen.Index]
+	d.offer.Features.Atomics64 = d.offer.Features.Atomics64 && !c.Without.Atomics64
+	d.offer.Features.IndirectCount = d.offer.Features.IndirectCount && !c.Without.IndirectCount
+	if err := d.createDevice(c); err != nil {
+		return err
+	}
+	for f := RGBA8; f <= D32; f++ {
+		d.samplers[f] = d.vk.nearest
+		if d.formatFeatures(d.offer.Index, f)&C.VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT != 0 {
+			d.samplers[f] = d.vk.linear
+		}
+	}
+	if c.Surface != nil {
+		d.swapchain = &swapchain{device: d, source: c.Surface, vsync: true}
+	}
+	for slot := range d.frames {
+		if d.frames[slot], err = newFrame(d, slot); err != nil {
+			return err
+		}
+	}
+	return d.openCache()
+}
+
+func (d *Device) createDevice(c Config) error {
+	var extensions cStrings
+	defer extensions.free()
+	extensions.add("VK_KHR_push_descriptor")
+	if c.Surface != nil {
+		extensions.add("VK_KHR_swapchain")
+	}
+	if d.offer.c.portability != 0 {
+		extensions.add("VK_KHR_portability_subset")
+	}
+	return check("opening "+d.offer.Name, C.firnCreateDevice(d.vk, C.uint32_t(d.offer.Index), C.uint32_t(d.offer.c.family),
+		d.offer.enabled(c.Validate), &extensions[0], C.uint32_t(len(extensions))))
+}
+
+// Info describes the device, less the features that Config.Without masked off.
+func (d *Device) Info() Info { return d.offer.Info }
+
+// Finish waits for every frame, and returns the validation messages that no call has returned yet.
+func (d *Device) Finish() error {
+	if d.vk == nil {
+		return errClosed
+	}
+	return cmp.Or(d.submitAbandoned(), d.Wait(d.submitted), d.report())
+}
+
+// ValidationMessages returns the latest validation messages from number first
+// on, reported as errors or not, and the number that the next one will have.
+func (d *Device) ValidationMessages(first int) (messages []string, next int) {
+	return d.messagesSince(first)
+}
+
+// Close waits for the device, saves the pipeline cache and frees everything,
+// scopes included. It returns outstanding validation messages. A second call does nothing.
+func (d *Device) Close() error {
+	if d.vk == nil {
+		return nil
+	}
+	err := d.Finish()
+	if d.broken == nil {
+		d.saveCache()
+	}
+	d.broken = errClosed
+	d.release()
+	err = cmp.Or(err, d.report())
+	d.destroy()
+	return err
+}
+
+// release destroys the logical device and all that was made from it.
+func (d *Device) release() {
+	if d.vk.device == nil {
+		return
+	}
+	C.firnWaitIdle(d.vk)
+	if d.swapchain != nil {
+		d.swapchain.destroy()
+	}
+	for _, f := range d.frames {
+		if f != nil {
+			f.destroy()
+		}
+	}
+	for _, p := range d.pipelines {
+		C.firnDestroyPipeline(d.vk, &p.c)
+	}
+	for len(d.ledger.live) > 0 {
+		d.destroyResource(d.ledger.live[0])
+	}
+	C.firnDestroyDevice(d.vk)
+}
+
+// name labels an object for validation messages and frame debuggers.
+func (d *Device) name(kind C.VkObjectType, handle C.uint64_t, name string) {
+	var text cStrings
+	defer text.free()
+	C.firnName(d.vk, kind, handle, text.add(name))
+}

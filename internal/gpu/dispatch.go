@@ -1,0 +1,74 @@
+package gpu
+
+// #include "binding.h"
+import "C"
+
+// Dispatch is a compute command in the making. Over, Groups or Indirect records it.
+type Dispatch struct{ arguments }
+
+// Compute starts a dispatch of p, with uses at bindings 0, 1, 2 and so on. A use
+// that the shader does not declare is ignored. A declared binding with no use,
+// or with one that does not fit it, makes the frame fail.
+func (f *Frame) Compute(p *Pipeline, uses ...Use) *Dispatch {
+	// Short enough to be inlined, which puts the Dispatch on the caller's stack.
+	c := new(Dispatch)
+	c.start(f, p, uses)
+	return c
+}
+
+// With adds the bindings of shared includes.
+func (c *Dispatch) With(groups ...Group) *Dispatch {
+	c.add(groups)
+	return c
+}
+
+// Push sets the push constants to a copy of bytes.
+func (c *Dispatch) Push(bytes []byte) *Dispatch {
+	c.setPush(bytes)
+	return c
+}
+
+// Over runs enough workgroups to cover the invocations along one to three axes. A size of 0 runs nothing.
+func (c *Dispatch) Over(invocations ...int) {
+	if c.ready(C.VK_PIPELINE_BIND_POINT_COMPUTE) {
+		c.run(invocations, c.pipeline.localSize)
+	}
+}
+
+// Groups runs the given numbers of workgroups along one to three axes.
+func (c *Dispatch) Groups(groups ...int) {
+	if c.ready(C.VK_PIPELINE_BIND_POINT_COMPUTE) {
+		c.run(groups, [3]int{1, 1, 1})
+	}
+}
+
+func (c *Dispatch) run(sizes []int, perGroup [3]int) {
+	f, groups := c.frame, [3]int{1, 1, 1}
+	if len(sizes) < 1 || len(sizes) > len(groups) {
+		f.failf("%s: a dispatch has 1 to 3 axes, not %d", c.pipeline.name, len(sizes))
+		return
+	}
+	for axis, size := range sizes {
+		groups[axis] = (size + perGroup[axis] - 1) / perGroup[axis]
+		if limit := f.device.offer.Limits.Groups[axis]; size < 0 {
+			f.failf("%s: a dispatch of size %d", c.pipeline.name, size)
+		} else if groups[axis] > limit {
+			f.failf("%s: a dispatch of %d workgroups along one axis is %w, whose limit is %d; lower --size or --quality",
+				c.pipeline.name, groups[axis], ErrTooLarge, limit)
+		}
+	}
+	if f.err == nil && min(groups[0], groups[1], groups[2]) > 0 && c.bind() {
+		C.firnDispatch(f.c, C.uint32_t(groups[0]), C.uint32_t(groups[1]), C.uint32_t(groups[2]))
+	}
+}
+
+var indirectRead = reach{stageIndirect, readIndirect}
+
+// Indirect runs as many workgroups as the three uint32 values at offset in b say.
+func (c *Dispatch) Indirect(b *Buffer, offset int) {
+	f := c.frame
+	if c.ready(C.VK_PIPELINE_BIND_POINT_COMPUTE) && f.holds(b, offset, C.sizeof_VkDispatchIndirectCommand, 4) &&
+		f.claimBuffer(b, indirectRead) && c.bind() {
+		C.firnDispatchIndirect(f.c, b.r.c.buffer, C.VkDeviceSize(offset))
+	}
+}

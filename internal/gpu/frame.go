@@ -1,0 +1,183 @@
+package gpu
+
+// #include "binding.h"
+import "C"
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"unsafe"
+)
+
+// FramesInFlight is how many frames the host may be ahead of the device.
+const FramesInFlight = 2
+
+// Ticket numbers the submitted frames, from 1.
+type Ticket uint64
+
+var errNotRecording = errors.New("the frame has been submitted already")
+
+// Frame records the commands of one submission, from Begin to Submit. Its first
+// error sticks: later commands do nothing, and Submit returns it.
+type Frame struct {
+	device *Device
+	c      *C.FirnFrame
+	slot   int
+	ticket Ticket
+	err    error
+
+	claims     []claim
+	hostWrites reach // to read-back buffers
+	barriers   int
+	staging    staging
+	present    *Image
+
+	pass     string
+	sections []string // the pass that each timestamp begins
+	timings  Timings
+}
+
+func newFrame(d *Device, slot int) (*Frame, error) {
+	f := &Frame{device: d, slot: slot, err: errNotRecording, c: (*C.FirnFrame)(C.calloc(1, C.sizeof_FirnFrame))}
+	return f, check("preparing a frame", C.firnCreateFrame(d.vk, f.c))
+}
+
+func (f *Frame) destroy() {
+	C.firnDestroyFrame(f.c)
+	C.free(unsafe.Pointer(f.c))
+	f.c, f.err = nil, errClosed
+}
+
+// Begin waits for the frame before last, and starts a new one in its slot.
+func (d *Device) Begin() (*Frame, error) {
+	if err := cmp.Or(d.submitAbandoned(), d.broken); err != nil {
+		return nil, err
+	}
+	ticket := d.submitted + 1
+	if ticket > FramesInFlight {
+		if err := d.Wait(ticket - FramesInFlight); err != nil {
+			return nil, err
+		}
+	}
+	f := d.frameOf(ticket)
+	if err := d.must("beginning a frame", C.firnBegin(f.c)); err != nil {
+		return nil, err
+	}
+	f.ticket, f.err, f.hostWrites, f.barriers, f.present, f.sections = ticket, nil, reach{}, 0, nil, f.sections[:0]
+	f.staging.recycle(d)
+	d.recording = f
+	f.timestamp("")
+	return f, nil
+}
+
+func (d *Device) frameOf(t Ticket) *Frame { return d.frames[(t-1)%FramesInFlight] }
+
+// submitAbandoned submits a frame that was begun and left, since the resources' histories include its commands.
+func (d *Device) submitAbandoned() error {
+	if d.recording == nil {
+		return nil
+	}
+	d.recording.present = nil
+	return d.recording.submit()
+}
+
+// must is check for a call after whose failure the queue's state is unknown.
+func (d *Device) must(doing string, result C.VkResult) error {
+	if result < 0 && d.broken == nil {
+		d.broken = check(doing, result)
+	}
+	return d.broken
+}
+
+// Slot is below FramesInFlight. No two unfinished frames share it, so it can pick a per-frame read-back buffer.
+func (f *Frame) Slot() int { return f.slot }
+
+// failf makes the frame fail, unless it has already. It returns false, for callers that report soundness.
+func (f *Frame) failf(format string, args ...any) bool {
+	if f.err == nil {
+		f.err = fmt.Errorf(format, args...)
+	}
+	return false
+}
+
+// ready begins a command. It reports whether the frame is sound, and zeroes any new resources.
+func (f *Frame) ready() bool {
+	if f.err == nil && len(f.device.fresh) > 0 {
+		f.zeroFresh()
+	}
+	return f.err == nil
+}
+
+func (f *Frame) zeroFresh() {
+	fresh := f.device.fresh
+	f.device.fresh = nil
+	for _, r := range fresh {
+		switch u := r.use(); {
+		case u.buffer != nil && u.buffer.r.alive:
+			f.Fill(u.buffer, 0)
+		case u.image != nil && u.image.r.alive:
+			f.Clear(u.image)
+		}
+	}
+}
+
+// Submit sends the frame to the device, and does not wait. It returns the
+// frame's first error, in which case only the commands before it run, or else any validation messages.
+func (f *Frame) Submit() (Ticket, error) {
+	d := f.device
+	if d.recording != f {
+		return f.ticket, f.err
+	}
+	if f.present != nil && f.ready() && f.claimImage(f.present, transferRead, layoutGeneral) {
+		f.synchronize()
+	}
+	recorded := f.err
+	if recorded != nil {
+		f.present = nil
+	}
+	return f.ticket, cmp.Or(recorded, f.submit(), d.report())
+}
+
+func (f *Frame) submit() error {
+	d := f.device
+	f.claims = f.claims[:0]
+	if f.hostWrites.stages != 0 {
+		f.barrier(f.hostWrites, reach{stageHost, readHost})
+	}
+	f.endPass()
+	f.timestamp("")
+	d.recording, f.err = nil, errNotRecording
+	if err := d.must("submitting a frame", C.firnSubmit(f.c, vkBool(f.present == nil))); err != nil {
+		return err
+	}
+	d.submitted = f.ticket
+	if f.present != nil {
+		return d.swapchain.show(f)
+	}
+	return nil
+}
+
+// Wait returns once the frame with ticket t, and so each one before it, has finished.
+func (d *Device) Wait(t Ticket) error {
+	if d.broken == nil && t > d.submitted {
+		return fmt.Errorf("waiting for frame %d, which has not been submitted", t)
+	}
+	for d.finished < t && d.broken == nil {
+		f := d.frameOf(d.finished + 1)
+		if d.must("waiting for a frame", C.firnWait(f.c, C.uint32_t(len(f.sections)))) != nil {
+			break
+		}
+		d.finished = f.ticket
+		d.collect()
+		if d.onFinished != nil {
+			d.onFinished(f.ticket, f.readTimings())
+		}
+	}
+	return d.broken
+}
+
+// OnFinished sets the function that hears of each finished frame: in order,
+// from Begin, Wait, Finish or Close, before the frame's slot is used again.
+// The timings are valid during the call only.
+func (d *Device) OnFinished(f func(Ticket, *Timings)) { d.onFinished = f }
