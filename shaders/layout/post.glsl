@@ -1,0 +1,36 @@
+// Code generated from layout/post.go by go generate. DO NOT EDIT.
+#ifndef LAYOUT_POST_GLSL
+#define LAYOUT_POST_GLSL
+
+#include "lib/prelude.glsl"
+
+// MeterBins is the size of the histogram of luminance.
+const int METER_BINS = 256;
+
+// MeterMemory is the most frames that automatic exposure can remember.
+const int METER_MEMORY = 64;
+
+// MeterState is what the light meter keeps on the GPU.
+struct MeterState {
+    // What to multiply this frame's radiance by, in m²/cd.
+    float exposure;
+    // A ring of each frame's exposure in stops, had it been the only one.
+    float readings[64];
+    // Empty between frames.
+    uint histogram[256];
+};
+
+// MeterParams is the push constants of post/expose.comp.
+struct MeterParams {
+    uint newest; // this frame's place in the ring
+    uint frames; // how many readings to average, this one among them
+    float manual; // the exposure to use in their place, if not 0
+};
+
+// BloomMix is the weights of the two images that post/spread.comp adds.
+struct BloomMix {
+    float own;
+    float coarser;
+};
+
+#endif

@@ -1,0 +1,30 @@
+package layout
+
+const (
+	// MeterBins is the size of the histogram of luminance.
+	MeterBins = 256
+	// MeterMemory is the most frames that automatic exposure can remember.
+	MeterMemory = 64
+)
+
+// MeterState is what the light meter keeps on the GPU.
+type MeterState struct {
+	// What to multiply this frame's radiance by, in m²/cd.
+	Exposure float32
+	// A ring of each frame's exposure in stops, had it been the only one.
+	Readings [MeterMemory]float32
+	// Empty between frames.
+	Histogram [MeterBins]uint32
+}
+
+// MeterParams is the push constants of post/expose.comp.
+type MeterParams struct {
+	Newest uint32  // this frame's place in the ring
+	Frames uint32  // how many readings to average, this one among them
+	Manual float32 // the exposure to use in their place, if not 0
+}
+
+// BloomMix is the weights of the two images that post/spread.comp adds.
+type BloomMix struct {
+	Own, Coarser float32
+}

@@ -1,0 +1,63 @@
+// One invocation exposes one pixel, tone-maps it and writes its sRGB code.
+#version 460
+#include "post/light.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+layout(binding = 0) uniform sampler2D radiance;
+layout(binding = 1) uniform sampler2D veil; // glare and bloom, on the work grid
+layout(binding = 2) readonly buffer MeterBlock { MeterState meter; };
+layout(binding = 3, rgba8) writeonly uniform image2D picture;
+
+// The share of the light that bloom leaves in place.
+layout(push_constant) uniform Push { float sharpShare; };
+
+const float MIDDLE_GREY = 0.18;
+const float CONTRAST = 1.15;
+// Light this far over white has saturated every channel; the cap keeps squares finite.
+const float OVEREXPOSED = 1e6;
+// The share of a channel's light above 1 that spills into the others, so that
+// a lamp of any colour burns out to white and does not glow like neon.
+const float SPILL = 0.04;
+// How much of the hue is restored. The curve alone turns bright orange yellow,
+// which reads as heat, but too much of it looks sallow.
+const float HUE_KEEPING = 0.55;
+
+// Rises from 0 towards 1 and never clips. Its long shoulder leaves sunlit snow
+// the contrast that shows its relief.
+vec3 toneCurve(vec3 x) {
+    x = MIDDLE_GREY * pow(max(x / MIDDLE_GREY, 1e-12), vec3(CONTRAST));
+    return x * inversesqrt(1.0 + x * x);
+}
+
+float largest(vec3 v) { return max(v.r, max(v.g, v.b)); }
+float smallest(vec3 v) { return min(v.r, min(v.g, v.b)); }
+
+vec3 toneMap(vec3 color) {
+    color = min(color, OVEREXPOSED);
+    color += SPILL * max(largest(color) - 1.0, 0.0);
+    vec3 mapped = toneCurve(color);
+    // Hue is where the middle channel lies between the other two.
+    vec3 hue = (color - smallest(color)) / max(largest(color) - smallest(color), 1e-12);
+    return mix(mapped, mix(vec3(smallest(mapped)), vec3(largest(mapped)), hue), HUE_KEEPING);
+}
+
+vec3 encodeSrgb(vec3 x) { return mix(1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, 12.92 * x, lessThan(x, vec3(0.0031308))); }
+
+// The R2 sequence in fixed point: an even threshold pattern with little grain.
+// It stays clear of 0 and 1, so that black and white stay exact.
+float ditherThreshold(uvec2 pixel) {
+    uint phase = pixel.x * 3242174889u + pixel.y * 2447445414u;
+    return (float(phase >> 26u) + 0.5) / 64.0;
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 size = imageSize(picture);
+    if (any(greaterThanEqual(pixel, size))) return;
+
+    vec3 light = sharpShare * sanitize(texelFetch(radiance, pixel, 0).rgb);
+    light += textureLod(veil, (vec2(pixel) + 0.5) / vec2(size), 0.0).rgb;
+    vec3 code = floor(255.0 * encodeSrgb(toneMap(light * meter.exposure)) + ditherThreshold(uvec2(pixel)));
+    imageStore(picture, pixel, vec4(code / 255.0, 1.0));
+}

@@ -1,0 +1,88 @@
+// One workgroup turns the histogram into this frame's exposure, and empties
+// it. Each invocation looks after one bin.
+#version 460
+#include "post/light.glsl"
+
+layout(local_size_x = METER_BINS) in;
+
+layout(binding = 0) buffer MeterBlock { MeterState meter; };
+
+layout(push_constant) uniform Push { MeterParams params; };
+
+// The meter reads the brighter part of the picture, which is the snow, and
+// leaves out the very top, which is lamps and glints. Metering the mean would
+// make snow grey, or burn it out whenever dark things fill half the view.
+const vec2 METERED_SHARE = vec2(0.62, 0.97);
+
+// The key is the exposed value that the metered light is given. It falls with
+// the light, as eyes do not adapt all the way: dusk stays dim and night dark.
+const vec2 NIGHT = vec2(0.002, 0.035); // cd/m², key
+const vec2 DUSK = vec2(2.0, 0.27);
+const vec2 DAY = vec2(4000.0, 1.05);
+
+// The reading of a frame with no light in it, which the mean passes over.
+const float NO_READING = -1000.0;
+
+shared uint votes[METER_BINS];
+shared vec2 sums[METER_BINS];
+shared float readings[METER_MEMORY];
+
+// The exposure for metered light; both are in stops.
+float exposureFor(float light) {
+    vec2 night = log2(NIGHT), dusk = log2(DUSK), day = log2(DAY);
+    // Below night the exposure stays as it is, and the picture fades to black.
+    light = max(light, night.x);
+    float key = mix(night.y, dusk.y, saturate((light - night.x) / (dusk.x - night.x)));
+    key = mix(key, day.y, saturate((light - dusk.x) / (day.x - dusk.x)));
+    return key - light;
+}
+
+// Leaves in votes[i] the sum of bins 0 to i.
+void accumulate(uint bin, uint own) {
+    votes[bin] = own;
+    barrier();
+    for (uint reach = 1u; reach < METER_BINS; reach *= 2u) {
+        uint before = bin >= reach ? votes[bin - reach] : 0u;
+        barrier();
+        votes[bin] += before;
+        barrier();
+    }
+}
+
+// Adds in a fixed order, so the rounding is the same on every run.
+vec2 sumOverBins(uint bin, vec2 own) {
+    sums[bin] = own;
+    barrier();
+    for (uint reach = METER_BINS / 2; reach > 0u; reach /= 2u) {
+        if (bin < reach) sums[bin] += sums[bin + reach];
+        barrier();
+    }
+    return sums[0];
+}
+
+// Adds by age, so the place in the ring does not reach the rounding either.
+float rememberedExposure() {
+    vec2 sum = vec2(0.0);
+    for (uint age = 0u; age < params.frames; age++) {
+        if (readings[age] != NO_READING) sum += vec2(readings[age], 1.0);
+    }
+    return exp2(sum.y > 0.0 ? sum.x / sum.y : exposureFor(METER_FIRST_STOP));
+}
+
+void main() {
+    uint bin = gl_LocalInvocationIndex;
+    if (bin > 0u && bin < params.frames) readings[bin] = meter.readings[(params.newest - bin) % METER_MEMORY];
+    uint own = meter.histogram[bin];
+    meter.histogram[bin] = 0u;
+
+    accumulate(bin, own);
+    vec2 metered = METERED_SHARE * float(votes[METER_BINS - 1]);
+    vec2 inside = clamp(vec2(votes[bin] - own, votes[bin]), metered.x, metered.y);
+    float stop = METER_FIRST_STOP + float(bin) / METER_BINS_PER_STOP;
+    vec2 sum = sumOverBins(bin, (inside.y - inside.x) * vec2(stop, 1.0));
+    if (bin != 0u) return;
+
+    readings[0] = sum.y > 0.0 ? exposureFor(sum.x / sum.y) : NO_READING;
+    meter.readings[params.newest] = readings[0];
+    meter.exposure = params.manual > 0.0 ? params.manual : rememberedExposure();
+}

@@ -1,0 +1,64 @@
+// One invocation averages the picture over one texel of the finest bloom
+// level, and enters that average in the light meter's histogram.
+#version 460
+#include "post/light.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+layout(binding = 0) uniform sampler2D radiance;
+layout(binding = 1) uniform sampler2D glare;
+layout(binding = 2, rgba32f) writeonly uniform image2D level;
+layout(binding = 3) buffer MeterBlock { MeterState meter; };
+
+// A texel's vote is split between two bins, so that the reading moves smoothly
+// with the light. Votes are integers, whose sum does not depend on their order.
+const uint VOTE = 32u;
+const uint GROUP_SIZE = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
+
+shared uint histogram[METER_BINS];
+
+// The mean over one texel of a coarser grid. Each pixel counts by its area
+// inside, so no light is lost or gained whatever the two sizes are.
+vec3 boxAverage(sampler2D source, ivec2 texel, ivec2 size) {
+    // In units of 1/size of a pixel, where all edges are integers.
+    ivec2 span = textureSize(source, 0);
+    ivec2 low = texel * span;
+    ivec2 high = low + span;
+    ivec2 first = low / size;
+    ivec2 last = (high - 1) / size;
+    vec3 sum = vec3(0.0);
+    for (int y = first.y; y <= last.y; y++) {
+        for (int x = first.x; x <= last.x; x++) {
+            ivec2 pixel = ivec2(x, y);
+            vec2 overlap = vec2(min(high, (pixel + 1) * size) - max(low, pixel * size));
+            sum += overlap.x * overlap.y * sanitize(texelFetch(source, pixel, 0).rgb);
+        }
+    }
+    return sum / (float(span.x) * float(span.y));
+}
+
+void vote(float light) {
+    if (light < exp2(METER_FIRST_STOP)) return;
+    float at = clamp((log2(light) - METER_FIRST_STOP) * METER_BINS_PER_STOP, 0.0, float(METER_BINS - 2));
+    uint upper = uint(round(fract(at) * float(VOTE)));
+    atomicAdd(histogram[uint(at)], VOTE - upper);
+    atomicAdd(histogram[uint(at) + 1u], upper);
+}
+
+void main() {
+    for (uint bin = gl_LocalInvocationIndex; bin < METER_BINS; bin += GROUP_SIZE) histogram[bin] = 0u;
+    barrier();
+
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 size = imageSize(level);
+    if (all(lessThan(texel, size))) {
+        vec3 light = boxAverage(radiance, texel, size);
+        vote(luminance(light));
+        imageStore(level, texel, vec4(light + boxAverage(glare, texel, size), 0.0));
+    }
+    barrier();
+
+    for (uint bin = gl_LocalInvocationIndex; bin < METER_BINS; bin += GROUP_SIZE) {
+        if (histogram[bin] != 0u) atomicAdd(meter.histogram[bin], histogram[bin]);
+    }
+}
