@@ -1,0 +1,99 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/firn/firn/assets"
+	"github.com/firn/firn/assets/dem"
+	"github.com/firn/firn/internal/suggest"
+)
+
+// Default is the built-in scene that commands open when given none.
+const Default = "village"
+
+// maxFileBytes keeps a large file of another kind from being read whole as a scene.
+const maxFileBytes = 64 << 20
+
+// ErrUnknown is wrapped by Load's error when a name is neither a built-in scene nor a file.
+var ErrUnknown = errors.New("no such scene or file")
+
+// Load reads a built-in scene or a .toml scene file, or makes a scene of a bare elevation
+// file. The empty name means Default.
+func Load(name string) (*Scene, error) {
+	if name == "" {
+		name = Default
+	}
+	if text, ok := assets.Scene(name); ok {
+		return Parse(name, text)
+	}
+	remedy := fmt.Sprintf("give a built-in scene (%s), a .toml scene file or an elevation model", suggest.OneOf(assets.SceneNames()))
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s: %w; %s", name, ErrUnknown, remedy)
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, fmt.Errorf("%s is a folder; %s", name, remedy)
+	case dem.IsFile(name):
+		sc := blank(name)
+		sc.Terrain.File = name
+		return sc, nil
+	case !strings.EqualFold(filepath.Ext(name), ".toml"):
+		return nil, fmt.Errorf("%s: this version does not read this kind of file; %s in GeoTIFF", name, remedy)
+	}
+	text, err := readFile(name)
+	if err != nil {
+		return nil, err
+	}
+	sc, err := Parse(name, text)
+	if err != nil {
+		return nil, err
+	}
+	sc.File = name
+	return sc, nil
+}
+
+func readFile(name string) ([]byte, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	text, err := io.ReadAll(io.LimitReader(f, maxFileBytes+1))
+	if err == nil && len(text) > maxFileBytes {
+		err = fmt.Errorf("%s is over %d MiB, too large for a scene file; check that it is the file you meant", name, maxFileBytes>>20)
+	}
+	return text, errors.Join(err, f.Close())
+}
+
+// Parse reads the text of a scene file. Name appears in errors, which are of type *Error, and
+// paths in the scene are relative to its folder.
+func Parse(name string, data []byte) (*Scene, error) {
+	root, err := parseTree(name, data)
+	if err != nil {
+		return nil, err
+	}
+	d := &decoder{scene: blank(name)}
+	d.document(d.table(root, ""))
+	if d.err != nil {
+		return nil, d.err
+	}
+	return d.scene, nil
+}
+
+// blank returns the scene that an empty file describes.
+func blank(name string) *Scene {
+	return &Scene{
+		Name:     name,
+		Settings: DefaultSettings(),
+		Terrain:  Terrain{Seed: 1, Size: dem.DefaultSize},
+		Snow:     Snow{Depth: 0.4, Relief: 1, WindFrom: 270, WindSpeed: 6, Line: math.Inf(-1)},
+	}
+}

@@ -1,0 +1,256 @@
+package scene
+
+import (
+	"encoding"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/firn/firn/internal/suggest"
+)
+
+// decoder turns a tree into a Scene. It keeps the first error, so that the code for each table
+// reads as a list of its keys.
+type decoder struct {
+	scene *Scene
+	err   error
+}
+
+// table is a TOML table being read.
+type table struct {
+	*decoder
+	*node
+	path string // such as "snow.wind"; empty for the root
+}
+
+// table starts on n, which is nil if the file leaves the table out.
+func (d *decoder) table(n *node, path string) table {
+	t := table{decoder: d, node: &node{}, path: path}
+	switch {
+	case n == nil:
+	case n.kind == unstable.Table:
+		t.node = n
+	case n.kind == unstable.Array && !strings.Contains(path, "."):
+		t.fail(n, "", "there is only one; write [%s] above its keys", path)
+	default:
+		t.fail(n, "", "%s is not a table; write it as { key = value, ... }", describe(n))
+	}
+	return t
+}
+
+func (t table) name(key string) string { return strings.Trim(t.path+"."+key, ".") }
+
+func (t table) sub(key string) table { return t.table(t.find(key), t.name(key)) }
+
+// each returns the tables of [[key]].
+func (t table) each(key string) []table {
+	n := t.find(key)
+	if n == nil {
+		return nil
+	}
+	if n.kind != unstable.Array || slices.ContainsFunc(n.items, func(item *node) bool { return item.kind != unstable.Table }) {
+		t.fail(n, key, "a scene may have many; write [[%s]] above each", key)
+		return nil
+	}
+	tables := make([]table, len(n.items))
+	for i, item := range n.items {
+		tables[i] = t.table(item, key)
+	}
+	return tables
+}
+
+func (t table) fail(at *node, key, format string, args ...any) {
+	if t.err == nil {
+		t.err = &Error{File: t.scene.Name, Line: at.line, Err: fmt.Errorf("%s: %s", t.name(key), fmt.Sprintf(format, args...))}
+	}
+}
+
+// unsupported lists keys of the scene format that this version cannot act on.
+var unsupported = map[string][]string{
+	"":         {"prop", "tube", "scatter", "party", "source", "edit"},
+	"render":   {"visibility", "budget-mode", "workers", "admission", "backlog-cap", "apply-limit", "loading-range", "max-loading"},
+	"terrain":  {"range", "encoding"},
+	"lamp":     {"aim", "angle"},
+	"position": {"lat", "lon", "east", "north"},
+}
+
+// allow refuses any key but those given. Kind indexes unsupported.
+func (t table) allow(kind string, keys ...string) {
+	for _, item := range t.items {
+		if slices.Contains(keys, item.key) {
+			continue
+		}
+		switch nearest, likely := suggest.Nearest(item.key, keys); {
+		case slices.Contains(unsupported[kind], item.key):
+			t.fail(item, item.key, "this version of Firn does not support it; use only %s", suggest.OneOf(keys))
+		case likely:
+			t.fail(item, item.key, "unknown key; did you mean %q?", nearest)
+		default:
+			t.fail(item, item.key, "unknown key; the nearest is %q, of %s", nearest, suggest.OneOf(keys))
+		}
+	}
+}
+
+// refuse fails on the first of keys that is present.
+func (t table) refuse(reason string, keys ...string) {
+	for _, key := range keys {
+		if n := t.find(key); n != nil {
+			t.fail(n, key, "%s", reason)
+		}
+	}
+}
+
+func (t table) has(key string) bool { return t.find(key) != nil }
+
+func describe(n *node) string {
+	switch n.kind {
+	case unstable.Table:
+		return "a table"
+	case unstable.Array:
+		return fmt.Sprintf("a list of %d", len(n.items))
+	case unstable.String:
+		return "the text " + strconv.Quote(n.text)
+	}
+	return n.text
+}
+
+func isNumber(n *node) bool { return n.kind == unstable.Integer || n.kind == unstable.Float }
+
+func (t table) toNumber(n *node, key string, valid span) float64 {
+	v, err := valid.parse(n.text)
+	if !isNumber(n) || err != nil {
+		t.fail(n, key, "%s is not a number from %s", describe(n), valid)
+	}
+	return v
+}
+
+// number returns the value of key, or fallback if it is absent.
+func (t table) number(key string, fallback float64, valid span) float64 {
+	if n := t.find(key); n != nil {
+		return t.toNumber(n, key, valid)
+	}
+	return fallback
+}
+
+// toNumbers reads a list with one number per span. Form shows the user what is wanted.
+func (t table) toNumbers(n *node, key, form string, valid ...span) (v mgl64.Vec3) {
+	if n.kind != unstable.Array || len(n.items) != len(valid) {
+		t.fail(n, key, "%s will not do; write %s", describe(n), form)
+		return v
+	}
+	for i, item := range n.items {
+		v[i] = t.toNumber(item, key, valid[i])
+	}
+	return v
+}
+
+func (t table) pair(key, form string, first, second span) Optional[mgl64.Vec2] {
+	if n := t.find(key); n != nil {
+		return Some(t.toNumbers(n, key, form, first, second).Vec2())
+	}
+	return Optional[mgl64.Vec2]{}
+}
+
+func (t table) triple(key, form string, fallback mgl64.Vec3, valid span) mgl64.Vec3 {
+	if n := t.find(key); n != nil {
+		return t.toNumbers(n, key, form, valid, valid, valid)
+	}
+	return fallback
+}
+
+// word returns the string at key, or the empty string if it is absent.
+func (t table) word(key string) string {
+	n := t.find(key)
+	if n == nil {
+		return ""
+	}
+	if n.kind != unstable.String || n.text == "" {
+		t.fail(n, key, "%s is not a name; write one in quotes", describe(n))
+	}
+	return n.text
+}
+
+// value reads key into a type that parses its own text, and reports whether key is present.
+func (t table) value(key string, into encoding.TextUnmarshaler) bool {
+	n := t.find(key)
+	if n == nil {
+		return false
+	}
+	if err := into.UnmarshalText([]byte(spelling(n))); err != nil {
+		t.fail(n, key, "%v", err)
+	}
+	return true
+}
+
+// spelling returns a value as a flag would take it.
+func spelling(n *node) string {
+	switch n.kind {
+	case unstable.Table:
+		return "{...}"
+	case unstable.Array:
+		parts := make([]string, len(n.items))
+		for i, item := range n.items {
+			parts[i] = spelling(item)
+		}
+		return strings.Join(parts, ",")
+	case unstable.Float:
+		if v, err := strconv.ParseFloat(n.text, 64); err == nil {
+			return formatNumber(v)
+		}
+	}
+	return n.text
+}
+
+const positionForms = "[x, y, z], [x, z] or { x = 0, z = 0, above = 0 }"
+
+func (t table) toPosition(n *node, key string) Position {
+	p := Position{Line: n.line}
+	switch {
+	case n.kind == unstable.Table:
+		at := t.table(n, t.name(key))
+		at.allow("position", "x", "z", "above", "base")
+		p.X, p.Y, p.Z = at.number("x", 0, coordinates), at.number("above", 0, coordinates), at.number("z", 0, coordinates)
+		p.Base = at.pair("base", "[x, z]", coordinates, coordinates)
+		if at.has("above") {
+			p.Level = AboveSurface
+		}
+	case len(n.items) == 2:
+		p.X, p.Z, _ = t.toNumbers(n, key, positionForms, coordinates, coordinates).Elem()
+	default:
+		p.X, p.Y, p.Z = t.toNumbers(n, key, positionForms, coordinates, coordinates, coordinates).Elem()
+		p.Level = Absolute
+	}
+	return p
+}
+
+func (t table) position(key string) Optional[Position] {
+	if n := t.find(key); n != nil {
+		return Some(t.toPosition(n, key))
+	}
+	return Optional[Position]{}
+}
+
+// points reads a list of positions that is not empty.
+func (t table) points(key string) []Position {
+	n := t.find(key)
+	const form = "a list of positions, such as [[0, 0], [30, 0]]"
+	switch {
+	case n == nil:
+		t.fail(t.node, key, "missing; give %s", form)
+	case n.kind == unstable.String && strings.HasSuffix(strings.ToLower(n.text), ".gpx"):
+		t.fail(n, key, "this version of Firn does not support GPX files; give %s", form)
+	case n.kind != unstable.Array || len(n.items) == 0 || isNumber(n.items[0]):
+		t.fail(n, key, "%s will not do; give %s", describe(n), form)
+	default:
+		points := make([]Position, len(n.items))
+		for i, item := range n.items {
+			points[i] = t.toPosition(item, key)
+		}
+		return points
+	}
+	return nil
+}
