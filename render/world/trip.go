@@ -1,0 +1,89 @@
+package world
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/snowmesh/field"
+)
+
+// cornerSeconds is how long before a corner the turn begins.
+const cornerSeconds = 0.5
+
+// trip follows one of a scene's own routes.
+type trip struct {
+	field    *field.Field
+	path     path
+	speed    float64 // m/s
+	altitude float64 // m
+	dwell    float64 // s at each of stops
+	stops    []stop  // empty unless the route dwells
+}
+
+// stop is a point of a route that dwells, facing the next one.
+type stop struct {
+	position   mgl64.Vec3
+	yaw, pitch float64
+}
+
+// newTrip follows route at rest metres above the snow wherever its points give no height. A
+// route that goes nowhere faces yaw.
+func newTrip(f *field.Field, route scene.Route, rest, yaw float64) *trip {
+	t := &trip{field: f, path: newPath(f, route.Points, rest, yaw), speed: route.Speed, dwell: route.Dwell}
+	if route.Dwell == 0 {
+		return t
+	}
+	way := leg{yaw: yaw}
+	for i, point := range route.Points {
+		if i+1 < len(route.Points) {
+			way = newLeg(f, point, route.Points[i+1], rest, way.yaw)
+		}
+		t.stops = append(t.stops, stop{place(f, point, rest), way.yaw, way.pitch})
+	}
+	return t
+}
+
+func (t *trip) duration() float64 {
+	if t.dwell > 0 {
+		return t.dwell * float64(len(t.stops))
+	}
+	return t.path.length / t.speed
+}
+
+func (t *trip) at(seconds float64) (p mgl64.Vec3, yaw, pitch float64) {
+	if t.dwell > 0 {
+		s := t.stops[int(mgl64.Clamp(periods(seconds, t.dwell), 0, float64(len(t.stops)-1)))]
+		return hover(t.field, s.position, t.altitude, seconds), s.yaw, s.pitch
+	}
+	along := mgl64.Clamp(seconds*t.speed, 0, t.path.length)
+	leg := &t.path.legs[t.path.legAt(along)]
+	p = leg.at(along)
+	switch {
+	case t.altitude > 0:
+		p[1] = profile(func(d float64) float64 { return t.heightAt(d, seconds) }).lifted(along, t.speed, t.altitude)
+	case leg.draped:
+		p[1] += t.footing(along, seconds)
+	}
+	yaw, pitch = t.path.anglesAt(along, t.speed*cornerSeconds)
+	return p, yaw, pitch
+}
+
+// footing returns the smoothed height of the snow under the path.
+func (t *trip) footing(along, seconds float64) float64 {
+	return profile(func(d float64) float64 {
+		p := t.path.legs[t.path.legAt(d)].at(d)
+		return t.field.Surface(p[0], p[2], seconds)
+	}).smoothed(along, t.speed)
+}
+
+// heightAt returns the elevation of the path, or of the snow where that is higher.
+func (t *trip) heightAt(along, seconds float64) float64 {
+	along = mgl64.Clamp(along, 0, t.path.length)
+	leg := &t.path.legs[t.path.legAt(along)]
+	p := leg.at(along)
+	snow := t.field.Surface(p[0], p[2], seconds)
+	if leg.draped {
+		p[1] += snow
+	}
+	return max(p[1], snow)
+}

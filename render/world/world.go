@@ -1,0 +1,157 @@
+// Package world places a scene on its terrain, and says where the camera and the bodies are at
+// any time. Everything in it is a pure function of the scene, the settings and the time.
+package world
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/assets/dem"
+	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/snowmesh/field"
+)
+
+// EyeHeight is how far above the snow a camera stands, in metres.
+const EyeHeight = 1.7
+
+// ErrNoDirection means that the settings have the camera look at its own position.
+var ErrNoDirection = errors.New("the camera is at the point that it looks at; move --camera or --look-at")
+
+// World is a scene ready to draw. It must not be changed, and is safe for concurrent use.
+type World struct {
+	Field    *field.Field
+	Lamps    []Lamp
+	Sky      Sky
+	Camera   Camera   // where the built-in routes start
+	Inputs   []string // the files that were read
+	Warnings []string // about the scene and its terrain
+
+	site   *site
+	bodies []Body
+	movers []mover
+}
+
+// site is what every World of one scene shares, whatever the settings.
+type site struct {
+	scene            *scene.Scene
+	field            *field.Field               // under the scene's own snow
+	location         scene.Optional[mgl64.Vec2] // latitude and longitude
+	position, target scene.Position             // of the scene's camera
+	sun              mgl64.Vec3                 // for a scene that gives neither time nor sun
+	inputs, warnings []string
+}
+
+// New reads a scene's terrain and places everything on it. Of the settings it applies Camera,
+// LookAt, FOV, Time and SnowDepth. The scene must not be changed afterwards.
+func New(sc *scene.Scene, s scene.Settings) (*World, error) {
+	at := &site{scene: sc, location: sc.Sky.Location, warnings: slices.Clone(sc.Warnings)}
+	if sc.File != "" {
+		at.inputs = append(at.inputs, sc.File)
+	}
+	if err := at.readTerrain(); err != nil {
+		if sc.Terrain.Line > 0 {
+			err = &scene.Error{File: sc.Name, Line: sc.Terrain.Line, Err: err}
+		}
+		return nil, err
+	}
+	at.compose()
+	at.warnOfStrays()
+	return at.world(s)
+}
+
+// With returns the same scene on the same ground under other settings. It reads no file.
+func (w *World) With(s scene.Settings) (*World, error) { return w.site.world(s) }
+
+func (at *site) readTerrain() (err error) {
+	var source dem.Source
+	switch t := at.scene.Terrain; {
+	case t.File != "":
+		warn := func(message string) { at.warnings = append(at.warnings, message) }
+		if source, err = dem.Open(t.File, dem.Options{Cell: t.Cell, Warn: warn}); err != nil {
+			return err
+		}
+		at.inputs = append(at.inputs, t.File)
+	case t.Kind == scene.TerrainAlpine:
+		source = dem.Alpine(t.Seed, t.Size)
+	default:
+		source = dem.Flat(t.Size)
+	}
+	if latitude, longitude, ok := source.Location(); ok && !at.location.Set {
+		at.location = scene.Some(mgl64.Vec2{latitude, longitude})
+	}
+	at.field, err = field.New(source, field.Snow(at.scene.Snow))
+	return err
+}
+
+func (at *site) world(s scene.Settings) (*World, error) {
+	if err := s.Check(); err != nil {
+		return nil, err
+	}
+	w := &World{Field: at.field, Inputs: at.inputs, Warnings: at.warnings, Sky: at.sky(s), site: at}
+	if s.SnowDepth.Set {
+		snow := at.field.Snow()
+		snow.Depth = s.SnowDepth.Value
+		w.Field = at.field.WithSnow(snow)
+	}
+	if err := w.populate(s); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+func (w *World) populate(s scene.Settings) error {
+	from := s.Camera.Or(place(w.Field, w.site.position, EyeHeight))
+	to := s.LookAt.Or(place(w.Field, w.site.target, 0))
+	if s.LookAt.Set && from == to {
+		return ErrNoDirection
+	}
+	w.Camera = LookAt(from, to, s.FOV)
+	if err := w.placeLamps(); err != nil {
+		return err
+	}
+	return w.placeBodies()
+}
+
+// place turns a position into world coordinates. Rest is its height above the snow if it gives none.
+func place(f *field.Field, p scene.Position, rest float64) mgl64.Vec3 {
+	if p.Level == scene.Absolute {
+		return mgl64.Vec3{p.X, p.Y, p.Z}
+	}
+	base := p.Base.Or(mgl64.Vec2{p.X, p.Z})
+	return mgl64.Vec3{p.X, f.Surface(base[0], base[1], 0) + heightOf(p, rest), p.Z}
+}
+
+// heightOf returns the height above the snow of a position that is not absolute.
+func heightOf(p scene.Position, rest float64) float64 {
+	if p.Level == scene.OnSurface {
+		return rest
+	}
+	return p.Y
+}
+
+// warnOfStrays names the first thing that stands on the surface where there is no terrain,
+// which is usually a position in map coordinates.
+func (at *site) warnOfStrays() {
+	positions := []scene.Position{at.position}
+	for _, lamp := range at.scene.Lamps {
+		positions = append(append(positions, lamp.Position), lamp.Along...)
+	}
+	for _, body := range at.scene.Bodies {
+		positions = append(positions, body.Position)
+	}
+	for _, route := range at.scene.Routes {
+		positions = append(positions, route.Points...)
+	}
+	lo, hi := at.field.Bounds()
+	for _, p := range positions {
+		if p.Level != scene.Absolute && (p.X < lo[0] || p.X > hi[0] || p.Z < lo[2] || p.Z > hi[2]) {
+			at.warnings = append(at.warnings, fmt.Sprintf(
+				"%s:%d: x = %.1f, z = %.1f is off the terrain, which spans x from %.1f to %.1f and z from %.1f to %.1f",
+				at.scene.Name, p.Line, p.X, p.Z, lo[0], hi[0], lo[2], hi[2]))
+			return
+		}
+	}
+}
