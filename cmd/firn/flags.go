@@ -1,0 +1,162 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/render/world"
+)
+
+// sceneFlags is the SCENE argument, and the settings that the command line gave.
+type sceneFlags struct {
+	Scene string `arg:"" optional:"" help:"A built-in scene (village, the default, or alpine), a .toml scene file or an elevation model."`
+
+	offered []scene.Setting
+	given   map[string]string // by the setting's name
+}
+
+// renderFlags gives the command that embeds it the SCENE argument and a flag for every setting.
+type renderFlags struct{ sceneFlags }
+
+// settingsCommand is a command that takes settings. Embedding renderFlags makes one.
+type settingsCommand interface {
+	flags() *sceneFlags
+	takes(setting string) bool
+}
+
+func (f *sceneFlags) flags() *sceneFlags { return f }
+
+func (*renderFlags) takes(string) bool { return true }
+
+// open loads the scene and places it. A flag beats the environment, which beats the scene's
+// [render] table.
+func (f *sceneFlags) open(env *environment) (*world.World, scene.Settings, error) {
+	sc, err := scene.Load(f.Scene)
+	if err != nil {
+		return nil, scene.Settings{}, err
+	}
+	s, err := f.override(sc.Settings, env.warn)
+	if err != nil {
+		return nil, s, usageError(err)
+	}
+	w, err := world.New(sc, s)
+	if errors.Is(err, world.ErrNoDirection) {
+		err = usageError(err)
+	}
+	if err != nil {
+		return nil, s, err
+	}
+	for _, warning := range w.Warnings {
+		env.warn(warning)
+	}
+	if _, err := w.Route(s); err != nil {
+		if s.Route != sc.Settings.Route {
+			err = usageError(err)
+		}
+		return nil, s, err
+	}
+	return w, s, env.ctx.Err()
+}
+
+func (f *sceneFlags) override(s scene.Settings, warn func(string)) (scene.Settings, error) {
+	for _, setting := range f.offered {
+		source := "--" + setting.Name
+		text, ok := f.given[setting.Name]
+		if !ok {
+			source = setting.Variable()
+			if text = os.Getenv(source); text == "" {
+				continue
+			}
+		}
+		warning, err := setting.Set(&s, text)
+		if err != nil {
+			return s, fmt.Errorf("%s: %w", source, err)
+		}
+		if warning != "" {
+			warn(warning)
+		}
+	}
+	return s, nil
+}
+
+var settingsGroup = &kong.Group{
+	Key:         "settings",
+	Title:       "Settings:",
+	Description: "Each has an environment twin, such as FIRN_SNOW_DEPTH, and a key in a scene's [render] table. A flag beats the environment, which beats the scene.",
+}
+
+// addSettingFlags makes flags of the settings' declarations.
+func addSettingFlags(parser *kong.Kong) error {
+	for _, node := range parser.Model.Children {
+		command, ok := reflect.TypeAssert[settingsCommand](node.Target.Addr())
+		if !ok {
+			continue
+		}
+		f := command.flags()
+		f.given = map[string]string{}
+		for _, setting := range scene.Declarations() {
+			if command.takes(setting.Name) {
+				f.offered = append(f.offered, setting)
+				node.Flags = append(node.Flags, settingFlag(setting, f.given))
+			}
+		}
+	}
+	return nil
+}
+
+func settingFlag(setting scene.Setting, given map[string]string) *kong.Flag {
+	help := setting.Help
+	if setting.Values != "" {
+		help += " Takes " + setting.Values + "."
+	}
+	if setting.Default != "" && setting.Placeholder != "" {
+		help += " Default: " + setting.Default + "."
+	}
+	flag := &kong.Flag{Group: settingsGroup, PlaceHolder: setting.Placeholder, Value: &kong.Value{
+		Name: setting.Name, Help: help, OrigHelp: help, Tag: &kong.Tag{},
+		Mapper: settingMapper{setting, given}, Target: reflect.New(reflect.TypeFor[string]()).Elem(),
+	}}
+	flag.Flag = flag
+	return flag
+}
+
+// settingMapper checks a flag's text and keeps it until the scene has been read.
+type settingMapper struct {
+	setting scene.Setting
+	given   map[string]string
+}
+
+func (m settingMapper) IsBool() bool { return m.setting.Placeholder == "" }
+
+func (m settingMapper) Decode(ctx *kong.DecodeContext, _ reflect.Value) (err error) {
+	text := "true"
+	if !m.IsBool() || ctx.Scan.Peek().Type == kong.FlagValueToken {
+		if text, err = popValue(ctx); err != nil {
+			return err
+		}
+	}
+	if _, err := m.setting.Set(new(scene.Settings), text); err != nil {
+		return usageError(err)
+	}
+	m.given[m.setting.Name] = text
+	return nil
+}
+
+// popValue takes a flag's value. Unlike the parser's own, it lets a negative number through.
+func popValue(ctx *kong.DecodeContext) (string, error) {
+	token := ctx.Scan.Peek()
+	text := token.String()
+	isFlag := token.Type == kong.UntypedToken && (strings.HasPrefix(text, "--") ||
+		len(text) == 2 && text[0] == '-' && (text[1] < '0' || text[1] > '9'))
+	if token.IsEOL() || isFlag {
+		return "", usageError(fmt.Errorf("no value; write %s", ctx.Value.Summary()))
+	}
+	ctx.Scan.Pop()
+	return text, nil
+}

@@ -1,0 +1,97 @@
+// Firn renders snow on mountains and villages, in a window or headless.
+// Run "firn --help" for its commands.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// commands is the root of the command line.
+type commands struct {
+	Probe probeCmd `cmd:"" help:"Print the ground's elevation and the snow's depth at points."`
+}
+
+// environment is what a command has of the outside world.
+type environment struct {
+	ctx            context.Context // ends on Ctrl-C
+	stdout, stderr io.Writer
+	warn           func(string)
+}
+
+// printJSON writes a command's result for --json.
+func (env *environment) printJSON(result any) error {
+	encoder := json.NewEncoder(env.stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(result)
+}
+
+// Exit statuses.
+const (
+	statusFailure = 1
+	statusUsage   = 2
+)
+
+type badUsage struct{ error }
+
+func (b badUsage) Unwrap() error { return b.error }
+
+// usageError marks err as a fault of the command line.
+func usageError(err error) error { return badUsage{err} }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
+	say := func(message string) { _, _ = fmt.Fprintln(stderr, "firn:", message) } // a failure has nowhere to go
+	env := &environment{ctx: ctx, stdout: stdout, stderr: stderr, warn: func(message string) { say("warning: " + message) }}
+	err := execute(env, args)
+	if err == nil {
+		return 0
+	}
+	if err == context.Canceled || err == context.Cause(ctx) { //nolint:errorlint // a wrapped one has more to say
+		err = errors.New("interrupted")
+	}
+	say(err.Error())
+	if _, usage := errors.AsType[badUsage](err); usage {
+		return statusUsage
+	}
+	return statusFailure
+}
+
+func newParser(env *environment, root *commands) (*kong.Kong, error) {
+	return kong.New(root,
+		kong.Name("firn"),
+		kong.Description("Firn renders snow with real depth on any terrain, lit by thousands of lamps."),
+		kong.Writers(env.stdout, env.stderr),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
+		kong.PostBuild(addSettingFlags),
+	)
+}
+
+func execute(env *environment, args []string) error {
+	parser, err := newParser(env, &commands{})
+	if err != nil {
+		return err
+	}
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		return usageError(explain(parser, args, err))
+	}
+	if err := misspeltCommand(parser, args); err != nil {
+		return usageError(err)
+	}
+	return parsed.Run(env)
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/alecthomas/kong"
+)
+
+type probeCmd struct {
+	sceneFlags
+	At   mapPoints `required:"" placeholder:"X,Z" help:"A point, in metres east and south of the terrain's centre. Repeat it for more."`
+	JSON bool      `help:"Print JSON."`
+}
+
+func (*probeCmd) takes(setting string) bool { return setting == "start" || setting == "snow-depth" }
+
+// mapPoints collects each X,Z that a flag is given.
+type mapPoints [][2]float64
+
+// Decode appends one point.
+func (p *mapPoints) Decode(ctx *kong.DecodeContext) error {
+	text, err := popValue(ctx)
+	if err != nil {
+		return err
+	}
+	first, second, _ := strings.Cut(text, ",")
+	var point [2]float64
+	for i, part := range []string{first, second} {
+		point[i], err = strconv.ParseFloat(strings.TrimSpace(part), 64)
+		if err != nil || math.IsNaN(point[i]) || math.IsInf(point[i], 0) {
+			return usageError(fmt.Errorf("%q is not a point; give X,Z in metres, such as -3,4", text))
+		}
+	}
+	*p = append(*p, point)
+	return nil
+}
+
+type probed struct {
+	X      float64 `json:"x"`
+	Z      float64 `json:"z"`
+	Ground float64 `json:"ground"`
+	Snow   float64 `json:"snow"`
+}
+
+func (c *probeCmd) Run(env *environment) error {
+	w, s, err := c.open(env)
+	if err != nil {
+		return err
+	}
+	lo, hi := w.Field.Bounds()
+	results := make([]probed, len(c.At))
+	for i, point := range c.At {
+		x, z := point[0], point[1]
+		if x < lo[0] || x > hi[0] || z < lo[2] || z > hi[2] {
+			return fmt.Errorf("--at %g,%g is off the terrain; give x from %.1f to %.1f and z from %.1f to %.1f",
+				x, z, lo[0], hi[0], lo[2], hi[2])
+		}
+		if !w.Field.Real(x, z) {
+			env.warn(fmt.Sprintf("the terrain has no data at %g,%g; the ground there is filled in", x, z))
+		}
+		results[i] = probed{X: x, Z: z, Ground: w.Field.Ground(x, z), Snow: w.Field.Depth(x, z, s.Start)}
+	}
+	if c.JSON {
+		return env.printJSON(results)
+	}
+	text := "x\tz\tground\tsnow\t\n"
+	for _, r := range results {
+		text += fmt.Sprintf("%.3f\t%.3f\t%.3f\t%.3f\t\n", r.X, r.Z, r.Ground, r.Snow)
+	}
+	table := tabwriter.NewWriter(env.stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
+	if _, err := table.Write([]byte(text)); err != nil {
+		return err
+	}
+	return table.Flush()
+}
