@@ -93,6 +93,9 @@ func (d *Device) must(doing string, result C.VkResult) error {
 // Slot is below FramesInFlight. No two unfinished frames share it, so it can pick a per-frame read-back buffer.
 func (f *Frame) Slot() int { return f.slot }
 
+// Fail makes err the frame's error, unless it has one. It is for a pass that finds a fault while it records.
+func (f *Frame) Fail(err error) { f.err = cmp.Or(f.err, err) }
+
 // failf makes the frame fail, unless it has already. It returns false, for callers that report soundness.
 func (f *Frame) failf(format string, args ...any) bool {
 	if f.err == nil {
