@@ -1,0 +1,60 @@
+// Package reference is a plain, progressive path tracer at full resolution. It
+// shares the scene, materials and rays with the real-time passes and none of
+// their sampling, so it is what they are measured against.
+package reference
+
+import (
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/shaders"
+	"github.com/firn/firn/shaders/layout"
+)
+
+// pathsPerDispatch keeps an invocation far below the 65,000 loop iterations
+// after which lavapipe 22.3 silently ends all loops.
+const pathsPerDispatch = 4
+
+// Params says which paths to follow.
+type Params struct {
+	Bounces int
+	Samples int // paths per pixel
+	First   int // the index of the first of them
+}
+
+// Tracer follows paths from the surfaces in the visibility buffer.
+type Tracer struct {
+	scope *gpu.Scope
+	trace *gpu.Pipeline
+}
+
+// New makes a tracer.
+func New(d *gpu.Device) (*Tracer, error) {
+	scope := d.Scope("reference")
+	t := &Tracer{scope: scope, trace: scope.Compute(shaders.Load("reference/trace.comp"))}
+	if err := scope.Err(); err != nil {
+		scope.Free()
+		return nil, err
+	}
+	return t, nil
+}
+
+// Close frees the tracer. It is safe on nil.
+func (t *Tracer) Close() {
+	if t != nil {
+		t.scope.Free()
+	}
+}
+
+// Trace leaves in mean, a full-size RGBA32F image that holds the mean radiance
+// of the samples before p.First, the mean of those and p.Samples more.
+func (t *Tracer) Trace(f *gpu.Frame, sc *frame.Scene, v *frame.View, p Params, mean *gpu.Image) {
+	f.Pass("reference")
+	for done := 0; done < p.Samples; done += pathsPerDispatch {
+		paths := layout.Paths{
+			First:   int32(p.First + done),
+			Count:   int32(min(pathsPerDispatch, p.Samples-done)),
+			Bounces: int32(p.Bounces),
+		}
+		sc.Compute(f, t.trace, gpu.Write(mean)).Push(gpu.Bytes(&paths)).Over(v.Size.X, v.Size.Y)
+	}
+}

@@ -1,0 +1,110 @@
+// One invocation blends a work pixel's light into its history, and estimates
+// how much noise the blend still holds.
+#version 460
+#include "reservoir/work.glsl"
+
+layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
+layout(binding = 1) readonly buffer LinkBlock { Link links[]; };
+layout(binding = 2) readonly buffer RawBlock { WorkLight raw[]; };
+layout(binding = 3) readonly buffer FreshBlock { float fresh[]; };
+layout(binding = 4) readonly buffer BeforeBlock { WorkLight before[]; };
+layout(binding = 5) writeonly buffer AfterBlock { WorkLight after[]; };
+
+// How many frames the history averages: lamps, then ambient light. Reservoirs
+// have averaged the lamps already, and their shadows are sharp and may move.
+const vec2 MEMORY = vec2(12.0, 32.0);
+
+// The lamps' history stays within this many deviations of this frame's light.
+const float LEASH = 2.0;
+
+// Up to this age the noise is judged from the neighbours, as well as over time.
+const float YOUNG = 4.0;
+
+// Brightness over the like pixels of a 3×3 square: the lamps before reuse,
+// ambient light, and the lamps after reuse.
+struct Spread {
+    vec3 mean, variance;
+};
+
+Spread spreadAround(ivec2 cell, Site here) {
+    vec3 sum = vec3(0), squares = vec3(0);
+    float total = 0.0;
+    [[unroll]] for (int i = 0; i < 9; i++) {
+        int index = gridIndex(clampToGrid(cell + ivec2(i % 3, i / 3) - 1));
+        float weight = i == 4 ? 1.0 : likeness(here, siteOf(surfaces[index], view.lens), 1.0);
+        vec3 b = vec3(fresh[index], packedBrightness(raw[index].ambient), packedBrightness(raw[index].lamps));
+        sum += b * weight;
+        squares += b * b * weight;
+        total += weight;
+    }
+    sum /= total;
+    return Spread(sum, max(squares / total - sum * sum, 0.0));
+}
+
+// Interpolates the history over the taps that show the same surface.
+void readHistory(Link link, vec3 normal, out Light lamps, out Light ambient) {
+    lamps = NO_LIGHT;
+    ambient = NO_LIGHT;
+    ivec2 corner = ivec2(floor(link.at));
+    vec2 f = link.at - vec2(corner), variance = vec2(0);
+    float total = 0.0;
+    // The nearest match comes last, and counts only if the others do not.
+    [[unroll]] for (int i = 0; i < 5; i++) {
+        ivec2 tap = ivec2(i & 1, i >> 1);
+        vec2 shares = mix(1.0 - f, f, bvec2(tap));
+        float weight = i == 4 ? float(total < 1e-3) : (link.flags & LINK_FIRST_TAP << i) != 0u ? shares.x * shares.y : 0.0;
+        if (weight == 0.0) continue;
+        WorkLight l = before[i == 4 ? link.nearest : gridIndex(clampToGrid(corner + tap))];
+        addLight(lamps, turned(unpackLight(l.lamps), normal), weight);
+        addLight(ambient, turned(unpackLight(l.ambient), normal), weight);
+        variance += vec2(packedVariance(l.lamps), packedVariance(l.ambient)) * weight;
+        total += weight;
+    }
+    lamps = scaled(lamps, 1.0 / total);
+    ambient = scaled(ambient, 1.0 / total);
+    // Neighbouring histories share their past, so mixing them removes little noise.
+    lamps.variance = variance.x / total;
+    ambient.variance = variance.y / total;
+}
+
+Light blend(Light history, Light now, float share) {
+    Light sum = scaled(now, share);
+    addLight(sum, history, 1.0 - share);
+    return sum;
+}
+
+void main() {
+    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+    if (!inGrid(cell)) return;
+    int index = gridIndex(cell);
+    Site here = siteOf(surfaces[index], view.lens);
+    if (here.object == OBJECT_SKY) {
+        after[index] = WorkLight(uvec4(0), uvec4(0));
+        return;
+    }
+
+    Light lamps = unpackLight(raw[index].lamps), ambient = unpackLight(raw[index].ambient);
+    Spread spread = spreadAround(cell, here);
+    lamps.variance = spread.variance.x;
+    ambient.variance = spread.variance.y;
+
+    float age = float(ageOf(surfaces[index]));
+    if (age > 0.0) {
+        Light oldLamps, oldAmbient;
+        readHistory(links[index], here.normal, oldLamps, oldAmbient);
+
+        // Reuse makes successive frames alike, which hides their noise. The
+        // samples before reuse are independent, so they show it.
+        vec2 surprise = vec2(fresh[index] - brightness(oldLamps.colour), brightness(ambient.colour - oldAmbient.colour));
+        vec2 variance = mix(spread.variance.xy, surprise * surprise, saturate(age / YOUNG));
+        lamps.variance = variance.x;
+        ambient.variance = variance.y;
+
+        vec2 share = 1.0 / min(vec2(age + 1.0), MEMORY);
+        float leash = LEASH * sqrt(spread.variance.z + oldLamps.variance), stray = abs(brightness(oldLamps.colour) - spread.mean.z);
+        if (stray > leash) share.x = mix(1.0, share.x, leash / stray);
+        lamps = blend(oldLamps, lamps, share.x);
+        ambient = blend(oldAmbient, ambient, share.y);
+    }
+    after[index] = WorkLight(packLight(lamps), packLight(ambient));
+}
