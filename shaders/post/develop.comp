@@ -14,14 +14,15 @@ layout(push_constant) uniform Push { float sharpShare; };
 
 const float MIDDLE_GREY = 0.18;
 const float CONTRAST = 1.15;
+const float SATURATION = 1.12;
 // Light this far over white has saturated every channel; the cap keeps squares finite.
 const float OVEREXPOSED = 1e6;
-// The share of a channel's light above 1 that spills into the others, so that
-// a lamp of any colour burns out to white and does not glow like neon.
-const float SPILL = 0.04;
-// How much of the hue is restored. The curve alone turns bright orange yellow,
-// which reads as heat, but too much of it looks sallow.
-const float HUE_KEEPING = 0.55;
+// A curve on each channel turns bright orange yellow and bleaches a sunset. One
+// on the largest channel keeps colours exact, but flat. This is the second's share.
+const float COLOR_KEEPING = 0.35;
+// The exposed value at which any colour is half way to white. Without that
+// fading, a lamp of a pure colour would glow like neon however bright it is.
+const float BURN_OUT = 9.0;
 
 // Rises from 0 towards 1 and never clips. Its long shoulder leaves sunlit snow
 // the contrast that shows its relief.
@@ -31,15 +32,14 @@ vec3 toneCurve(vec3 x) {
 }
 
 float largest(vec3 v) { return max(v.r, max(v.g, v.b)); }
-float smallest(vec3 v) { return min(v.r, min(v.g, v.b)); }
 
 vec3 toneMap(vec3 color) {
-    color = min(color, OVEREXPOSED);
-    color += SPILL * max(largest(color) - 1.0, 0.0);
-    vec3 mapped = toneCurve(color);
-    // Hue is where the middle channel lies between the other two.
-    vec3 hue = (color - smallest(color)) / max(largest(color) - smallest(color), 1e-12);
-    return mix(mapped, mix(vec3(smallest(mapped)), vec3(largest(mapped)), hue), HUE_KEEPING);
+    color = clamp(mix(vec3(luminance(color)), color, SATURATION), 0.0, OVEREXPOSED);
+    float peak = max(largest(color), 1e-12);
+    float whiteness = peak * peak / (peak * peak + BURN_OUT * BURN_OUT);
+    vec3 separate = toneCurve(color);
+    float top = largest(separate);
+    return mix(mix(separate, top * color / peak, COLOR_KEEPING), vec3(top), whiteness);
 }
 
 vec3 encodeSrgb(vec3 x) { return mix(1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, 12.92 * x, lessThan(x, vec3(0.0031308))); }

@@ -18,7 +18,7 @@ const vec2 METERED_SHARE = vec2(0.62, 0.97);
 // the light, as eyes do not adapt all the way: dusk stays dim and night dark.
 const vec2 NIGHT = vec2(0.002, 0.035); // cd/m², key
 const vec2 DUSK = vec2(2.0, 0.27);
-const vec2 DAY = vec2(4000.0, 1.05);
+const vec2 DAY = vec2(4000.0, 0.92);
 
 // The reading of a frame with no light in it, which the mean passes over.
 const float NO_READING = -1000.0;
