@@ -2,20 +2,42 @@ package dem
 
 import (
 	"math"
+	"sync"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/firn/firn/internal/heightmap"
 )
 
-// Alpine returns a mountain range, size metres square, with a level valley floor
-// around the origin. A size of 0 means [DefaultSize].
+const (
+	alpineFloor = 1400 // elevation of the valley at the origin, in metres
+	alpinePeak  = 1985 // height of the highest peak above it
+	alpineCell  = 12.5 // metres between samples, until maxAlpineSide is reached
+
+	maxAlpineSide = 2048
+	// planSize is the least width, in metres, that holds mountains of full size.
+	// A smaller range is a scale model.
+	planSize = 12000
+)
+
+// Alpine returns an eroded mountain range, size metres square. A size of 0 means
+// [DefaultSize]. For every seed a glacial valley runs north and south through the
+// origin, with a gentle floor at about 1,400 m that is at least 500 m wide and
+// 900 m long, and looks north to the highest peak.
 func Alpine(seed uint64, size float64) Source {
 	if size == 0 {
 		size = DefaultSize
 	}
-	side := heightmap.Clamp(int(size/12.5), 16, 1280)
-	return Function(side, side, size/float64(side), func(x, z float64) float64 {
-		n := float64(heightmap.Fractal(float32(x/3000), float32(z/3000), 6, uint32(seed)))
-		away := math.Hypot(x, max(0, math.Abs(z)-1200))
-		return 1400 + heightmap.Smoothstep(300, 3000, away)*(1500-1200*math.Abs(n))
-	})
+	const multiple = 1 << len(erosionRounds)
+	side := multiple * heightmap.Clamp(int(math.Round(min(size, 1e9)/alpineCell/multiple)), 4, maxAlpineSide/multiple)
+	return &generated{side, side, size / float64(side), sync.OnceValue(func() heightmap.Map {
+		scale := float32(min(1, size/planSize))
+		p := newPlan(seed, float32(size)/scale, mgl32.Vec2{290 / scale, 490 / scale})
+		heights := p.erode(side / 2).sculpt()
+		for n, y := range heights.V {
+			heights.V[n] = alpineFloor + y*scale
+		}
+		return heights
+	})}
 }
+

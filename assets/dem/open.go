@@ -68,7 +68,7 @@ func Open(path string, o Options) (Source, error) {
 	if err != nil {
 		return nil, explain(path, err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // it was only read
 	header, err := geotiff.Parse(file, stat.Size())
 	if err != nil {
 		return nil, explain(path, err)

@@ -58,7 +58,7 @@ func (t *tiff) Read(window image.Rectangle, into []float32) error {
 	if err != nil {
 		return explain(t.name, err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // it was only read
 	southUp := t.header.DY > 0
 	if southUp {
 		window.Min.Y, window.Max.Y = t.header.Height-window.Max.Y, t.header.Height-window.Min.Y

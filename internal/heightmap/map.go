@@ -42,6 +42,15 @@ func (m Map) Gradient(i, j int) (di, dj float32) {
 	return di, dj
 }
 
+// Linear interpolates at column u and row v. The edge samples repeat for ever.
+func (m Map) Linear(u, v float32) float32 {
+	i, s := floor(u)
+	j, t := floor(v)
+	w, e := Clamp(int(i), 0, m.W-1), Clamp(int(i)+1, 0, m.W-1)
+	north, south := m.Row(int(j)), m.Row(int(j)+1)
+	return Mix(Mix(north[w], north[e], s), Mix(south[w], south[e], s), t)
+}
+
 // Cubic interpolates with Catmull-Rom splines at column u and row v. The edge
 // samples repeat for ever.
 func (m Map) Cubic(u, v float64) float64 {

@@ -60,22 +60,22 @@ float relief(int level, ivec2 vertex, ivec2 wind) {
     uvec2 v = uvec2(vertex) << level, w = uvec2(wind);
     uvec2 p = uvec2(v.x * w.x + v.y * w.y, v.y * w.x - v.x * w.y);
 
-    vec2 dune = reliefNoise(reliefScaled(p, 12u, 13u, 5u), 1u);
-    float height = 0.1 * dune.x;
+    vec2 dune = reliefNoise(reliefScaled(p, 16u, 17u, 5u), 1u);
+    float height = 0.12 * dune.x;
     if (level > 4) return height;
 
-    vec2 drift = reliefNoise(reliefMoved(reliefScaled(p, 21u, 43u, 17u), 0.5 * dune.y, 0.6 * dune.x), 2u);
-    height += 0.04 * drift.x;
+    vec2 drift = reliefNoise(reliefMoved(reliefScaled(p, 25u, 53u, 17u), 0.5 * dune.y, 0.6 * dune.x), 2u);
+    height += 0.055 * drift.x;
     if (level > 2) return height;
 
     // The wind carves the faces that rise into it, and ripples the rest.
-    float carved = smoothstep(-0.5, 0.9, dune.y + 0.5 * drift.y);
+    float carved = smoothstep(-0.9, 1.1, dune.y + 0.5 * drift.y);
     float blunt = float(1 << level);
     vec2 ridge = reliefNoise(reliefMoved(reliefScaled(p, 53u, 149u, 47u), 0.4 * dune.x, 0.9 * drift.x), 3u);
     vec2 chip = vec2(0.0);
     if (level < 2) chip = reliefNoise(reliefMoved(reliefScaled(p, 151u, 397u, 113u), 0.5 * drift.x, 0.6 * ridge.x), 4u);
-    height += mix(0.003, 0.016, carved) * reliefScarp(ridge.x + 0.3 * chip.x, ridge.y, blunt);
-    height += mix(0.001, 0.005, carved) * reliefScarp(chip.x, chip.y, 2.0 * blunt);
+    height += mix(0.004, 0.019, carved) * reliefScarp(ridge.x + 0.3 * chip.x, ridge.y, blunt);
+    height += mix(0.0015, 0.006, carved) * reliefScarp(chip.x, chip.y, 2.0 * blunt);
     if (level > 0) return height;
 
     float bend = reliefNoise(reliefScaled(p, 233u, 307u, 89u), 5u).x;

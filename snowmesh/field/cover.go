@@ -8,8 +8,8 @@ import (
 
 const (
 	// Snow starts to slide off at the first slope and none stays at the second.
-	// Both are rise over run: 38° and 57°.
-	slideSlope, bareSlope = 0.78, 1.54
+	// Both are rise over run: 38° and 59°.
+	slideSlope, bareSlope = 0.78, 1.65
 	// shelterReach is how far upwind the ground gives shelter, in metres.
 	shelterReach = 160
 	// lineFade is how far below the snow line the last patches lie, in metres.
@@ -24,6 +24,8 @@ func (g *ground) cover(s Snow) heightmap.Map {
 	around := heightmap.Blur.Apply(m, heightmap.Extend)
 	dx, dz, line := float32(g.dx), float32(g.dz), float32(s.Line)
 	cell := heightmap.Sqrt(dx * dz)
+	// A coarse raster understates the slope of the cliffs between its samples.
+	steepening := float32(math.Pow(heightmap.Clamp(float64(cell)/12.5, 1, 8), 0.15))
 	// Drifting grows with the wind and saturates in a gale.
 	speed := max(0, s.WindSpeed)
 	drifting := float32(speed / (speed + 6))
@@ -37,7 +39,7 @@ func (g *ground) cover(s Snow) heightmap.Map {
 			row, mean := out.Row(j), around.Row(j)
 			for i, y := range m.Row(j) {
 				di, dj := m.Gradient(i, j)
-				slope := heightmap.Sqrt(di*di/(dx*dx) + dj*dj/(dz*dz))
+				slope := steepening * heightmap.Sqrt(di*di/(dx*dx) + dj*dj/(dz*dz))
 				// From -1 in a gully to 1 on a crest.
 				convex := saturate((y - mean[i]) / (0.08 * cell))
 				// From -1 facing the wind to 1 in the lee.
@@ -62,15 +64,15 @@ func (g *ground) cover(s Snow) heightmap.Map {
 // sooner, and so does ground that is smooth where the raster is too coarse to
 // tell, for which luck stands in.
 func held(slope, exposure, luck float32) float32 {
-	shed := heightmap.Smoothstep(0, 1, 0.5+0.45*exposure+0.5*luck)
-	bare := heightmap.Mix(bareSlope, slideSlope*1.1, shed)
+	shed := heightmap.Smoothstep(0, 1, 0.5+0.45*exposure+0.4*luck)
+	bare := heightmap.Mix(bareSlope, slideSlope*1.3, shed)
 	share := heightmap.Smoothstep(bare, slideSlope*heightmap.Mix[float32](1.1, 0.85, shed), slope)
 	return share * share
 }
 
 // patches is noise a few samples across.
 func patches(i, j int) float32 {
-	return heightmap.Fractal(float32(i)/5, float32(j)/5, 2, 7)
+	return heightmap.Fractal(float32(i)/3.1, float32(j)/3.1, 2, 7)
 }
 
 // saturate squeezes v into the range from -1 to 1, with a slope of 1 at 0.

@@ -62,26 +62,26 @@ func relief(level int, p lattice) float32 {
 	if level > 6 {
 		return 0
 	}
-	dune, duneRise := reliefNoise(p.scaled(12, 13, 5), 1)
-	height := 0.1 * dune
+	dune, duneRise := reliefNoise(p.scaled(16, 17, 5), 1)
+	height := 0.12 * dune
 	if level > 4 {
 		return height
 	}
-	drift, driftRise := reliefNoise(p.scaled(21, 43, 17).moved(0.5*duneRise, 0.6*dune), 2)
-	height += 0.04 * drift
+	drift, driftRise := reliefNoise(p.scaled(25, 53, 17).moved(0.5*duneRise, 0.6*dune), 2)
+	height += 0.055 * drift
 	if level > 2 {
 		return height
 	}
 	// The wind carves the faces that rise into it, and ripples the rest.
-	carved := heightmap.Smoothstep(-0.5, 0.9, duneRise+0.5*driftRise)
+	carved := heightmap.Smoothstep(-0.9, 1.1, duneRise+0.5*driftRise)
 	blunt := float32(int32(1) << level)
 	ridge, ridgeRise := reliefNoise(p.scaled(53, 149, 47).moved(0.4*dune, 0.9*drift), 3)
 	var chip, chipRise float32
 	if level < 2 {
 		chip, chipRise = reliefNoise(p.scaled(151, 397, 113).moved(0.5*drift, 0.6*ridge), 4)
 	}
-	height += heightmap.Mix(0.003, 0.016, carved) * scarp(ridge+0.3*chip, ridgeRise, blunt)
-	height += heightmap.Mix(0.001, 0.005, carved) * scarp(chip, chipRise, 2*blunt)
+	height += heightmap.Mix(0.004, 0.019, carved) * scarp(ridge+0.3*chip, ridgeRise, blunt)
+	height += heightmap.Mix(0.0015, 0.006, carved) * scarp(chip, chipRise, 2*blunt)
 	if level > 0 {
 		return height
 	}

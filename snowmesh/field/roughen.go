@@ -15,7 +15,16 @@ func roughen(m heightmap.Map, void []bool) {
 	for _, d := range distance.V {
 		deepest = max(deepest, d)
 	}
-	change := heightmap.New(m.W, m.H)
+	// Fine detail comes in patches, as crags do between smooth slopes.
+	const fine, patch = 16, 45 // samples
+	rugged, change := heightmap.New(m.W, m.H), heightmap.New(m.W, m.H)
+	heightmap.Rows(m.H, func(j int) {
+		for i, d := range distance.Row(j) {
+			if d > 0 {
+				rugged.Row(j)[i] = heightmap.Fractal(float32(i)/patch, float32(j)/patch, 2, 1)
+			}
+		}
+	})
 	for spacing := 128; spacing >= 4; spacing /= 2 {
 		width := float32(spacing)
 		if deepest < width/4 {
@@ -35,7 +44,10 @@ func roughen(m heightmap.Map, void []bool) {
 				ribs, _ := heightmap.Gullies(x, y, di/rise, dj/rise, seed)
 				// Level ground has no fall line for ribs to follow.
 				ribs *= heightmap.Smoothstep(0, 4*strength+1e-9, rise)
-				shape := ribs + heightmap.Fractal(x, y, 1, seed)
+				shape := ribs + 1.3*heightmap.Fractal(x, y, 1, seed)
+				if spacing <= fine {
+					shape *= heightmap.Mix(0.25, 1.5, heightmap.Smoothstep(-0.1, 0.6, rugged.Row(j)[i]))
+				}
 				change.Row(j)[i] = strength * shape * heightmap.Smoothstep(0, 0.7*width, d)
 			}
 		})
@@ -45,14 +57,14 @@ func roughen(m heightmap.Map, void []bool) {
 	}
 }
 
-// roughness is the mean height of real samples above or below the line between
+// roughness is the typical height of real samples above or below the line between
 // their neighbours lag samples away.
 func roughness(m heightmap.Map, void []bool, lag int) float32 {
 	stride := 1 + int(math.Sqrt(float64(len(m.V))))/256
 	sum, count := 0.0, 0
 	add := func(n, offset int) {
 		if !void[n-offset] && !void[n] && !void[n+offset] {
-			sum += math.Abs(float64(m.V[n] - (m.V[n-offset]+m.V[n+offset])/2))
+			sum += math.Sqrt(math.Abs(float64(m.V[n] - (m.V[n-offset]+m.V[n+offset])/2)))
 			count++
 		}
 	}
@@ -62,7 +74,9 @@ func roughness(m heightmap.Map, void []bool, lag int) float32 {
 			add(j*m.W+i, lag*m.W)
 		}
 	}
-	return float32(sum / float64(max(count, 1)))
+	// Averaging roots keeps a few cliffs from speaking for all the ground.
+	root := float32(sum / float64(max(count, 1)))
+	return root * root
 }
 
 // distanceToReal is the chamfer distance to the nearest valid sample, in

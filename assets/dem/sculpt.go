@@ -1,0 +1,100 @@
+package dem
+
+import (
+	"github.com/firn/firn/internal/heightmap"
+)
+
+// sculpt returns the eroded land at twice its resolution, with what erosion does
+// not make: the horn, the crags and the swell of the valley floor.
+func (l *land) sculpt() heightmap.Map {
+	broad := blurred(l.heights, 3)
+	l.raiseHorn(broad)
+	l.settleScree()
+
+	coarse := *l
+	l.cell /= 2
+	l.heights = heightmap.New(2*coarse.heights.W, 2*coarse.heights.H)
+	bendX, bendZ, crag := coarse.newMap(), coarse.newMap(), coarse.newMap()
+	slopeX, slopeZ := coarse.newMap(), coarse.newMap()
+	smooth := heightmap.Blur.Apply(coarse.heights, heightmap.Extend)
+	coarse.each(func(n int, x, z float32) {
+		// Streams that ran along the grid are bent off it.
+		bend := 42 / coarse.cell * heightmap.Smoothstep(0, 400, coarse.trunk.V[n])
+		bendX.V[n] = bend * heightmap.Fractal(x/520, z/520, 2, l.seed+6)
+		bendZ.V[n] = bend * heightmap.Fractal(x/520, z/520, 2, l.seed+7)
+		di, dj := smooth.Gradient(n%smooth.W, n/smooth.W)
+		slopeX.V[n], slopeZ.V[n] = di/coarse.cell, dj/coarse.cell
+		crest := (coarse.heights.V[n] - smooth.V[n]) / coarse.cell
+		crag.V[n] = heightmap.Smoothstep(0.6, 1.3, length(slopeX.V[n], slopeZ.V[n])+1.6*crest)
+	})
+	bendX, bendZ = heightmap.Double.Apply(bendX, heightmap.Repeat), heightmap.Double.Apply(bendZ, heightmap.Repeat)
+
+	side := l.heights.W
+	l.each(func(n int, x, z float32) {
+		u, v := float32(n%side)/2-0.25+bendX.V[n], float32(n/side)/2-0.25+bendZ.V[n]
+		y := float32(coarse.heights.Cubic(float64(u), float64(v)))
+		y += 1.6 * heightmap.Noise((0.8*x+0.6*z)/170, (0.8*z-0.6*x)/170, l.seed+8)
+		if rough := crag.Linear(u, v); rough > 0.01 {
+			y += rough * l.crags(x, z, y, slopeX.Linear(u, v), slopeZ.Linear(u, v))
+		}
+		l.heights.V[n] = y
+	})
+	return l.heights
+}
+
+// blurred returns m without the detail finer than 2^halvings samples.
+func blurred(m heightmap.Map, halvings int) heightmap.Map {
+	if halvings == 0 {
+		return heightmap.Blur.Apply(m, heightmap.Repeat)
+	}
+	out := heightmap.New(m.W, m.H)
+	heightmap.Double.Into(out, blurred(heightmap.HalveSoft.Apply(m, heightmap.Repeat), halvings-1), heightmap.Repeat)
+	return out
+}
+
+// raiseHorn gives the peak its outline and keeps the gullies that were cut in it.
+// Other summits are held below it.
+func (l *land) raiseHorn(broad heightmap.Map) {
+	const knee, headroom = 1300, 450
+	l.each(func(n int, x, z float32) {
+		y, mean := l.heights.V[n], broad.V[n]
+		if over := mean - knee; over > 0 {
+			y -= over - over/(1+over/headroom)
+		}
+		// Erosion alone leaves ridges of even height. This parts them into summits and passes.
+		y += heightmap.Smoothstep(500, 1500, mean) * 420 * (0.22 - heightmap.Abs(heightmap.Fractal(x/2100, z/2100, 1, l.seed+15)))
+		r := l.fromPeak(x, z)
+		if share := heightmap.Smoothstep(2600, 900, r) * heightmap.Smoothstep(0, 600, l.valley.V[n]); share > 0 {
+			detail := (l.heights.V[n] - mean) * heightmap.Mix(0.15, 1, heightmap.Smoothstep(0, 1100, r))
+			y = heightmap.Mix(y, l.horn(x, z)+detail, share)
+		}
+		l.heights.V[n] = y
+	})
+}
+
+// settleScree fills the hollows of gentle ground with debris, and rounds it off.
+func (l *land) settleScree() {
+	soft := blurred(l.heights, 1)
+	l.each(func(n int, _, _ float32) {
+		di, dj := soft.Gradient(n%soft.W, n/soft.W)
+		gentle := heightmap.Smoothstep(0.75, 0.25, length(di, dj)/l.cell)
+		y := l.heights.V[n]
+		if soft.V[n] < y {
+			gentle *= heightmap.Smoothstep(900, 200, y) // high crests stay sharp
+		}
+		l.heights.V[n] = heightmap.Mix(y, soft.V[n], 0.85*gentle)
+	})
+}
+
+// crags is the height of ribs and ledges on bare rock with a given slope.
+func (l *land) crags(x, z, y, slopeX, slopeZ float32) float32 {
+	slope := length(slopeX, slopeZ) + 1e-6
+	wide := max(110, 6*l.cell)
+	ribs, across := heightmap.Gullies(x/wide, z/wide, slopeX/slope, slopeZ/slope, l.seed+9)
+	// Lesser ribs branch off down the sides of the greater.
+	slopeX, slopeZ = slopeX+0.1*across*slopeZ, slopeZ-0.1*across*slopeX
+	slope = length(slopeX, slopeZ) + 1e-6
+	lesser, _ := heightmap.Gullies(x/(0.42*wide), z/(0.42*wide), slopeX/slope, slopeZ/slope, l.seed+10)
+	ledges := heightmap.Noise((y+0.22*x+0.1*z)/(0.4*wide), (x-z)/(3*wide), l.seed+11)
+	return 9*ribs + 4*lesser + 6*ledges
+}
