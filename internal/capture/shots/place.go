@@ -1,0 +1,117 @@
+package shots
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/render/world"
+)
+
+// What a camera in the open keeps free, in metres.
+const (
+	clearance = 0.5 // all round
+	clearView = 5   // straight ahead
+)
+
+// settling is how long, in seconds, a place must stay open: bodies move on and
+// snow falls while a shot settles.
+const settling = 1
+
+// place is a world at the time of one shot.
+type place struct {
+	world    *world.World
+	start    float64
+	subjects []mgl64.Vec3 // worth facing
+	bodies   []world.Body // those that move are here once for each of several moments
+}
+
+func survey(w *world.World, start float64) *place {
+	p := &place{world: w, start: start, bodies: w.Bodies(start, nil)}
+	for _, lamp := range w.Lamps {
+		p.subjects = append(p.subjects, lamp.Position)
+	}
+	for _, body := range p.bodies {
+		p.subjects = append(p.subjects, body.Position)
+	}
+	const moments = 16
+	var later []world.Body
+	for i := range moments {
+		later = w.Bodies(start+settling*float64(i+1)/moments, later)
+		for _, body := range later {
+			if body.Moving {
+				p.bodies = append(p.bodies, body)
+			}
+		}
+	}
+	return p
+}
+
+// surface is the highest that the snow gets below a point.
+func (p *place) surface(at mgl64.Vec3) float64 {
+	f := p.world.Field
+	return max(f.Surface(at[0], at[2], p.start), f.Surface(at[0], at[2], p.start+settling))
+}
+
+// open reports whether a camera stands over real ground under the open sky,
+// with room around it and ahead.
+func (p *place) open(from, to mgl64.Vec3) bool {
+	lo, hi := p.world.Field.Bounds()
+	if from[0] < lo[0] || from[0] > hi[0] || from[2] < lo[2] || from[2] > hi[2] || !p.world.Field.Real(from[0], from[2]) {
+		return false
+	}
+	forward := to.Sub(from).Normalize()
+	return p.clearOfSnow(from, forward) && p.clearOfLamps(from) && p.clearOfBodies(from, forward)
+}
+
+func (p *place) clearOfSnow(from, forward mgl64.Vec3) bool {
+	for _, side := range []mgl64.Vec3{{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}} {
+		if from[1]-clearance < p.surface(from.Add(side.Mul(clearance))) {
+			return false
+		}
+	}
+	for distance := clearance; distance <= clearView; distance += clearance {
+		if at := from.Add(forward.Mul(distance)); at[1] < p.surface(at) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *place) clearOfLamps(from mgl64.Vec3) bool {
+	for _, lamp := range p.world.Lamps {
+		if lamp.Position.Sub(from).Len() < lamp.Radius+clearance {
+			return false
+		}
+	}
+	return true
+}
+
+// clearOfBodies also looks straight up, which rules out rooms made of walls and a roof.
+func (p *place) clearOfBodies(from, forward mgl64.Vec3) bool {
+	for _, body := range p.bodies {
+		if meets(body, clearance, from, mgl64.Vec3{0, 1, 0}, math.Inf(1)) || meets(body, 0, from, forward, clearView) {
+			return false
+		}
+	}
+	return true
+}
+
+// meets reports whether a ray, up to a length, touches a body's box grown by a margin.
+func meets(body world.Body, margin float64, from, along mgl64.Vec3, length float64) bool {
+	bodyFromWorld := body.Rotation.Conjugate()
+	from, along = bodyFromWorld.Rotate(from.Sub(body.Position)), bodyFromWorld.Rotate(along)
+	enter, leave := 0.0, length
+	for axis := range 3 {
+		half := body.Size[axis]/2 + margin
+		if along[axis] == 0 {
+			if math.Abs(from[axis]) > half {
+				return false
+			}
+			continue
+		}
+		a, b := (-half-from[axis])/along[axis], (half-from[axis])/along[axis]
+		enter, leave = max(enter, min(a, b)), min(leave, max(a, b))
+	}
+	return enter <= leave
+}
