@@ -93,6 +93,19 @@ func (f *Folder) chooseMask() {
 // Frames gives the number of frames to measure.
 func (f *Folder) Frames() int { return len(f.frames) }
 
+// Paths lists the files of the sequence's pictures, in no order.
+func (f *Folder) Paths() []string {
+	var paths []string
+	for _, file := range f.pictures {
+		paths = append(paths, f.path(file))
+	}
+	return paths
+}
+
+func (f *Folder) path(file manifest.File) string {
+	return filepath.Join(f.dir, filepath.FromSlash(file.Path))
+}
+
 // judged lists the variants that have an error: all but the reference.
 func (f *Folder) judged() []string {
 	if f.reference == "" {
@@ -108,7 +121,7 @@ func (f *Folder) read(key pictureKey) (path string, data []byte, err error) {
 	if !ok {
 		return "", nil, fmt.Errorf("%s lists no %s view of %s for frame %d; %s", f.dir, key.view, key.variant, key.frame, remedy)
 	}
-	path = filepath.Join(f.dir, filepath.FromSlash(file.Path))
+	path = f.path(file)
 	if data, err = readFile(path); err != nil {
 		return "", nil, fmt.Errorf("%w; %s", err, remedy)
 	}
