@@ -47,8 +47,8 @@ var layers = map[string]layer{
 
 	"render/world": world,
 	"render/queue": streaming, "snowmesh/stream": streaming,
-	"snowmesh/field": field,
-	"snowmesh/edit":  assets, "assets": assets,
+	"snowmesh/field": field, "internal/vantage": field,
+	"snowmesh/edit": assets, "assets": assets,
 	"internal/geo": leaf, "internal/heightmap": leaf, "internal/suggest": leaf,
 
 	"internal/architecture": testHelper, "internal/clitest": testHelper,
