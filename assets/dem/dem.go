@@ -3,6 +3,7 @@
 package dem
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"math"
@@ -40,7 +41,7 @@ type Statistics struct {
 }
 
 // Measure reads all of src, a band of rows at a time.
-func Measure(src Source) (Statistics, error) {
+func Measure(ctx context.Context, src Source) (Statistics, error) {
 	// Whole rows of the usual tiles, so that none is decoded twice.
 	const tileRows, bandSamples = 512, 1 << 26
 	width, height := src.Size()
@@ -49,6 +50,9 @@ func Measure(src Source) (Statistics, error) {
 	lo, hi := float32(math.Inf(1)), float32(math.Inf(-1))
 	sum, voids := 0.0, 0
 	for top := 0; top < height; top += rows {
+		if err := ctx.Err(); err != nil {
+			return Statistics{}, err
+		}
 		window := image.Rect(0, top, width, min(top+rows, height))
 		band := buffer[:width*window.Dy()]
 		if err := src.Read(window, band); err != nil {

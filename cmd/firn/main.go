@@ -17,7 +17,9 @@ import (
 
 // commands is the root of the command line.
 type commands struct {
-	Probe probeCmd `cmd:"" help:"Print the ground's elevation and the snow's depth at points."`
+	Info    infoCmd    `cmd:"" help:"Describe an elevation model or a scene, as it was read."`
+	Probe   probeCmd   `cmd:"" help:"Print the ground's elevation and the snow's depth at points."`
+	Measure measureCmd `cmd:"" help:"Judge image quality: compare pictures, or the variants of a sequence."`
 }
 
 // environment is what a command has of the outside world.

@@ -1,6 +1,6 @@
 // Package testfiles finds the real elevation models, meshes and routes that
 // tests read. They are other people's data, and so are kept outside the
-// repository.
+// repository. It also writes small files of its own.
 package testfiles
 
 import (
