@@ -1,0 +1,38 @@
+package frame
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/shaders/layout"
+)
+
+// Place is a world position in fixed point. Shaders subtract the eye's from it
+// exactly, so no large coordinate reaches a float32.
+func Place(p mgl64.Vec3) layout.IVec3 {
+	var place layout.IVec3
+	for i, x := range p {
+		place[i] = int32(mgl64.Clamp(math.Round(x/layout.PlaceUnit), math.MinInt32, math.MaxInt32))
+	}
+	return place
+}
+
+// Placed is the world position that a fixed-point one stands for.
+func Placed(place layout.IVec3) mgl64.Vec3 {
+	return mgl64.Vec3{float64(place[0]), float64(place[1]), float64(place[2])}.Mul(layout.PlaceUnit)
+}
+
+// Narrow converts a direction, colour or small offset to float32.
+func Narrow(v mgl64.Vec3) mgl32.Vec3 {
+	return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])}
+}
+
+// Flag is a bool as shaders take it.
+func Flag(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,46 @@
+// Package frame holds what the passes hand each other: the frame's views, the
+// draw lists, and the bindings behind the shared shader includes.
+package frame
+
+import "github.com/firn/firn/internal/gpu"
+
+// Scene gathers the bindings of the shared shader includes. The renderer
+// fills each in as the pass that owns it runs.
+type Scene struct {
+	View       gpu.Group // lib/view.glsl
+	Snow       gpu.Group // lib/snow.glsl and lib/patch.glsl
+	Bodies     gpu.Group // lib/bodies.glsl
+	Lamps      gpu.Group // lib/lamps.glsl
+	Sky        gpu.Group // lib/sky.glsl
+	Cascades   gpu.Group // lib/cascades.glsl
+	Visibility gpu.Group // lib/visibility.glsl
+	Lighting   gpu.Group // lib/lighting.glsl
+}
+
+// Compute starts a dispatch that may include any of them. Only what its
+// shader reads is bound and waited for.
+func (s *Scene) Compute(f *gpu.Frame, p *gpu.Pipeline, uses ...gpu.Use) *gpu.Dispatch {
+	return f.Compute(p, uses...).With(s.View, s.Snow, s.Bodies, s.Lamps, s.Sky, s.Cascades, s.Visibility, s.Lighting)
+}
+
+// Reads returns the group that reads resources at consecutive bindings.
+func Reads(first int, resources ...gpu.Resource) gpu.Group {
+	g := gpu.Group{First: first, Uses: make([]gpu.Use, len(resources))}
+	for i, r := range resources {
+		g.Uses[i] = gpu.Read(r)
+	}
+	return g
+}
+
+// Draws is the cull pass's result: a list of patches for each view.
+type Draws struct {
+	Plan    *gpu.Buffer // a layout.DrawPlan
+	Items   *gpu.Buffer // all the lists, one word a patch
+	Indices *gpu.Buffer // the index lists of the three strides
+}
+
+// Targets is what the rasterizers fill, and bodies are then traced into.
+type Targets struct {
+	Visibility *gpu.Buffer // per pixel: a visibility word, then reversed depth
+	Cascades   *gpu.Buffer // per texel of each cascade: depth, greater towards the sun
+}

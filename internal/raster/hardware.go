@@ -1,0 +1,52 @@
+package raster
+
+import (
+	"unsafe"
+
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/shaders"
+	"github.com/firn/firn/shaders/layout"
+)
+
+// hardware draws into attachments, and moves the result to the targets.
+type hardware struct {
+	config                Config
+	camera, cascade, pack *gpu.Pipeline
+	words, depth, shadow  *gpu.Image
+	view                  int32
+}
+
+func newHardware(s *gpu.Scope, c Config) *hardware {
+	vertex := shaders.Load("raster/patch.vert")
+	return &hardware{
+		config: c,
+		camera: s.Graphics(gpu.GraphicsDesc{
+			Vertex: vertex, Fragment: shaders.Load("raster/word.frag"), Color: gpu.R32UI, Cull: gpu.CullBack,
+		}),
+		// Faces that look away from the sun cast every shadow of a height field.
+		cascade: s.Graphics(gpu.GraphicsDesc{Vertex: vertex, Cull: gpu.CullFront}),
+		pack:    s.Compute(shaders.Load("raster/pack.comp")),
+		words:   s.Image("visibility words", c.Size.X, c.Size.Y, gpu.R32UI),
+		depth:   s.Image("depth", c.Size.X, c.Size.Y, gpu.D32),
+		shadow:  s.Image("cascade depth", c.CascadeSize, c.CascadeSize, gpu.D32),
+	}
+}
+
+func (h *hardware) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Targets, views int) {
+	h.drawView(f, sc, d, 0, h.camera, gpu.Target{Color: h.words, Depth: h.depth})
+	sc.Compute(f, h.pack, gpu.Read(h.words), gpu.Read(h.depth), gpu.Write(t.Visibility)).
+		Over(h.config.Size.X, h.config.Size.Y)
+	for view := 1; view < views; view++ {
+		h.drawView(f, sc, d, view, h.cascade, gpu.Target{Depth: h.shadow})
+		f.CopyImage(t.Cascades, (view-1)*h.config.cascadeBytes(), h.shadow)
+	}
+}
+
+func (h *hardware) drawView(f *gpu.Frame, sc *frame.Scene, d frame.Draws, view int, p *gpu.Pipeline, t gpu.Target) {
+	commands := view * layout.Strides * int(unsafe.Sizeof(layout.DrawCommand{}))
+	count := int(unsafe.Offsetof(layout.DrawPlan{}.Counts)) + 4*view
+	h.view = int32(view)
+	f.Draw(p, t, gpu.Read(d.Items)).With(sc.View, sc.Snow).Push(gpu.Bytes(&h.view)).
+		IndexedIndirect(d.Indices, d.Plan, commands, d.Plan, count, layout.Strides)
+}

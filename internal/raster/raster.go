@@ -1,0 +1,73 @@
+// Package raster turns draw lists into the visibility buffer and the sun's
+// cascades, by compute or with the GPU's own rasterizer. Both give the same result.
+package raster
+
+import (
+	"image"
+
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/shaders/layout"
+)
+
+// Config is what a [Rasterizer] is made for.
+type Config struct {
+	Hardware    bool
+	Size        image.Point
+	CascadeSize int
+	// QueueRoom is how many shares of large triangles the compute rasterizer
+	// can queue. Tests set it to see an overflow; 0 means plenty.
+	QueueRoom int
+}
+
+// A method fills the targets of the first few views.
+type method interface {
+	draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Targets, views int)
+}
+
+// A Rasterizer owns the targets of one picture size.
+type Rasterizer struct {
+	scope                *gpu.Scope
+	method               method
+	targets              frame.Targets
+	visibility, cascades gpu.Group
+}
+
+// New allocates the targets.
+func New(d *gpu.Device, c Config) (*Rasterizer, error) {
+	s := d.Scope("raster")
+	r := &Rasterizer{scope: s, targets: frame.Targets{
+		Visibility: s.Buffer("visibility", 8*c.Size.X*c.Size.Y),
+		Cascades:   s.Buffer("cascades", layout.CascadeCount*c.cascadeBytes()),
+	}}
+	if c.Hardware {
+		r.method = newHardware(s, c)
+	} else {
+		r.method = newCompute(s, c)
+	}
+	if err := s.Err(); err != nil {
+		s.Free()
+		return nil, err
+	}
+	r.visibility = frame.Reads(layout.VisibilityBinding, r.targets.Visibility)
+	r.cascades = frame.Reads(layout.CascadesBinding, r.targets.Cascades)
+	return r, nil
+}
+
+func (c Config) cascadeBytes() int {
+	return 4 * c.CascadeSize * c.CascadeSize
+}
+
+// Close frees the targets.
+func (r *Rasterizer) Close() {
+	r.scope.Free()
+}
+
+// Draw rasterizes the camera's view alone, or all layout.ViewCount views, and
+// binds the targets in sc.
+func (r *Rasterizer) Draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, views int) frame.Targets {
+	f.Pass("raster")
+	r.method.draw(f, sc, d, r.targets, views)
+	sc.Visibility, sc.Cascades = r.visibility, r.cascades
+	return r.targets
+}

@@ -1,0 +1,42 @@
+package shade
+
+import (
+	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/shaders/layout"
+)
+
+var inspectModes = map[scene.View]uint32{
+	scene.ViewLevel:     layout.InspectLevel,
+	scene.ViewStride:    layout.InspectStride,
+	scene.ViewMorph:     layout.InspectMorph,
+	scene.ViewBuilt:     layout.InspectBuilt,
+	scene.ViewCascade:   layout.InspectCascade,
+	scene.ViewWireframe: layout.InspectWireframe,
+	scene.ViewNormal:    layout.InspectNormal,
+	scene.ViewSun:       layout.InspectSun,
+}
+
+// Inspects reports whether [Shader.Inspect] draws a view.
+func Inspects(view scene.View) bool {
+	_, ok := inspectModes[view]
+	return ok
+}
+
+// Inspect paints a debug view of the snow or the sun.
+func (s *Shader) Inspect(f *gpu.Frame, sc *frame.Scene, d frame.Draws, view scene.View, out *gpu.Image) {
+	s.mode = inspectModes[view]
+	sc.Compute(f, s.inspect, gpu.Read(d.Items), gpu.Write(out)).Push(gpu.Bytes(&s.mode)).Over(s.size.X, s.size.Y)
+}
+
+// Split paints the pictures of both snow paths side by side, with their difference.
+func (s *Shader) Split(f *gpu.Frame, cached, legacy, out *gpu.Image) {
+	f.Compute(s.split, gpu.Read(cached), gpu.Read(legacy), gpu.Write(out)).Over(s.size.X, s.size.Y)
+}
+
+// Plane writes one AOV into a buffer, row by row, as float32.
+func (s *Shader) Plane(f *gpu.Frame, sc *frame.Scene, p layout.PlaneParams, out *gpu.Buffer) {
+	s.plane = p
+	sc.Compute(f, s.aov, gpu.Read(s.picture), gpu.Write(out)).Push(gpu.Bytes(&s.plane)).Over(s.size.X, s.size.Y)
+}

@@ -1,0 +1,79 @@
+// Package shade turns the visibility buffer into pictures: the lit, anti-aliased
+// radiance, the debug views of snow and sun, and the AOVs.
+package shade
+
+import (
+	"image"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/shaders"
+	"github.com/firn/firn/shaders/layout"
+)
+
+// A Shader owns the radiance of one picture size, and its history.
+type Shader struct {
+	scope                      *gpu.Scope
+	shade, inspect, aov, split *gpu.Pipeline
+	picture, history           *gpu.Image
+	size                       image.Point
+
+	params layout.ShadeParams
+	plane  layout.PlaneParams
+	mode   uint32
+}
+
+// New allocates the radiance and its history.
+func New(d *gpu.Device, size image.Point) (*Shader, error) {
+	s := d.Scope("shade")
+	sh := &Shader{
+		scope:   s,
+		size:    size,
+		shade:   s.Compute(shaders.Load("shade/shade.comp")),
+		inspect: s.Compute(shaders.Load("shade/inspect.comp")),
+		aov:     s.Compute(shaders.Load("shade/aov.comp")),
+		split:   s.Compute(shaders.Load("shade/split.comp")),
+		picture: s.Image("radiance", size.X, size.Y, gpu.RGBA32F),
+		history: s.Image("radiance history", size.X, size.Y, gpu.RGBA32F),
+	}
+	if err := s.Err(); err != nil {
+		s.Free()
+		return nil, err
+	}
+	return sh, nil
+}
+
+// Close frees the images.
+func (s *Shader) Close() {
+	s.scope.Free()
+}
+
+// Radiance is the latest picture, in cd/m².
+func (s *Shader) Radiance() *gpu.Image {
+	return s.picture
+}
+
+// Resolve adds the sun to the work grid's light, and blends the result into the
+// history: as anti-aliasing, or with accumulate as the plain mean of all frames.
+func (s *Shader) Resolve(f *gpu.Frame, sc *frame.Scene, accumulate bool) {
+	s.picture, s.history = s.history, s.picture
+	s.params.Accumulate = frame.Flag(accumulate)
+	f.Pass("resolve")
+	sc.Compute(f, s.shade, gpu.Read(s.history), gpu.Write(s.picture)).Push(gpu.Bytes(&s.params)).Over(s.size.X, s.size.Y)
+}
+
+// Jitter is where sample n lies in its pixel, from the centre. It is the Halton
+// sequence, so any run of frames covers the pixel evenly.
+func Jitter(n int) mgl64.Vec2 {
+	return mgl64.Vec2{radicalInverse(n+1, 2) - 0.5, radicalInverse(n+1, 3) - 0.5}
+}
+
+func radicalInverse(n, base int) float64 {
+	sum := 0.0
+	for digit := 1 / float64(base); n > 0; n, digit = n/base, digit/float64(base) {
+		sum += digit * float64(n%base)
+	}
+	return sum
+}

@@ -1,0 +1,215 @@
+package render
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"sync"
+
+	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/shaders/layout"
+)
+
+// An AOV is a plane of data about the picture. All but radiance are taken at
+// the pixels' centres, and are 0 for the sky unless they say otherwise.
+type AOV string
+
+// The AOVs.
+const (
+	AOVDepth    AOV = "depth"    // metres along the view axis; +Inf for the sky
+	AOVPosition AOV = "position" // world x, y, z
+	AOVNormal   AOV = "normal"   // world, unit
+	AOVMotion   AOV = "motion"   // pixels right and down to the previous frame; the sky moves too
+	AOVAlbedo   AOV = "albedo"   // linear RGB
+	AOVSnow     AOV = "snow"     // its depth in metres
+	AOVRadiance AOV = "radiance" // linear RGB in cd/m², before exposure and bloom, sky included
+)
+
+// AOVs lists them all.
+func AOVs() []AOV {
+	return []AOV{AOVDepth, AOVPosition, AOVNormal, AOVMotion, AOVAlbedo, AOVSnow, AOVRadiance}
+}
+
+var planes = map[AOV]layout.PlaneParams{
+	AOVDepth:    {Plane: layout.PlaneDepth, Channels: 1},
+	AOVPosition: {Plane: layout.PlanePosition, Channels: 3},
+	AOVNormal:   {Plane: layout.PlaneNormal, Channels: 3},
+	AOVMotion:   {Plane: layout.PlaneMotion, Channels: 2},
+	AOVAlbedo:   {Plane: layout.PlaneAlbedo, Channels: 3},
+	AOVSnow:     {Plane: layout.PlaneSnow, Channels: 1},
+	AOVRadiance: {Plane: layout.PlaneRadiance, Channels: 3},
+}
+
+// A Request says what to read back from a frame.
+type Request struct {
+	Views []scene.View
+	AOVs  []AOV
+	// Previous is the frame that the motion AOV leads to. Nil means the one
+	// drawn before, or after a reset this one.
+	Previous *Frame
+	// Context can cut a reference picture short. It may be nil.
+	Context context.Context //nolint:containedctx // A Request lasts for one call.
+}
+
+// A Picture is what was read back, in the order of the Request.
+type Picture struct {
+	Views []*image.RGBA
+	AOVs  []Plane
+}
+
+// A Plane holds an AOV, top row first, with each pixel's channels together.
+type Plane struct {
+	AOV                     AOV
+	Width, Height, Channels int
+	Data                    []float32
+}
+
+// A Pending is a captured frame that the device may still be drawing.
+type Pending struct {
+	renderer      *Renderer
+	ticket        gpu.Ticket
+	size          image.Point
+	aovs          []AOV
+	views, planes []readback
+}
+
+// Capture draws a frame as [Renderer.Draw] does, and reads it back. It does not
+// wait: to keep the device busy, draw the next frame before [Pending.Wait].
+func (r *Renderer) Capture(fr Frame, q Request) (*Pending, error) {
+	if err := r.checkRequest(q); err != nil {
+		return nil, err
+	}
+	p := &Pending{renderer: r, size: r.main.spec.size, aovs: slices.Clone(q.AOVs)}
+	var err error
+	reserve := func(list *[]readback, channels uint32) {
+		if err == nil {
+			var b readback
+			if b, err = r.takeReadback(4 * int(channels) * p.size.X * p.size.Y); err == nil {
+				*list = append(*list, b)
+			}
+		}
+	}
+	for range q.Views {
+		reserve(&p.views, 1)
+	}
+	for _, aov := range q.AOVs {
+		reserve(&p.planes, planes[aov].Channels)
+	}
+	if err == nil {
+		p.ticket, err = r.run(fr, q, p)
+	}
+	if err != nil {
+		p.giveBack()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (r *Renderer) checkRequest(q Request) error {
+	for _, view := range q.Views {
+		if !slices.Contains(scene.Views(), view) {
+			return fmt.Errorf("there is no view %d; scene.Views lists them", int(view))
+		}
+		if view == scene.ViewSplit && r.settings.Debug != scene.ViewSplit {
+			return errors.New("the split view needs both snow paths running; set Settings.Debug to it first")
+		}
+	}
+	for _, aov := range q.AOVs {
+		if _, ok := planes[aov]; !ok {
+			return fmt.Errorf("there is no AOV %q; choose from %v", aov, AOVs())
+		}
+	}
+	if q.Previous != nil {
+		return checkFrame(*q.Previous)
+	}
+	return nil
+}
+
+// Wait returns the picture once the device has drawn it. Call it once, on the
+// Renderer's goroutine, before the Renderer is closed.
+func (p *Pending) Wait() (*Picture, error) {
+	if p.renderer == nil {
+		return nil, errors.New("this capture has been waited for already; keep the Picture from the first call")
+	}
+	defer p.giveBack()
+	if err := p.renderer.device.Wait(p.ticket); err != nil {
+		return nil, err
+	}
+	picture := &Picture{}
+	for _, b := range p.views {
+		picture.Views = append(picture.Views, &image.RGBA{
+			Pix: spareBytes.copy(b.buffer.Bytes()), Stride: 4 * p.size.X, Rect: image.Rectangle{Max: p.size},
+		})
+	}
+	for i, b := range p.planes {
+		picture.AOVs = append(picture.AOVs, Plane{
+			AOV: p.aovs[i], Width: p.size.X, Height: p.size.Y, Channels: int(planes[p.aovs[i]].Channels),
+			Data: spareFloats.copy(gpu.View[float32](b.buffer)),
+		})
+	}
+	return picture, nil
+}
+
+// Release lets later pictures reuse this one's memory, and empties it. It is
+// optional, and safe on any goroutine.
+func (p *Picture) Release() {
+	for _, v := range p.Views {
+		spareBytes.put(v.Pix)
+	}
+	for _, a := range p.AOVs {
+		spareFloats.put(a.Data)
+	}
+	*p = Picture{}
+}
+
+// spares recycles the large slices of pictures.
+type spares[T byte | float32] struct{ pool sync.Pool }
+
+var (
+	spareBytes  spares[byte]
+	spareFloats spares[float32]
+)
+
+func (s *spares[T]) copy(from []T) []T {
+	var to []T
+	if spare, ok := s.pool.Get().(*[]T); ok {
+		to = (*spare)[:0]
+	}
+	return append(to, from...)
+}
+
+func (s *spares[T]) put(v []T) {
+	s.pool.Put(&v)
+}
+
+// A readback is a buffer that the host can read.
+type readback struct {
+	scope  *gpu.Scope
+	buffer *gpu.Buffer
+}
+
+// mostReadbacks caps those that are kept for reuse: two frames' worth of everything.
+const mostReadbacks = 48
+
+func (r *Renderer) takeReadback(bytes int) (readback, error) {
+	if i := slices.IndexFunc(r.readbacks, func(b readback) bool { return b.buffer.Size() == bytes }); i >= 0 {
+		b := r.readbacks[i]
+		r.readbacks = slices.Delete(r.readbacks, i, i+1)
+		return b, nil
+	}
+	s := r.device.Scope("readback")
+	return readback{s, s.Readback("capture", bytes)}, s.Err()
+}
+
+func (p *Pending) giveBack() {
+	r := p.renderer
+	r.readbacks = append(append(r.readbacks, p.views...), p.planes...)
+	for len(r.readbacks) > mostReadbacks {
+		r.readbacks[0].scope.Free()
+		r.readbacks = slices.Delete(r.readbacks, 0, 1)
+	}
+	*p = Pending{}
+}

@@ -1,0 +1,195 @@
+package render
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/internal/post"
+	"github.com/firn/firn/internal/shade"
+	"github.com/firn/firn/internal/sky"
+	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/reservoir"
+	"github.com/firn/firn/shaders/layout"
+)
+
+// A Frame says what to draw.
+type Frame struct {
+	Index  int     // counted from 0; with the seed, it picks the random numbers
+	Time   float64 // seconds, for moving bodies and falling snow
+	Camera world.Camera
+	Text   []string // lines to lay over the window's picture
+	// FreezeCulling keeps the detail and the culling of the last frame without
+	// it, so that the camera can move away and look at them.
+	FreezeCulling bool
+}
+
+// Draw sends a frame to the device, and to the window if there is one. It does
+// not wait for it.
+func (r *Renderer) Draw(fr Frame) error {
+	_, err := r.run(fr, Request{}, nil)
+	return err
+}
+
+// run is the one frame function, for the window, captures and benchmarks alike.
+func (r *Renderer) run(fr Frame, q Request, into *Pending) (gpu.Ticket, error) {
+	if err := r.aim(fr); err != nil {
+		return 0, err
+	}
+	f, err := r.begin()
+	if err != nil {
+		return 0, err
+	}
+	for _, s := range [...]*stage{&r.other, &r.main} {
+		if s.film == nil {
+			continue
+		}
+		r.drawSurfaces(f, s)
+		r.light(f, s)
+		if r.settings.Sampler == scene.SamplerReference {
+			if f, err = r.trace(q.context(), f, s); err != nil {
+				return 0, err
+			}
+		}
+		r.develop(f, s)
+	}
+	r.output(f, fr, q, into)
+	r.hasHistory = true
+	return r.submit(f, true)
+}
+
+func (q Request) context() context.Context {
+	if q.Context == nil {
+		return context.Background()
+	}
+	return q.Context
+}
+
+// drawSurfaces finds what the camera and the sun see.
+func (r *Renderer) drawSurfaces(f *gpu.Frame, s *stage) {
+	f.Pass("upload")
+	r.uploadView(f, s, &r.view)
+	s.snow.Build(f, &s.scene, &r.view, r.buildLimit())
+	s.draws = s.snow.Cull(f, &s.scene)
+	r.rasterize(f, s, r.view.Views())
+}
+
+func (r *Renderer) rasterize(f *gpu.Frame, s *stage, views int) {
+	targets := s.raster.Draw(f, &s.scene, s.draws, views)
+	r.bodies.Draw(f, &s.scene, &r.view, targets, views)
+}
+
+// light turns those surfaces into radiance.
+func (r *Renderer) light(f *gpu.Frame, s *stage) {
+	f.Pass("sky")
+	s.scene.Sky = r.sky.Update(f, r.skyParams())
+	s.scene.Lamps = r.lamps.Update(f)
+	s.scene.Lighting = s.sampler.Light(f, &s.scene, &r.view, reservoir.Params{
+		Reuse:         r.settings.Sampler == scene.SamplerNative,
+		SpatialBudget: r.settings.SpatialBudget,
+		Candidates:    presets[r.settings.Quality].candidates,
+		Bounces:       r.settings.Bounces,
+		Denoise:       !r.settings.NoDenoise,
+	})
+	s.shader.Resolve(f, &s.scene, r.settings.Accumulate)
+}
+
+// Automatic exposure is the mean of this many frames' metering. Headless it must
+// be fewer than the 16 early frames of a sequence's chunk.
+const (
+	headlessMemory = 12
+	windowMemory   = 48
+)
+
+// develop turns radiance into the picture.
+func (r *Renderer) develop(f *gpu.Frame, s *stage) {
+	params := post.Params{EV: r.settings.Exposure.EV, Auto: r.settings.Exposure.Auto, Memory: headlessMemory}
+	if r.options.Window != nil {
+		params.Memory = windowMemory
+	}
+	if !r.view.HasHistory {
+		s.post.Reset()
+	}
+	glare := s.glare.Draw(f, &s.scene, r.lamps)
+	s.post.Develop(f, s.shader.Radiance(), glare, s.picture, params)
+	s.fresh = false
+}
+
+// aim describes a frame to the passes.
+func (r *Renderer) aim(fr Frame) error {
+	if r.main.snow == nil || r.main.raster == nil || r.main.film == nil {
+		return errors.New("the renderer lost its memory to a failed change of settings; configure it again")
+	}
+	if err := checkFrame(fr); err != nil {
+		return err
+	}
+	v, shot := &r.view, frame.Shot{Camera: fr.Camera, Time: fr.Time, Jitter: shade.Jitter(fr.Index)}
+	if v.Before = shot; r.hasHistory {
+		v.Before = v.Shot
+	}
+	if !fr.FreezeCulling || v.Culling == (world.Camera{}) {
+		v.Culling = fr.Camera
+	}
+	v.Shot, v.Index, v.Seed = shot, fr.Index, r.settings.Seed
+	// A reference picture stands alone.
+	v.HasHistory = r.hasHistory && r.settings.Sampler != scene.SamplerReference
+	v.Size, v.Grid = r.main.spec.size, r.main.spec.grid
+	v.EarthRadius, v.Clay = r.EarthRadius(), r.settings.Clay
+	v.Sun = frame.Sun{Shines: r.skyParams().Sunlit(), Direction: r.world.Sky.Sun, CascadeSize: r.main.spec.raster.CascadeSize}
+	return nil
+}
+
+func checkFrame(fr Frame) error {
+	// Half of what a fixed-point position holds, so that no difference overflows.
+	const farthest = layout.PlaceUnit * (1 << 30)
+	c := fr.Camera
+	near := func(x, want float64) bool { return math.Abs(x-want) < 1e-3 }
+	switch {
+	case !(c.Position.Len() < farthest):
+		return errors.New("the camera is over 262 km from the terrain's centre; move it closer")
+	case !near(c.Forward.Len(), 1) || !near(c.Up.Len(), 1) || !near(c.Forward.Dot(c.Up), 0) || !(c.FOV > 0 && c.FOV < 180):
+		return errors.New("the camera needs unit axes at right angles and a field of view; make it with world.LookAt")
+	case math.IsNaN(fr.Time) || math.IsInf(fr.Time, 0):
+		return errors.New("the frame's time is not a finite number of seconds")
+	}
+	return nil
+}
+
+// uploadView sets the cameras and the bodies' poses for the commands that follow.
+func (r *Renderer) uploadView(f *gpu.Frame, s *stage, v *frame.View) {
+	r.uniforms = v.Uniforms()
+	f.Upload(r.viewBuffer, 0, gpu.Bytes(&r.uniforms))
+	s.scene.View = r.viewGroup
+	s.scene.Bodies = r.bodies.Update(f, v)
+}
+
+// resample draws the camera's view again, with its samples elsewhere in their pixels.
+func (r *Renderer) resample(f *gpu.Frame, s *stage, jitter mgl64.Vec2, before frame.Shot) {
+	v := r.view
+	v.Jitter, v.Before = jitter, before
+	r.uploadView(f, s, &v)
+	r.rasterize(f, s, 1)
+}
+
+func (r *Renderer) buildLimit() int {
+	if r.settings.Streaming != scene.StreamingAsync {
+		return 0
+	}
+	return presets[r.settings.Quality].buildLimit
+}
+
+var skyModels = map[scene.SkyModel]sky.Model{
+	scene.SkyAtmosphere: sky.Atmosphere,
+	scene.SkyUniform:    sky.Uniform,
+	scene.SkyNone:       sky.None,
+}
+
+func (r *Renderer) skyParams() sky.Params {
+	s := r.world.Sky
+	return sky.Params{Model: skyModels[s.Model], Sun: s.Sun, Luminance: s.Luminance, Altitude: r.view.Camera.Position.Y()}
+}

@@ -1,0 +1,51 @@
+package render
+
+import (
+	"context"
+	"errors"
+
+	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/internal/reference"
+	"github.com/firn/firn/internal/shade"
+)
+
+const (
+	// referencePlaces is how many places in each pixel the reference's paths start from.
+	referencePlaces = 64
+	// referenceBatch is how many paths per pixel one submission holds, so that
+	// none runs long enough to trip a driver's watchdog.
+	referenceBatch = 8
+)
+
+// trace replaces a stage's radiance with the path tracer's. That takes many
+// submissions, so it returns the frame in which recording goes on.
+func (r *Renderer) trace(ctx context.Context, f *gpu.Frame, s *stage) (*gpu.Frame, error) {
+	var err error
+	if r.reference == nil {
+		if r.reference, err = reference.New(r.device); err != nil {
+			f.Fail(err)
+			return f, nil
+		}
+	}
+	samples := r.settings.Samples
+	places, place := min(samples, referencePlaces), -1
+	for sample := range samples {
+		if next := sample * places / samples; next != place {
+			place = next
+			r.resample(f, s, shade.Jitter(place), r.view.Before)
+		}
+		f.Pass("reference")
+		params := reference.Params{Bounces: r.settings.Bounces, Samples: 1, First: sample}
+		r.reference.Trace(f, &s.scene, &r.view, params, s.shader.Radiance())
+
+		if (sample+1)%referenceBatch == 0 {
+			if _, err = r.submit(f, false); err != nil || ctx.Err() != nil {
+				return nil, errors.Join(err, ctx.Err())
+			}
+			if f, err = r.begin(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return f, nil
+}

@@ -1,0 +1,202 @@
+// Package render draws a [world.World] on a Vulkan device, into a window or
+// into memory.
+//
+// A headless frame is a pure function of the world, the settings and the frames
+// drawn since the last [Renderer.Reset]: the same inputs give the same bytes on
+// the same device and driver.
+package render
+
+import (
+	"errors"
+	"unsafe"
+
+	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/bodies"
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/internal/overlay"
+	"github.com/firn/firn/internal/reference"
+	"github.com/firn/firn/internal/sky"
+	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/reservoir"
+	"github.com/firn/firn/shaders/layout"
+	"github.com/firn/firn/snowmesh"
+)
+
+// Options say how to make a [Renderer].
+type Options struct {
+	// Settings are the first ones; see [Renderer.Configure].
+	Settings scene.Settings
+	// Window is where frames are shown. Without one, they are only captured.
+	Window Window
+	// Warn hears of fallbacks. It may be nil.
+	Warn func(string)
+	// OnFrame hears of each frame once the device has finished it. It may be nil.
+	OnFrame func(*Stats)
+
+	faults faults
+}
+
+// faults turn safeguards off, so that tests can see the damage.
+type faults struct {
+	snow      snowmesh.Faults
+	queueRoom int
+}
+
+// A Window is a surface that Vulkan can present to.
+type Window interface {
+	// InstanceExtensions names the extensions that CreateSurface needs.
+	InstanceExtensions() []string
+	// CreateSurface makes a VkSurfaceKHR for a VkInstance.
+	CreateSurface(instance unsafe.Pointer) (uint64, error)
+	// FramebufferSize is in pixels, and zero while the window is minimised.
+	FramebufferSize() (width, height int)
+}
+
+// A Renderer holds a device and everything on it. It belongs to one goroutine at a time.
+type Renderer struct {
+	options  Options
+	settings scene.Settings // with no choice left on auto
+	device   *gpu.Device
+	scope    *gpu.Scope
+
+	world  *world.World
+	bodies *bodies.Bodies
+	lamps  *reservoir.Lamps
+
+	sky       *sky.Sky
+	reference *reference.Tracer // made on first use
+	overlay   *overlay.Overlay  // made on first use
+
+	main  stage
+	other stage // the other snow path, for the split view
+
+	view       frame.View
+	hasHistory bool
+	uniforms   layout.View
+	viewBuffer *gpu.Buffer
+	viewGroup  gpu.Group
+
+	fastest   scene.Raster // what RasterAuto means, once that is known
+	ledger    ledger
+	readbacks []readback // that no Pending holds
+}
+
+// New opens a device and prepares it to draw a world.
+func New(w *world.World, o Options) (*Renderer, error) {
+	if err := o.Settings.Check(); err != nil {
+		return nil, err
+	}
+	if o.Warn == nil {
+		o.Warn = func(string) {}
+	}
+	d, err := gpu.Open(gpu.Config{GPU: o.Settings.GPU, Validate: o.Settings.Validate, Surface: o.Window, Warn: o.Warn})
+	if err != nil {
+		return nil, err
+	}
+	r, err := newOn(d, w, o)
+	if err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	return r, nil
+}
+
+func newOn(d *gpu.Device, w *world.World, o Options) (*Renderer, error) {
+	r := &Renderer{options: o, device: d, scope: d.Scope("frame")}
+	d.OnFinished(r.finished)
+	r.viewBuffer = r.scope.Buffer("view", int(unsafe.Sizeof(r.uniforms)))
+	r.viewGroup = frame.Reads(layout.ViewBinding, r.viewBuffer)
+	err := r.scope.Err()
+	if err == nil {
+		r.sky, err = sky.New(d)
+	}
+	if err == nil {
+		err = r.load(w)
+	}
+	if err == nil {
+		err = r.apply(o.Settings)
+	}
+	return r, err
+}
+
+// Close waits for the device and frees it. With Settings.Validate it returns
+// any validation message that no other call has.
+func (r *Renderer) Close() error {
+	return r.device.Close()
+}
+
+// Finish waits for every frame, so that OnFrame has heard of them all.
+func (r *Renderer) Finish() error {
+	return r.device.Finish()
+}
+
+// Reset forgets all earlier frames. What follows is as from a new Renderer.
+func (r *Renderer) Reset() {
+	r.forgetPictures()
+	for _, s := range [...]*stage{&r.main, &r.other} {
+		if s.snow != nil {
+			s.snow.Reset()
+		}
+	}
+}
+
+func (r *Renderer) forgetPictures() {
+	r.hasHistory = false
+}
+
+// SetWorld draws another world from now on, and resets. If that fails, the old
+// world stays.
+func (r *Renderer) SetWorld(w *world.World) error {
+	old := r.world
+	err := r.load(w)
+	if err == nil {
+		err = r.apply(r.options.Settings)
+	}
+	if err != nil {
+		err = errors.Join(err, r.load(old), r.apply(r.options.Settings))
+	}
+	r.Reset()
+	return err
+}
+
+func (r *Renderer) load(w *world.World) error {
+	shapes, err := bodies.New(r.device, w)
+	if err != nil {
+		return err
+	}
+	lamps, err := reservoir.NewLamps(r.device, w.Lamps)
+	if err != nil {
+		shapes.Close()
+		return err
+	}
+	if r.world != nil {
+		r.bodies.Close()
+		r.lamps.Close()
+	}
+	r.world, r.bodies, r.lamps = w, shapes, lamps
+	return nil
+}
+
+// SetVSync says whether the window waits for the display, as it does at first.
+func (r *Renderer) SetVSync(on bool) {
+	r.device.SetVSync(on)
+}
+
+const (
+	earthRadius = 6371000 // metres
+
+	// curvedWidth is the width, in metres, above which a terrain is drawn
+	// curved. Across less, the Earth drops by under a pixel and a half at 1080p.
+	curvedWidth = 20000
+)
+
+// EarthRadius is the radius that the world is drawn on, in metres, or 0 if it is
+// drawn flat. The picture and the depth AOV lower each point by d²/2R, where d
+// is its horizontal distance from the camera. The position AOV does not.
+func (r *Renderer) EarthRadius() float64 {
+	lo, hi := r.world.Field.Bounds()
+	if max(hi.X()-lo.X(), hi.Z()-lo.Z()) > curvedWidth {
+		return earthRadius
+	}
+	return 0
+}

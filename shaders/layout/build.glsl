@@ -1,0 +1,52 @@
+// Code generated from layout/build.go by go generate. DO NOT EDIT.
+#ifndef LAYOUT_BUILD_GLSL
+#define LAYOUT_BUILD_GLSL
+
+#include "lib/prelude.glsl"
+
+// The shape of a ground page, which snowmesh/field makes.
+const int PAGE_SHIFT = 6;
+const int PAGE_SIDE = 67;
+
+// SampleBits is how many of the 64 bits of a ground coordinate are fraction.
+const int SAMPLE_BITS = 40;
+
+// BlockCells is the side of the part of a tile that one workgroup builds.
+const int BLOCK_CELLS = 16;
+
+// PageSample is one ground sample.
+struct PageSample {
+    int height; // in HeightUnit
+    float cover;
+};
+
+// TileJob asks for one tile. Ground coordinates are 64-bit fixed point, low
+// word first, so a vertex finds the same ground from whichever tile it is built.
+struct TileJob {
+    // Amounts is the snow depth on open ground in the world tile that holds
+    // First, and in its neighbours along +X, +Z and both.
+    vec4 amounts;
+    uvec2 groundX; // at the apron vertex before First
+    uvec2 groundZ;
+    uvec2 perCellX;
+    uvec2 perCellZ;
+    ivec2 first; // world vertex
+    ivec2 samples; // the size of the ground grid
+    ivec2 pages; // the size of that grid's wrap-around window of pages
+    int firstPage;
+    int level;
+    int slot;
+    int entry; // in the tile table
+    int pad0[2];
+};
+
+// BuildParams is what all tiles of one scene share.
+struct BuildParams {
+    ivec2 wind;
+    float relief;
+    float reliefDepth; // snow thinner than this has less relief
+    uint stamp;
+    uint jobs;
+};
+
+#endif

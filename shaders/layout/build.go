@@ -1,0 +1,50 @@
+package layout
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// The shape of a ground page, which snowmesh/field makes.
+const (
+	PageShift = 6
+	PageSide  = 1<<PageShift + 3
+)
+
+// SampleBits is how many of the 64 bits of a ground coordinate are fraction.
+const SampleBits = 40
+
+// BlockCells is the side of the part of a tile that one workgroup builds.
+const BlockCells = 16
+
+// PageSample is one ground sample.
+type PageSample struct {
+	Height int32 // in HeightUnit
+	Cover  float32
+}
+
+// TileJob asks for one tile. Ground coordinates are 64-bit fixed point, low
+// word first, so a vertex finds the same ground from whichever tile it is built.
+type TileJob struct {
+	// Amounts is the snow depth on open ground in the world tile that holds
+	// First, and in its neighbours along +X, +Z and both.
+	Amounts   mgl32.Vec4
+	GroundX   UVec2 // at the apron vertex before First
+	GroundZ   UVec2
+	PerCellX  UVec2
+	PerCellZ  UVec2
+	First     IVec2 // world vertex
+	Samples   IVec2 // the size of the ground grid
+	Pages     IVec2 // the size of that grid's wrap-around window of pages
+	FirstPage int32
+	Level     int32
+	Slot      int32
+	Entry     int32 // in the tile table
+	_         [2]int32
+}
+
+// BuildParams is what all tiles of one scene share.
+type BuildParams struct {
+	Wind        IVec2
+	Relief      float32
+	ReliefDepth float32 // snow thinner than this has less relief
+	Stamp       uint32
+	Jobs        uint32
+}

@@ -1,0 +1,37 @@
+// Code generated from layout/shade.go by go generate. DO NOT EDIT.
+#ifndef LAYOUT_SHADE_GLSL
+#define LAYOUT_SHADE_GLSL
+
+#include "lib/prelude.glsl"
+
+// The views that inspect.comp draws.
+const uint INSPECT_LEVEL = 0u;
+const uint INSPECT_STRIDE = 1u;
+const uint INSPECT_MORPH = 2u;
+const uint INSPECT_BUILT = 3u;
+const uint INSPECT_CASCADE = 4u;
+const uint INSPECT_WIREFRAME = 5u;
+const uint INSPECT_NORMAL = 6u;
+const uint INSPECT_SUN = 7u;
+
+// The planes that aov.comp writes.
+const uint PLANE_DEPTH = 0u;
+const uint PLANE_POSITION = 1u;
+const uint PLANE_NORMAL = 2u;
+const uint PLANE_MOTION = 3u;
+const uint PLANE_ALBEDO = 4u;
+const uint PLANE_SNOW = 5u;
+const uint PLANE_RADIANCE = 6u;
+
+// ShadeParams steers the blend of a frame into its history.
+struct ShadeParams {
+    uint accumulate; // 1 keeps the plain mean of all frames
+};
+
+// PlaneParams asks for one plane.
+struct PlaneParams {
+    uint plane;
+    uint channels;
+};
+
+#endif

@@ -1,0 +1,53 @@
+// The sun's shadows: from the cascades near the camera, and by ray beyond them.
+#ifndef LIB_CASCADES
+#define LIB_CASCADES
+#include "lib/sky.glsl"
+#include "trace/trace.glsl"
+
+layout(binding = CASCADES_BINDING) readonly buffer CascadeBlock { float cascades[]; };
+
+// The outer share of a cascade, over which it gives way to the next.
+const float CASCADE_FADE = 0.15;
+
+// The first cascade that holds a point, or CASCADE_COUNT. In the fade, a dither
+// from 0 to 1 chooses.
+int cascadeAt(vec3 p, float dither) {
+    float limit = 1.0 - 8.0 / float(view.cascadeSize) - CASCADE_FADE * dither;
+    int cascade = 0;
+    for (; cascade < CASCADE_COUNT; cascade++) {
+        vec3 clip = (view.clipFromWorld[1 + cascade] * vec4(p, 1.0)).xyz;
+        if (max(max(abs(clip.x), abs(clip.y)), abs(clip.z * 2.0 - 1.0)) < limit) break;
+    }
+    return cascade;
+}
+
+// The lit share of a box three texels wide around a point.
+float cascadeLight(int cascade, vec3 p, vec3 normal) {
+    int side = view.cascadeSize;
+    float texel = 2.0 * view.cascadeRadii[cascade] / float(side);
+    // Clear of the receiver's own plane across the whole box.
+    float tilt = length(cross(normal, sunDirection()));
+    p += (normal * (2.2 * tilt) + sunDirection()) * texel;
+    vec3 clip = (view.clipFromWorld[1 + cascade] * vec4(p, 1.0)).xyz;
+
+    vec2 at = (clip.xy * 0.5 + 0.5) * float(side) - 1.5, corner = floor(at), f = at - corner;
+    vec4 wx = vec4(1.0 - f.x, 1.0, 1.0, f.x), wy = vec4(1.0 - f.y, 1.0, 1.0, f.y);
+    int first = (cascade * side + int(corner.y)) * side + int(corner.x);
+    float lit = 0.0;
+    [[unroll]] for (int y = 0; y < 4; y++) {
+        int a = first + y * side;
+        vec4 casters = vec4(cascades[a], cascades[a + 1], cascades[a + 2], cascades[a + 3]);
+        lit += wy[y] * dot(wx, step(casters, vec4(clip.z)));
+    }
+    return lit / 9.0;
+}
+
+// The share of the sun that a surface sees; 0 if it faces away.
+float sunVisibility(Surface s, float dither) {
+    if (view.views == 1 || dot(s.normal, sunDirection()) <= 0.0) return 0.0;
+    int cascade = cascadeAt(s.position, dither);
+    if (cascade < CASCADE_COUNT) return cascadeLight(cascade, s.position, s.normal);
+    return occluded(rayOrigin(s.position, s.normal), sunDirection(), RAY_END, SHARP) ? 0.0 : 1.0;
+}
+
+#endif

@@ -1,0 +1,42 @@
+// One invocation writes one pixel of one AOV.
+#version 460
+#include "layout/shade.glsl"
+#include "lib/visibility.glsl"
+
+layout(local_size_x = 32, local_size_y = 4) in;
+
+layout(push_constant) uniform Push { PlaneParams params; };
+layout(binding = 0, rgba32f) readonly uniform image2D radiance;
+layout(binding = 1) writeonly buffer PlaneBlock { float plane[]; };
+
+const uint INFINITY_BITS = 0x7f800000u;
+
+// Whole metres are exact in a float, so only the last sum rounds.
+vec3 worldPosition(vec3 p) {
+    const int perMetre = int(1.0 / PLACE_UNIT);
+    ivec3 metres = view.eye / perMetre;
+    precise vec3 rest = vec3(view.eye - metres * perMetre) * PLACE_UNIT + view.eyeRest + p;
+    precise vec3 world = vec3(metres) + rest;
+    return world;
+}
+
+vec3 value(ivec2 pixel) {
+    if (params.plane == PLANE_RADIANCE) return imageLoad(radiance, pixel).rgb;
+    Surface s = visibleSurface(pixel);
+    bool sky = s.object == OBJECT_SKY;
+    if (params.plane == PLANE_DEPTH) return vec3(sky ? uintBitsToFloat(INFINITY_BITS) : seenDepth(visibilityAt(pixel)));
+    if (params.plane == PLANE_MOTION) return vec3(motionAt(pixel, s), 0.0);
+    if (params.plane == PLANE_POSITION) return sky ? vec3(0) : worldPosition(s.position);
+    if (params.plane == PLANE_NORMAL) return s.normal;
+    return params.plane == PLANE_ALBEDO ? s.albedo : vec3(s.snow);
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!inPicture(pixel)) return;
+    vec3 v = value(pixel);
+    uint first = uint(pixel.y * view.size.x + pixel.x) * params.channels;
+    [[unroll]] for (uint c = 0u; c < 3u; c++) {
+        if (c < params.channels) plane[first + c] = v[c];
+    }
+}

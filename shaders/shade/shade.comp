@@ -1,0 +1,84 @@
+// One invocation lights one pixel and blends it into the picture's history.
+// Its neighbours' colours come through shared memory, so the unblended frame
+// never needs an image of its own.
+#version 460
+#include "layout/shade.glsl"
+#include "lib/cascades.glsl"
+#include "lib/lighting.glsl"
+#include "lib/visibility.glsl"
+
+const ivec2 GROUP = ivec2(16, 8);
+
+layout(local_size_x = GROUP.x, local_size_y = GROUP.y) in;
+
+layout(push_constant) uniform Push { ShadeParams params; };
+layout(binding = 0) uniform sampler2D history; // cd/m², and how many frames that holds
+layout(binding = 1, rgba32f) writeonly uniform image2D picture;
+
+// Short enough that a restarted sequence settles within its 16 early frames.
+const float MAX_FRAMES = 10.0;
+
+shared vec3 colours[GROUP.y][GROUP.x];
+shared vec3 motions[GROUP.y][GROUP.x]; // pixels to the previous frame, and reversed depth
+
+// Covers 0 to 1 evenly over any few pixels, and over any few frames.
+float dither(ivec2 pixel) {
+    return fract(dot(vec2(pixel), vec2(0.7548777, 0.5698403)) + float(view.frame & 1023u) * 0.618034);
+}
+
+vec3 radiance(ivec2 pixel, Surface s, vec3 dir) {
+    if (s.object == OBJECT_SKY) return skyRadiance(dir) + sunDisc(dir);
+    float facing = max(dot(s.normal, sunDirection()), 0.0);
+    vec3 sun = sunIlluminance(s.position.y) * (facing * sunVisibility(s, dither(pixel)) / PI);
+    return aerial(s.albedo * (resolveLighting(pixel, s) + sun) + s.emission, dir, length(s.position));
+}
+
+// A Catmull-Rom sample from five bilinear ones, so that motion does not blur.
+vec4 historyAt(vec2 point) {
+    vec2 centre = floor(point - 0.5) + 0.5, f = point - centre, perPixel = 1.0 / vec2(view.size);
+    vec2 before = f * (f * (1.0 - 0.5 * f) - 0.5), after = f * f * (0.5 * f - 0.5);
+    vec2 between = 1.0 - before - after, next = f * (0.5 + f * (2.0 - 1.5 * f));
+    vec2 a = (centre - 1.0) * perPixel, b = (centre + next / between) * perPixel, c = (centre + 2.0) * perPixel;
+    vec4 arms = vec4(before.x, after.x, before.y, after.y) * between.yyxx;
+    float middle = between.x * between.y;
+    vec4 sum = textureLod(history, b, 0.0) * middle +
+               textureLod(history, vec2(a.x, b.y), 0.0) * arms.x + textureLod(history, vec2(c.x, b.y), 0.0) * arms.y +
+               textureLod(history, vec2(b.x, a.y), 0.0) * arms.z + textureLod(history, vec2(b.x, c.y), 0.0) * arms.w;
+    return sum / (middle + dot(arms, vec4(1)));
+}
+
+// What this pixel showed before, held to the colours around it now.
+vec4 trustedHistory(ivec2 pixel) {
+    // At the workgroup's border the window slides inwards.
+    ivec2 middle = clamp(ivec2(gl_LocalInvocationID.xy), ivec2(1), GROUP - 2);
+    vec3 low = colours[middle.y][middle.x], high = low, nearest = motions[middle.y][middle.x];
+    [[unroll]] for (int i = 0; i < 9; i++) {
+        ivec2 at = middle + ivec2(i % 3, i / 3) - 1;
+        low = min(low, colours[at.y][at.x]);
+        high = max(high, colours[at.y][at.x]);
+        // An edge moves with whatever is in front.
+        if (motions[at.y][at.x].z > nearest.z) nearest = motions[at.y][at.x];
+    }
+    vec2 point = vec2(pixel) + 0.5 + nearest.xy;
+    if (!inPicture(ivec2(floor(point)))) return vec4(0);
+    vec4 past = historyAt(point);
+    return vec4(clamp(past.rgb, low, high), clamp(past.a, 0.0, MAX_FRAMES - 1.0));
+}
+
+void main() {
+    // Invocations past the picture's edge repeat it, for their neighbours' sake.
+    ivec2 pixel = min(ivec2(gl_GlobalInvocationID.xy), view.size - 1), local = ivec2(gl_LocalInvocationID.xy);
+    Surface s = visibleSurface(pixel);
+    vec3 dir = normalize(rayThrough(view.lens, samplePoint(pixel)));
+    motions[local.y][local.x] = vec3(motionAt(pixel, s), uintBitsToFloat(visibilityAt(pixel).y));
+    vec3 colour = radiance(pixel, s, dir);
+    if (any(isnan(colour)) || any(isinf(colour))) colour = vec3(0);
+    colours[local.y][local.x] = colour;
+    barrier();
+    if (!inPicture(ivec2(gl_GlobalInvocationID.xy))) return;
+
+    vec4 past = vec4(0);
+    if (view.hasHistory != 0u) past = params.accumulate != 0u ? texelFetch(history, pixel, 0) : trustedHistory(pixel);
+    float frames = past.a + 1.0;
+    imageStore(picture, pixel, vec4(past.rgb + (colour - past.rgb) / frames, frames));
+}

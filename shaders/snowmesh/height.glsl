@@ -1,0 +1,74 @@
+// The height function: ground and snow at a world vertex. It repeats
+// snowmesh/field, and a test holds the two together.
+#ifndef SNOWMESH_HEIGHT
+#define SNOWMESH_HEIGHT
+#include "layout/build.glsl"
+#include "lib/relief.glsl"
+
+layout(push_constant) uniform Push { BuildParams params; };
+layout(std430, binding = 0) readonly buffer JobBlock { TileJob jobs[]; };
+layout(std430, binding = 1) readonly buffer PageBlock { PageSample pages[]; };
+
+// A ground sample along one axis, and the fraction of the way to the next.
+struct GroundCoord {
+    int index;
+    float fraction;
+};
+
+// first + cells * perCell in 64 bits. Beyond the grid its edge goes on.
+GroundCoord groundCoord(uvec2 first, uvec2 perCell, uint cells, int samples) {
+    uint high, low, carry;
+    umulExtended(perCell.x, cells, high, low);
+    low = uaddCarry(low, first.x, carry);
+    high += perCell.y * cells + first.y + carry;
+
+    const int spill = SAMPLE_BITS - 32, kept = 24; // fraction bits in the high word, and in a float
+    int index = int(high) >> spill;
+    if (index < 0 || index >= samples - 1) return GroundCoord(clamp(index, 0, samples - 1), 0.0);
+    uint fraction = (high << (32 - spill) | low >> spill) >> (32 - kept);
+    return GroundCoord(index, float(fraction) / float(1 << kept));
+}
+
+vec4 catmullRom(float t) {
+    return 0.5 * vec4(t * ((2.0 - t) * t - 1.0), t * t * (3.0 * t - 5.0) + 2.0,
+                      t * ((4.0 - 3.0 * t) * t + 1.0), t * t * (t - 1.0));
+}
+
+// All that a vertex's height depends on, but for the amount of snow.
+struct Column {
+    int ground; // in HEIGHT_UNIT
+    float cover;
+    float relief;
+};
+
+// The column that lies `cells` from a job's first apron vertex.
+Column columnAt(TileJob job, ivec2 cells) {
+    GroundCoord x = groundCoord(job.groundX, job.perCellX, uint(cells.x), job.samples.x);
+    GroundCoord z = groundCoord(job.groundZ, job.perCellZ, uint(cells.y), job.samples.y);
+    ivec2 index = ivec2(x.index, z.index);
+    ivec2 page = (index >> PAGE_SHIFT) % job.pages, local = index & ((1 << PAGE_SHIFT) - 1);
+    int first = ((job.firstPage + page.y * job.pages.x + page.x) * PAGE_SIDE + local.y) * PAGE_SIDE + local.x;
+
+    // Interpolating differences from the nearest sample keeps the elevation out of the floats.
+    PageSample base = pages[first + PAGE_SIDE + 1];
+    vec4 wx = catmullRom(x.fraction), wz = catmullRom(z.fraction);
+    vec2 sum = vec2(0);
+    [[unroll]] for (int j = 0; j < 4; j++) {
+        vec2 line = vec2(0);
+        [[unroll]] for (int i = 0; i < 4; i++) {
+            PageSample s = pages[first + j * PAGE_SIDE + i];
+            line += wx[i] * vec2(s.height - base.height, s.cover - base.cover);
+        }
+        sum += wz[j] * line;
+    }
+    float bumps = params.relief == 0.0 ? 0.0 : params.relief * relief(job.level, job.first - 1 + cells, params.wind);
+    return Column(base.height + int(round(sum.x)), max(0.0, base.cover + sum.y), bumps);
+}
+
+// The depth of the snow in a column, when `amount` lies on open ground.
+float snowDepth(Column c, float amount) {
+    float lying = amount * c.cover;
+    return max(0.0, lying + c.relief * min(1.0, lying / params.reliefDepth));
+}
+
+#endif

@@ -1,0 +1,75 @@
+package snowmesh
+
+import (
+	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/shaders"
+	"github.com/firn/firn/shaders/layout"
+	"github.com/firn/firn/snowmesh/field"
+)
+
+// A pool is a fixed set of tile slots, and the table that finds them.
+type pool struct {
+	table, heights, texels, summaries *gpu.Buffer
+}
+
+func newPool(s *gpu.Scope, name string, slots int) pool {
+	return pool{
+		table:     s.Buffer(name+" table", 4*tableEntries),
+		heights:   s.Buffer(name+" heights", slots*heightBytes),
+		texels:    s.Buffer(name+" texels", slots*texelBytes),
+		summaries: s.Buffer(name+" summaries", slots*summaryBytes),
+	}
+}
+
+// A builder turns jobs into tiles. No camera reaches it, so a tile is the same
+// whenever and for whichever view it is built.
+type builder struct {
+	build, publish *gpu.Pipeline
+	pool           pool
+	pages          *pageCache
+	jobs           *gpu.Buffer
+	staged         []layout.TileJob
+	snow           field.Snow
+	params         layout.BuildParams
+}
+
+func newBuilder(s *gpu.Scope, f *field.Field, p *pyramid, into pool, slots int) *builder {
+	return &builder{
+		build:   s.Compute(shaders.Load("snowmesh/build.comp")),
+		publish: s.Compute(shaders.Load("snowmesh/publish.comp")),
+		pool:    into,
+		pages:   newPageCache(s, f, p),
+		jobs:    s.Buffer("jobs", slots*jobBytes),
+		staged:  make([]layout.TileJob, slots),
+		snow:    f.Snow(),
+		params: layout.BuildParams{
+			Wind: f.WindAxis(), Relief: float32(f.Snow().Relief), ReliefDepth: field.ReliefDepth,
+		},
+	}
+}
+
+// run builds tiles and marks them with a stamp. It may overwrite a slot that the
+// frame before still reads: the declared writes make it wait for that frame.
+func (b *builder) run(f *gpu.Frame, jobs []job, stamp uint32) {
+	if len(jobs) == 0 {
+		return
+	}
+	b.params.Jobs, b.params.Stamp = uint32(len(jobs)), stamp
+	for i, j := range jobs {
+		t := &b.staged[i]
+		t.Level, t.Slot, t.Entry = int32(j.level), int32(j.slot), int32(j.entry)
+		t.First = layout.IVec2{int32(j.first[0]), int32(j.first[1])}
+		for owner, version := range j.versions {
+			t.Amounts[owner] = float32(amount(b.snow, version))
+		}
+		b.pages.supply(f, t)
+	}
+	f.Upload(b.jobs, 0, gpu.SliceBytes(b.staged[:len(jobs)]))
+
+	const blocks = layout.TileCells / layout.BlockCells
+	f.Compute(b.build, gpu.Read(b.jobs), gpu.Read(b.pages.buffer),
+		gpu.Write(b.pool.heights), gpu.Write(b.pool.texels), gpu.Write(b.pool.summaries)).
+		Push(gpu.Bytes(&b.params)).Groups(blocks, blocks, len(jobs))
+	f.Compute(b.publish, gpu.Read(b.jobs), gpu.Write(b.pool.summaries), gpu.Write(b.pool.table)).
+		Push(gpu.Bytes(&b.params)).Over(len(jobs))
+}
