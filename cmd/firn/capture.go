@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/firn/firn/internal/capture"
+	"github.com/firn/firn/internal/capture/plan"
+	"github.com/firn/firn/internal/capture/shots"
+)
+
+// jobFlags are the flags that capture and sequence share.
+type jobFlags struct {
+	renderFlags
+	Frames     *int            `placeholder:"N" env:"FIRN_FRAMES" help:"Frames to render. Default: 16 for capture; for sequence, to the end of the route or of --keep, or else 60."`
+	Duration   *float64        `placeholder:"S" env:"FIRN_DURATION" help:"Seconds to render, in place of --frames."`
+	AOV        capture.AOVList `placeholder:"LIST" env:"FIRN_AOV" help:"Arrays to write beside each picture, with a camera file: depth, position, normal, motion, albedo, snow, radiance."`
+	AOVFormat  capture.Format  `name:"aov-format" placeholder:"FORMAT" env:"FIRN_AOV_FORMAT" default:"npy" help:"npy, exr, or png16 for depth. Default: npy."`
+	DepthScale float64         `placeholder:"M" env:"FIRN_DEPTH_SCALE" help:"Metres per code of png16 depth. Default: the finest that fits each frame."`
+}
+
+func (f *jobFlags) job(env *environment) (capture.Job, error) {
+	w, s, err := f.open(env)
+	return capture.Job{
+		World: w, Settings: s,
+		Length:   capture.Length{Frames: f.Frames, Duration: f.Duration},
+		AOVs:     capture.AOVs{Names: f.AOV, Format: f.AOVFormat, DepthScale: f.DepthScale},
+		Progress: env.stderr, Warn: env.warn,
+	}, err
+}
+
+func markUsage(err error) error {
+	if _, usage := errors.AsType[capture.UsageError](err); usage {
+		return usageError(err)
+	}
+	return err
+}
+
+type captureCmd struct {
+	Output string `short:"o" required:"" placeholder:"FILE.png" help:"The picture to write."`
+	jobFlags
+}
+
+func (c *captureCmd) Run(env *environment) error {
+	job, err := c.job(env)
+	if err != nil {
+		return err
+	}
+	return markUsage(capture.Picture(env.ctx, job, c.Output))
+}
+
+type sequenceCmd struct {
+	Output string `short:"o" required:"" placeholder:"DIR" help:"The folder to write, or to resume."`
+	jobFlags
+	Keep     plan.Keep           `placeholder:"LIST" help:"Frames to write, such as 2,4 or 0:600:10. A range stops before its end. Default: all."`
+	Variants capture.VariantList `placeholder:"LIST" help:"Samplers to capture at the same times, each in its own folder: native, ris, wide, reference."`
+	Views    capture.ViewList    `placeholder:"LIST" help:"Views to write for each frame, such as final,disocclusion. See --debug."`
+	Chunk    *int                `placeholder:"N" help:"Frames that share a history and go to one shard. Default: 240, or 1 with --shots."`
+	Shard    plan.Shard          `placeholder:"I/N" help:"Render only the chunks whose index is I modulo N."`
+	Shots    string              `placeholder:"FILE.jsonl" help:"Write one settled picture for each line, as firn shots prints them."`
+	Settle   *int                `placeholder:"N" help:"Unwritten frames before each shot. Default: 16."`
+}
+
+func (c *sequenceCmd) Run(env *environment) error {
+	job, err := c.job(env)
+	if err != nil {
+		return err
+	}
+	summary, err := capture.Sequence(env.ctx, job, capture.SequenceOptions{
+		Dir: c.Output, Scene: c.Scene, Keep: c.Keep, Variants: c.Variants, Views: c.Views,
+		Chunk: c.Chunk, Shard: c.Shard, Shots: c.Shots, Settle: c.Settle,
+	})
+	if err != nil {
+		return markUsage(err)
+	}
+	_, err = fmt.Fprintln(env.stdout, summary)
+	return err
+}
+
+type shotsCmd struct {
+	sceneFlags
+	Count int `required:"" placeholder:"N" help:"Shots to print."`
+}
+
+func (*shotsCmd) takes(setting string) bool { return setting == "seed" }
+
+func (c *shotsCmd) Run(env *environment) error {
+	if c.Count < 1 || c.Count > plan.MaxFrames {
+		return usageError(fmt.Errorf("--count is %d; give a number from 1 to %d", c.Count, plan.MaxFrames))
+	}
+	w, s, err := c.open(env)
+	if err != nil {
+		return err
+	}
+	return shots.Generate(env.ctx, env.stdout, w, s, c.Count)
+}

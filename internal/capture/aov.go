@@ -1,0 +1,92 @@
+package capture
+
+import (
+	"math"
+	"slices"
+
+	"github.com/firn/firn/internal/capture/encode"
+	"github.com/firn/firn/render"
+)
+
+// AOVs says which arrays are written beside each picture, and how.
+type AOVs struct {
+	Names      AOVList
+	Format     Format
+	DepthScale float64 // m per code of PNG16; 0 fits each frame
+}
+
+// Format is a file format for AOVs.
+type Format string
+
+// The formats.
+const (
+	NPY   Format = "npy"
+	EXR   Format = "exr"
+	PNG16 Format = "png16"
+)
+
+// finestDepthScale is the scale of PNG16, in m per code, when all is near.
+const finestDepthScale = 0.001
+
+// UnmarshalText reads a format's name.
+func (f *Format) UnmarshalText(text []byte) (err error) {
+	*f, err = parseChoice(string(text), []Format{NPY, EXR, PNG16})
+	return err
+}
+
+func (a AOVs) check() error {
+	switch {
+	case a.Format == PNG16 && !slices.Equal(a.Names, AOVList{render.AOVDepth}):
+		return usagef("--aov-format png16 holds depth alone; give --aov depth, or use npy or exr")
+	case !(a.DepthScale >= 0) || math.IsInf(a.DepthScale, 0):
+		return usagef("--depth-scale is %g; give the metres per code, such as 0.001", a.DepthScale)
+	case a.DepthScale > 0 && a.Format != PNG16:
+		return usagef("--depth-scale applies to 16-bit PNG; add --aov-format png16, or leave it out")
+	}
+	return nil
+}
+
+// depthScale doubles the finest scale until the farthest surface fits, so that
+// neighbouring frames mostly share one.
+func (a AOVs) depthScale(depths []float32) float64 {
+	if a.DepthScale > 0 {
+		return a.DepthScale
+	}
+	scale := finestDepthScale
+	for _, depth := range depths {
+		for d := float64(depth); d > scale*math.MaxUint16 && !math.IsInf(d, 1); {
+			scale *= 2
+		}
+	}
+	return scale
+}
+
+func (f Format) extension() string {
+	if f == PNG16 {
+		return ".png"
+	}
+	return "." + string(f)
+}
+
+func (f Format) encode(e *encode.Encoder, p render.Plane, depthScale float64) []byte {
+	array := encode.Array{Width: p.Width, Height: p.Height, Channels: p.Channels, Data: p.Data}
+	switch f {
+	case EXR:
+		return e.EXR(array, exrChannels(p))
+	case PNG16:
+		return e.PNG16(array, depthScale)
+	}
+	return e.NPY(array)
+}
+
+// exrChannels follows OpenEXR's conventions, so that viewers show every AOV:
+// Z for depth, Y for other single values, and colour channels for vectors.
+func exrChannels(p render.Plane) string {
+	switch {
+	case p.AOV == render.AOVDepth:
+		return "Z"
+	case p.Channels == 1:
+		return "Y"
+	}
+	return "RGB"[:p.Channels]
+}
