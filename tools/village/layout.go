@@ -82,7 +82,7 @@ func (v *village) streetLights() {
 		v.at(5.2*float64(i%2*2-1), z, 0).lampPost(streetLamp, d)
 	}
 	v.heading("Strings of lights across the street")
-	for i, z := range []float64{53, 44, 35, 27, -38, -52, -66, -84} {
+	for i, z := range []float64{53, 42, 35, 27, -38, -52, -66, -84} {
 		s, skew := v.at(0, z, 0), float64(1-i%2*2)*1.6
 		west, east := vec{-6.8, 6.2, skew}, vec{6.8, 6.2, -skew}
 		for _, end := range []vec{west, east} {
