@@ -15,9 +15,10 @@ const (
 	alpineCell  = 12.5 // metres between samples, until maxAlpineSide is reached
 
 	maxAlpineSide = 2048
-	// planSize is the least width, in metres, that holds mountains of full size.
-	// A smaller range is a scale model.
-	planSize = 12000
+	// Widths in metres. A range below the first is a scale model, since mountains
+	// of full size do not fit. One above the second is stretched, since its
+	// samples would be too far apart for the valleys.
+	minPlanSize, maxPlanSize = 12000, 40000
 )
 
 // Alpine returns an eroded mountain range, size metres square. A size of 0 means
@@ -31,8 +32,9 @@ func Alpine(seed uint64, size float64) Source {
 	const multiple = 1 << len(erosionRounds)
 	side := multiple * heightmap.Clamp(int(math.Round(min(size, 1e9)/alpineCell/multiple)), 4, maxAlpineSide/multiple)
 	return &generated{side, side, size / float64(side), sync.OnceValue(func() heightmap.Map {
+		planSize := heightmap.Clamp(size, minPlanSize, maxPlanSize)
 		scale := float32(min(1, size/planSize))
-		p := newPlan(seed, float32(size)/scale, mgl32.Vec2{290 / scale, 490 / scale})
+		p := newPlan(seed, float32(planSize), mgl32.Vec2{290 / scale, 490 / scale})
 		heights := p.erode(side / 2).sculpt()
 		for n, y := range heights.V {
 			heights.V[n] = alpineFloor + y*scale
@@ -40,4 +42,3 @@ func Alpine(seed uint64, size float64) Source {
 		return heights
 	})}
 }
-

@@ -87,10 +87,8 @@ func (l *land) carve(rounds int) (area heightmap.Map) {
 		if l.trunk.V[n] < 0 {
 			base.V[n] = -40 * z / length(z, 3500) // the floor falls gently to the south
 		} else if max(heightmap.Abs(x), heightmap.Abs(z)) > l.size/2-l.cell {
-			// Streams leave over the edge too, so the rim is a range and not a ramp.
-			if heightmap.Noise(x/1900, z/1900, l.seed+14) < -0.1 {
-				base.V[n] = 350
-			}
+			// Streams leave over the edge too, so a range of its own stands inside it.
+			base.V[n] = 400 + 200*heightmap.Noise(x/1900, z/1900, l.seed+14)
 		}
 		rock.V[n] = l.rock(n, x, z)
 		// No stream may cut the peak down, and none has a level bed.

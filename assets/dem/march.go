@@ -39,7 +39,7 @@ type queued struct{ node, next int32 }
 // Nodes within one band are settled in any order, which errs by less than a band.
 const (
 	bandsPerMetre = 2
-	lowestBand = -100 // metres
+	lowestBand    = -100 // metres
 )
 
 func newMarcher(side int) *marcher {

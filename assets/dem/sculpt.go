@@ -10,6 +10,7 @@ func (l *land) sculpt() heightmap.Map {
 	broad := blurred(l.heights, 3)
 	l.raiseHorn(broad)
 	l.settleScree()
+	l.each(func(n int, x, z float32) { l.heights.V[n] += 1.6 * heightmap.Fractal(x/170, z/170, 1, l.seed+8) })
 
 	coarse := *l
 	l.cell /= 2
@@ -33,7 +34,6 @@ func (l *land) sculpt() heightmap.Map {
 	l.each(func(n int, x, z float32) {
 		u, v := float32(n%side)/2-0.25+bendX.V[n], float32(n/side)/2-0.25+bendZ.V[n]
 		y := float32(coarse.heights.Cubic(float64(u), float64(v)))
-		y += 1.6 * heightmap.Noise((0.8*x+0.6*z)/170, (0.8*z-0.6*x)/170, l.seed+8)
 		if rough := crag.Linear(u, v); rough > 0.01 {
 			y += rough * l.crags(x, z, y, slopeX.Linear(u, v), slopeZ.Linear(u, v))
 		}
@@ -78,6 +78,7 @@ func (l *land) settleScree() {
 	l.each(func(n int, _, _ float32) {
 		di, dj := soft.Gradient(n%soft.W, n/soft.W)
 		gentle := heightmap.Smoothstep(0.75, 0.25, length(di, dj)/l.cell)
+		gentle *= heightmap.Smoothstep(0, 6*l.cell, l.trunk.V[n]) // the floor stays as it is
 		y := l.heights.V[n]
 		if soft.V[n] < y {
 			gentle *= heightmap.Smoothstep(900, 200, y) // high crests stay sharp

@@ -19,7 +19,7 @@ type station struct {
 type reach [2]station
 
 // A plan is the layout of a range: its glacial valleys and its highest peak.
-// Erosion makes the rest. Lengths are metres on a map of planSize or more.
+// Erosion makes the rest. Lengths are metres on a map of minPlanSize or more.
 type plan struct {
 	seed        uint32
 	size        float32
@@ -100,9 +100,9 @@ func (p *plan) offFloor(valleys []reach, x, z float32) float32 {
 
 // offMeadow is the same for the level ground around the origin.
 func (p *plan) offMeadow(x, z float32) float32 {
-	const corner = 200 // radius
-	dx, dz := heightmap.Abs(x)-p.meadow[0]+0.7*corner, heightmap.Abs(z)-p.meadow[1]+0.7*corner
-	return length(max(dx, 0), max(dz, 0)) - corner
+	radius := 0.7 * p.meadow[0] // of its corners
+	dx, dz := heightmap.Abs(x)-p.meadow[0]+0.7*radius, heightmap.Abs(z)-p.meadow[1]+0.7*radius
+	return length(max(dx, 0), max(dz, 0)) - radius
 }
 
 // fromPeak is the distance from a point to the peak.

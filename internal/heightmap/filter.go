@@ -90,14 +90,14 @@ func (f Filter) column(line []float32, m Map, j int, edge Edge) {
 // row filters west to east.
 func (f Filter) row(out, padded []float32) {
 	for n, p := range f.phases {
-		from := margin + p.first
-		for i := n; i < len(out); i += f.up {
-			var sum float32
-			for k, v := range padded[from:][:len(p.weights)] {
-				sum += v * p.weights[k]
+		from, w := margin+p.first, p.weights
+		for i := n; i < len(out); i, from = i+f.up, from+f.down {
+			v := padded[from : from+len(w)]
+			sum := v[3]*w[3] + v[2]*w[2] + (v[1]*w[1] + v[0]*w[0]) // every filter has four taps or more
+			for k := 4; k < len(w); k++ {
+				sum += v[k] * w[k]
 			}
 			out[i] = sum
-			from += f.down
 		}
 	}
 }

@@ -56,6 +56,9 @@ func (m Map) Linear(u, v float32) float32 {
 func (m Map) Cubic(u, v float64) float64 {
 	i, s := split(u, m.W)
 	j, t := split(v, m.H)
+	if i >= 1 && j >= 1 && i < m.W-2 && j < m.H-2 {
+		return m.cubicInside((j-1)*m.W+i-1, s, t)
+	}
 	last := m.W - 1
 	a, b, c, d := Clamp(i-1, 0, last), Clamp(i, 0, last), Clamp(i+1, 0, last), Clamp(i+2, 0, last)
 	var p [4]float64
@@ -66,14 +69,26 @@ func (m Map) Cubic(u, v float64) float64 {
 	return catmullRom(p[0], p[1], p[2], p[3], t)
 }
 
+// cubicInside is Cubic for the 4×4 samples from index n, none of them clamped.
+func (m Map) cubicInside(n int, s, t float64) float64 {
+	r := 1 - s
+	wa, wc, wd := -0.5*s*r*r, s*(0.5+s*(2-1.5*s)), -0.5*s*s*r
+	across := func(n int) float64 {
+		p := m.V[n : n+4]
+		b := float64(p[1])
+		return b + wa*(float64(p[0])-b) + wc*(float64(p[2])-b) + wd*(float64(p[3])-b)
+	}
+	return catmullRom(across(n), across(n+m.W), across(n+2*m.W), across(n+3*m.W), t)
+}
+
 // split parts a coordinate on an axis of n samples into index and fraction.
 func split(u float64, n int) (int, float64) {
 	switch {
 	case u > float64(n):
 		return n, 0
 	case u > -1:
-		whole := math.Floor(u)
-		return int(whole), u - whole
+		whole := int(u+1) - 1
+		return whole, u - float64(whole)
 	}
 	return -1, 0 // NaN too
 }

@@ -6,7 +6,13 @@ import (
 	"github.com/firn/firn/internal/heightmap"
 )
 
+// CoverMax bounds the interpolated cover: a Catmull-Rom surface overshoots its
+// samples by at most 9/32 of their range.
+const CoverMax = deepestDrift * (1 + 9.0/32)
+
 const (
+	// deepestDrift bounds the cover of a sample.
+	deepestDrift = 2
 	// Snow starts to slide off at the first slope and none stays at the second.
 	// Both are rise over run: 38° and 59°.
 	slideSlope, bareSlope = 0.78, 1.65
@@ -39,13 +45,13 @@ func (g *ground) cover(s Snow) heightmap.Map {
 			row, mean := out.Row(j), around.Row(j)
 			for i, y := range m.Row(j) {
 				di, dj := m.Gradient(i, j)
-				slope := steepening * heightmap.Sqrt(di*di/(dx*dx) + dj*dj/(dz*dz))
+				slope := steepening * heightmap.Sqrt(di*di/(dx*dx)+dj*dj/(dz*dz))
 				// From -1 in a gully to 1 on a crest.
 				convex := saturate((y - mean[i]) / (0.08 * cell))
 				// From -1 facing the wind to 1 in the lee.
 				lee := drifting * saturate(shelter[i]/0.35)
-				c := (1 - 0.35*convex) * (1 + 0.9*lee)
-				if slope > slideSlope/2 {
+				c := heightmap.Clamp((1-0.35*convex)*(1+0.9*lee), 0, deepestDrift)
+				if slope > 0.85*slideSlope {
 					c *= held(slope, convex-lee, patches(i, j))
 				}
 				if y < line {

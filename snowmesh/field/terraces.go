@@ -18,29 +18,49 @@ func allWhole(m heightmap.Map) bool {
 }
 
 // removeTerraces returns a smooth surface that rounds to m: no sample moves by
-// more than half a step. A terrace can be hundreds of samples wide, so the
-// answer for half the resolution is the first guess.
+// more than half a step.
 func removeTerraces(m heightmap.Map, step float32) heightmap.Map {
+	return smoothWithin(m, step, func(heightmap.Map, int, int) float32 { return step / 2 })
+}
+
+// smoothWithin smooths m as far as the slack of each sample allows. A terrace can
+// be hundreds of samples wide, so the answer for half the resolution is the first
+// guess.
+func smoothWithin(m heightmap.Map, step float32, slack func(guess heightmap.Map, i, j int) float32) heightmap.Map {
 	const (
-		coarsest = 16 // samples a side
+		coarsest = 4 // samples a side
 		passes   = 4
 	)
-	smooth, spare := heightmap.New(m.W, m.H), heightmap.New(m.W, m.H)
+	smooth, spare, limit := heightmap.New(m.W, m.H), heightmap.New(m.W, m.H), heightmap.New(m.W, m.H)
 	if max(m.W, m.H) > coarsest {
-		// A mean of many samples is known better than any one of them.
-		half := removeTerraces(heightmap.HalveSharp.Apply(m, heightmap.Extend), step*0.7)
+		half := smoothWithin(heightmap.HalveSharp.Apply(m, heightmap.Extend), step, func(guess heightmap.Map, i, j int) float32 {
+			// A mean over several terraces is nearly exact. One within a terrace is not.
+			di, dj := guess.Gradient(i, j)
+			return step * heightmap.Mix(0.5, 0.08, heightmap.Smoothstep(0, 0.9*step, heightmap.Sqrt(di*di+dj*dj)))
+		})
 		heightmap.Double.Into(smooth, half, heightmap.Extend)
 	} else {
 		copy(smooth.V, m.V)
 	}
-	for pass := 0; ; pass++ {
+	heightmap.Rows(m.H, func(j int) {
+		row := limit.Row(j)
+		for i := range row {
+			row[i] = slack(smooth, i, j)
+		}
+	})
+	for left := passes; ; left-- {
+		// Early passes overshoot, since the filter then spreads and weakens each push.
+		push := float32(1.9)
+		if left < 2 {
+			push = 1
+		}
 		heightmap.Rows(m.H, func(j int) {
-			row := smooth.Row(j)
+			row, room := smooth.Row(j), limit.Row(j)
 			for i, v := range m.Row(j) {
-				row[i] = heightmap.Clamp(row[i], v-step/2, v+step/2)
+				row[i] = heightmap.Mix(row[i], heightmap.Clamp(row[i], v-room[i], v+room[i]), push)
 			}
 		})
-		if pass == passes {
+		if left == 0 {
 			return smooth
 		}
 		heightmap.Fair.Into(spare, smooth, heightmap.Extend)
