@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"time"
 	"unsafe"
 )
 
@@ -32,6 +33,7 @@ type Frame struct {
 	barriers   int
 	staging    staging
 	present    *Image
+	showing    time.Duration
 
 	pass     string
 	sections []string // the pass that each timestamp begins
@@ -64,7 +66,10 @@ func (d *Device) Begin() (*Frame, error) {
 	if err := d.must("beginning a frame", C.firnBegin(f.c)); err != nil {
 		return nil, err
 	}
-	f.ticket, f.err, f.hostWrites, f.barriers, f.present, f.sections = ticket, nil, reach{}, 0, nil, f.sections[:0]
+	*f = Frame{
+		device: d, c: f.c, slot: f.slot, ticket: ticket,
+		claims: f.claims[:0], staging: f.staging, sections: f.sections[:0], timings: f.timings,
+	}
 	f.staging.recycle(d)
 	d.recording = f
 	f.timestamp("")
@@ -144,7 +149,6 @@ func (f *Frame) Submit() (Ticket, error) {
 
 func (f *Frame) submit() error {
 	d := f.device
-	f.claims = f.claims[:0]
 	if f.hostWrites.stages != 0 {
 		f.barrier(f.hostWrites, reach{stageHost, readHost})
 	}
@@ -155,11 +159,17 @@ func (f *Frame) submit() error {
 		return err
 	}
 	d.submitted = f.ticket
-	if f.present != nil {
-		return d.swapchain.show(f)
+	if f.present == nil {
+		return nil
 	}
-	return nil
+	began := time.Now()
+	err := d.swapchain.show(f)
+	f.showing = time.Since(began)
+	return err
 }
+
+// DisplayWait returns how much of Submit's time went to presentation, which with vsync is mostly waiting.
+func (f *Frame) DisplayWait() time.Duration { return f.showing }
 
 // Wait returns once the frame with ticket t, and so each one before it, has finished.
 func (d *Device) Wait(t Ticket) error {
