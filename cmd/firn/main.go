@@ -17,9 +17,15 @@ import (
 
 // commands is the root of the command line.
 type commands struct {
-	Info    infoCmd    `cmd:"" help:"Describe an elevation model or a scene, as it was read."`
-	Probe   probeCmd   `cmd:"" help:"Print the ground's elevation and the snow's depth at points."`
-	Measure measureCmd `cmd:"" help:"Judge image quality: compare pictures, or the variants of a sequence."`
+	Walk     walkCmd     `cmd:"" default:"withargs" help:"Open a scene in a window, and walk or fly through it. This is the default command."`
+	Info     infoCmd     `cmd:"" help:"Describe an elevation model or a scene, as it was read."`
+	Probe    probeCmd    `cmd:"" help:"Print the ground's elevation and the snow's depth at points."`
+	Capture  captureCmd  `cmd:"" help:"Render headless, and write the last frame as a PNG."`
+	Sequence sequenceCmd `cmd:"" help:"Write frames and a manifest to a folder. It resumes, and can be split between machines."`
+	Shots    shotsCmd    `cmd:"" help:"Print seeded random shots for sequence --shots, one JSON line each."`
+	Bench    benchCmd    `cmd:"" help:"Run a route headless, and print timings and counters."`
+	Gpus     gpusCmd     `cmd:"" help:"List the Vulkan devices, and why one is unusable."`
+	Measure  measureCmd  `cmd:"" help:"Judge image quality: compare pictures, or the variants of a sequence."`
 }
 
 // environment is what a command has of the outside world.

@@ -1,0 +1,53 @@
+//go:build !nowindow
+
+package window
+
+import (
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/firn/firn/internal/window/input"
+)
+
+var namedKeys = map[glfw.Key]input.Key{
+	glfw.KeyEscape: input.Escape, glfw.KeyTab: input.Tab,
+	glfw.KeyLeftShift: input.Shift, glfw.KeyRightShift: input.Shift,
+	glfw.KeyLeft: input.Left, glfw.KeyRight: input.Right, glfw.KeyUp: input.Up, glfw.KeyDown: input.Down,
+	glfw.KeyF1: input.F1, glfw.KeyF2: input.F2, glfw.KeyF12: input.F12,
+}
+
+func keyOf(k glfw.Key) (input.Key, bool) {
+	// GLFW numbers the printable keys by their ASCII codes too.
+	if k >= glfw.KeySpace && k <= glfw.KeyGraveAccent {
+		return input.Key(k), true
+	}
+	key, ok := namedKeys[k]
+	return key, ok
+}
+
+func (w *Window) listen() {
+	w.glfw.SetKeyCallback(func(_ *glfw.Window, k glfw.Key, _ int, action glfw.Action, mods glfw.ModifierKey) {
+		// A chord such as Alt+Tab is meant for the desktop.
+		chord := mods&(glfw.ModControl|glfw.ModAlt|glfw.ModSuper) != 0
+		switch key, ok := keyOf(k); {
+		case ok && action == glfw.Press && !chord:
+			w.input.Press(key)
+		case ok && action == glfw.Release:
+			w.input.Release(key)
+		}
+	})
+	w.glfw.SetMouseButtonCallback(func(_ *glfw.Window, _ glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
+		w.input.Clicked = w.input.Clicked || action == glfw.Press
+	})
+	w.glfw.SetScrollCallback(func(_ *glfw.Window, _, notches float64) { w.input.Wheel += notches })
+	w.glfw.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { w.moveMouse(x, y) })
+	// GLFW lets go of the pointer with the focus, and it may be anywhere when that returns.
+	w.glfw.SetFocusCallback(func(_ *glfw.Window, focused bool) { w.focused, w.tracking = focused, false })
+}
+
+func (w *Window) moveMouse(x, y float64) {
+	if w.captured && w.tracking {
+		w.input.MouseX += x - w.mouseX
+		w.input.MouseY += y - w.mouseY
+	}
+	w.mouseX, w.mouseY, w.tracking = x, y, w.focused
+}

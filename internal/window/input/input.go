@@ -1,0 +1,62 @@
+// Package input describes what the user did between two frames. It needs no
+// window system, so what acts on input can be built and tested without one.
+package input
+
+// Key is a key, named by its place on a US keyboard. A printable key is its
+// character, a letter in upper case: Key('W').
+type Key int
+
+// The keys that print nothing.
+const (
+	Escape Key = 128 + iota
+	Tab
+	Shift
+	Left
+	Right
+	Up
+	Down
+	F1
+	F2
+	F12
+
+	keyCount
+)
+
+// Press is one stroke of a key.
+type Press struct {
+	Key   Key
+	Shift bool
+}
+
+// State gathers events until Next.
+type State struct {
+	Presses        []Press // in order, without auto-repeat
+	MouseX, MouseY float64 // pixels moved right and down while the mouse was captured
+	Wheel          float64 // notches away from the user
+	Clicked        bool
+	Closed         bool // the user asked the window to close
+
+	down [keyCount]bool
+}
+
+// Press records that k went down.
+func (s *State) Press(k Key) {
+	s.down[k] = true
+	s.Presses = append(s.Presses, Press{k, s.down[Shift]})
+}
+
+// Release records that k went up.
+func (s *State) Release(k Key) { s.down[k] = false }
+
+// Held reports whether k was down at any time since Next, so that a tap shorter than a frame still counts.
+func (s *State) Held(k Key) bool {
+	for _, p := range s.Presses {
+		if p.Key == k {
+			return true
+		}
+	}
+	return s.down[k]
+}
+
+// Next forgets the events, and remembers which keys are still down.
+func (s *State) Next() { *s = State{Presses: s.Presses[:0], down: s.down} }
