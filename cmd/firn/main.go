@@ -69,7 +69,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status i
 	if err == nil {
 		return 0
 	}
-	if err == context.Canceled || err == context.Cause(ctx) { //nolint:errorlint // a wrapped one has more to say
+	if ctx.Err() != nil && (err.Error() == ctx.Err().Error() || err.Error() == context.Cause(ctx).Error()) {
 		err = errors.New("interrupted")
 	}
 	say(err.Error())

@@ -1,0 +1,84 @@
+// Package bench draws a route headless and sums up the renderer's timestamps and counters.
+package bench
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/render"
+	"github.com/firn/firn/render/world"
+)
+
+// Frames that repeat the first one before measuring starts. A GPU needs time under load to
+// raise its clocks; a software device needs only to have compiled its shaders.
+const (
+	warmUpFrames         = 120
+	softwareWarmUpFrames = 2
+)
+
+// MaxFrames caps a run, which keeps every pass's time on every frame.
+const MaxFrames = 1_000_000
+
+// Options says what to measure.
+type Options struct {
+	Settings scene.Settings // an empty Route is walk, and StreamingAuto is async
+	Frames   int
+	Warn     func(string)
+	Progress func() // if set, called once for each measured frame
+}
+
+// Run measures Frames frames on a renderer of its own.
+func Run(ctx context.Context, w *world.World, o Options) (report *Report, err error) {
+	s := o.Settings
+	s.Route = cmp.Or(s.Route, "walk")
+	route, err := w.Route(s)
+	if err != nil {
+		return nil, err
+	}
+	var t *tally
+	blocking := s
+	blocking.Streaming = scene.StreamingBlock
+	r, err := render.New(w, render.Options{Settings: blocking, Warn: o.Warn, OnFrame: func(stats *render.Stats) { t.add(stats) }})
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if closing := r.Close(); err == nil && closing != nil {
+			report, err = nil, closing
+		}
+	}()
+	device := r.Device()
+	entry := 1 + warmUpFrames
+	if device.Software {
+		entry = 1 + softwareWarmUpFrames
+	}
+	t = newTally(entry, o.Frames)
+
+	for i := range entry + o.Frames {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		seconds := s.Start + float64(max(i-entry, 0))/s.FPS
+		if err := r.Draw(render.Frame{Index: i, Time: seconds, Camera: route.At(seconds)}); err != nil {
+			return nil, err
+		}
+		if i == 0 && s.Streaming != scene.StreamingBlock {
+			streaming := r.Settings()
+			streaming.Streaming = scene.StreamingAsync
+			if err := r.Configure(streaming); err != nil {
+				return nil, err
+			}
+		}
+		if i >= entry && o.Progress != nil {
+			o.Progress()
+		}
+	}
+	if err := r.Finish(); err != nil {
+		return nil, err
+	}
+	ran := r.Settings()
+	t.Device, t.Driver, t.Route = device.Name, device.Driver, s.Route
+	t.Size, t.Quality, t.Raster, t.Sampler = [2]int{ran.Size.Width, ran.Size.Height}, ran.Quality, ran.Raster, ran.Sampler
+	return t.report(), nil
+}
