@@ -48,7 +48,7 @@ func stretchSheet(m, known heightmap.Map, tension float32, sweeps int) {
 		return
 	}
 	coarse, coarseKnown := halveKnown(m, known)
-	stretchSheet(coarse, coarseKnown, 4*tension, min(2*sweeps, 100))
+	stretchSheet(coarse, coarseKnown, 4*tension, min(2*sweeps, 200))
 	guess := heightmap.New(m.W, m.H)
 	heightmap.Double.Into(guess, coarse, heightmap.Repeat)
 
