@@ -68,7 +68,7 @@ func (s *session) readout(m *meter) []string {
 	c, f, snow, light := s.tuner.Settings(), m.shown, m.latest.Snow, m.latest.Reservoir
 	frame, builtPerSecond := "measuring", 0.0
 	if n := float64(f.frames); n > 0 {
-		frame = fmt.Sprintf("%.2f ms GPU, %.2f ms CPU, %.0f fps", f.gpuMs/n, f.cpuMs/n, n/f.seconds)
+		frame = fmt.Sprintf("%.2f ms GPU, %.2f ms CPU, %.1f fps", f.gpuMs/n, f.cpuMs/n, n/f.seconds)
 		builtPerSecond = float64(f.tilesBuilt) / f.seconds
 	}
 	at := s.pilot.position

@@ -178,7 +178,7 @@ func TestTheReadoutAveragesFrames(t *testing.T) {
 		}
 	}
 	text := strings.Join(newRig("").overlay(&m), "\n")
-	for _, want := range []string{"1.50 ms GPU, 0.25 ms CPU, 4 fps", "40 of 90, 0 late, 12 built/s"} {
+	for _, want := range []string{"1.50 ms GPU, 0.25 ms CPU, 4.0 fps", "40 of 90, 0 late, 12 built/s"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in:\n%s", want, text)
 		}
