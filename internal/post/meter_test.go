@@ -34,7 +34,7 @@ func TestExposureFollowsTheLightWithoutSteps(t *testing.T) {
 	for i := range 20 {
 		r.develop(even(grey(float32(1e4*math.Exp2(step*float64(i))))), dark, auto)
 		now := math.Log2(r.exposure())
-		if fall := before - now; i > 0 && (fall < -1e-4 || fall > 3*step) {
+		if fall := before - now; i > 0 && math.Abs(fall-step) > step/5 {
 			t.Errorf("%g stops more light lower the exposure by %g", step, fall)
 		}
 		before = now

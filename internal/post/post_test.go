@@ -42,7 +42,7 @@ func TestEveryColorRisesFromBlackToWhite(t *testing.T) {
 func TestBrightSnowKeepsItsRelief(t *testing.T) {
 	r := smallDarkroom(t)
 	// Snow as the meter exposes it, and a sunlit face a stop above that.
-	for exposed, want := range map[float32]float64{0.92: 4, 1.84: 1.3} {
+	for exposed, want := range map[float32]float64{1.15: 3, 2.3: 0.7} {
 		if step := r.toneMap(grey(exposed * 1.1))[1] - r.toneMap(grey(exposed))[1]; step < want {
 			t.Errorf("at %g, a tenth more light is %.2f codes, want %g or more", exposed, step, want)
 		}

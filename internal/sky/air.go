@@ -20,6 +20,10 @@ var ozoneCrossSections = [4]float64{1.582e-26, 1.602e-25, 4.266e-25, 3.215e-25}
 const (
 	solarIlluminance = 133e3 // lux, above the air
 	solarTemperature = 5778  // K
+	whiteTemperature = 5500  // K: the light that comes out neutral, as on daylight film
+	// Air takes blue from sunlight and ozone takes red, which leaves snow
+	// faintly green. White has this much more green, as a camera's daylight does.
+	whiteTint = 1.02
 
 	// Per metre at sea level and 550 nm. The aerosol is that of a clear winter
 	// day, with an optical depth of 0.03.
@@ -50,26 +54,29 @@ func clearAir() layout.SkyAir {
 	return air
 }
 
+var luminanceWeights = mgl32.Vec4{0.2126, 0.7152, 0.0722}
+
 // rgbFromSpectrum gives the colour of sunlight that is scaled by the cubic
-// through four samples. Unscaled sunlight is white, as for a camera set to
-// daylight, so snow under sun and sky together comes out neutral.
+// through four samples. Unscaled sunlight has a luminance of 1.
 func rgbFromSpectrum() mgl32.Mat4 {
 	var columns [4]mgl64.Vec3
 	var white mgl64.Vec3
 	for nm := 400.0; nm <= 700; nm += 5 {
+		white = white.Add(spectralColor(nm).Mul(blackBody(nm, whiteTemperature)))
 		rgb := spectralColor(nm).Mul(blackBody(nm, solarTemperature))
-		white = white.Add(rgb)
 		for i := range columns {
 			columns[i] = columns[i].Add(rgb.Mul(lagrange(i, nm)))
 		}
 	}
+	white[1] *= whiteTint
 	var m mgl32.Mat4
 	for i, column := range columns {
 		for channel := range column {
 			m.Set(channel, i, float32(column[channel]/white[channel]))
 		}
 	}
-	return m
+	sunlight := m.Mul4x1(mgl32.Vec4{1, 1, 1, 1})
+	return m.Mul(1 / sunlight.Dot(luminanceWeights))
 }
 
 // lagrange is the cubic that is 1 at wavelength i and 0 at the others.

@@ -76,7 +76,7 @@ func sunAt(elevation, altitude float64) Params {
 	return Params{Model: Atmosphere, Sun: direction(sunAzimuth, elevation), Altitude: altitude}
 }
 
-func luminance(c mgl32.Vec4) float64 { return float64(c.Dot(mgl32.Vec4{0.2126, 0.7152, 0.0722})) }
+func luminance(c mgl32.Vec4) float64 { return float64(c.Dot(luminanceWeights)) }
 
 // illuminance is the light of sun and sky on level ground at the camera, in lux.
 func (p probe) illuminance(params Params) mgl32.Vec4 {

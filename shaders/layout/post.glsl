@@ -7,6 +7,9 @@
 // MeterBins is the size of the histogram of luminance.
 const int METER_BINS = 256;
 
+// MeterBinSteps is how finely a place within a bin is recorded.
+const int METER_BIN_STEPS = 64;
+
 // MeterMemory is the most frames that automatic exposure can remember.
 const int METER_MEMORY = 64;
 
@@ -16,8 +19,10 @@ struct MeterState {
     float exposure;
     // A ring of each frame's exposure in stops, had it been the only one.
     float readings[64];
-    // Empty between frames.
-    uint histogram[256];
+    // The histogram, which is empty between frames: the texels in each bin, and
+    // the sum of how far into the bin they lie, in MeterBinSteps.
+    uint counts[256];
+    uint offsets[256];
 };
 
 // MeterParams is the push constants of post/expose.comp.

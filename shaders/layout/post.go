@@ -3,6 +3,8 @@ package layout
 const (
 	// MeterBins is the size of the histogram of luminance.
 	MeterBins = 256
+	// MeterBinSteps is how finely a place within a bin is recorded.
+	MeterBinSteps = 64
 	// MeterMemory is the most frames that automatic exposure can remember.
 	MeterMemory = 64
 )
@@ -13,8 +15,9 @@ type MeterState struct {
 	Exposure float32
 	// A ring of each frame's exposure in stops, had it been the only one.
 	Readings [MeterMemory]float32
-	// Empty between frames.
-	Histogram [MeterBins]uint32
+	// The histogram, which is empty between frames: the texels in each bin, and
+	// the sum of how far into the bin they lie, in MeterBinSteps.
+	Counts, Offsets [MeterBins]uint32
 }
 
 // MeterParams is the push constants of post/expose.comp.

@@ -12,13 +12,17 @@ layout(push_constant) uniform Push { MeterParams params; };
 // The meter reads the brighter part of the picture, which is the snow, and
 // leaves out the very top, which is lamps and glints. Metering the mean would
 // make snow grey, or burn it out whenever dark things fill half the view.
-const vec2 METERED_SHARE = vec2(0.62, 0.97);
+const vec2 METERED_SHARE = vec2(0.78, 0.98);
 
 // The key is the exposed value that the metered light is given. It falls with
 // the light, as eyes do not adapt all the way: dusk stays dim and night dark.
-const vec2 NIGHT = vec2(0.002, 0.035); // cd/m², key
-const vec2 DUSK = vec2(2.0, 0.27);
-const vec2 DAY = vec2(4000.0, 0.92);
+const vec2 KEYS[] = {
+    // cd/m², key
+    vec2(0.002, 0.035), // night
+    vec2(0.5, 0.26),    // lamplight
+    vec2(50.0, 0.32),   // dusk
+    vec2(4000.0, 1.15), // day
+};
 
 // The reading of a frame with no light in it, which the mean passes over.
 const float NO_READING = -1000.0;
@@ -29,11 +33,13 @@ shared float readings[METER_MEMORY];
 
 // The exposure for metered light; both are in stops.
 float exposureFor(float light) {
-    vec2 night = log2(NIGHT), dusk = log2(DUSK), day = log2(DAY);
     // Below night the exposure stays as it is, and the picture fades to black.
-    light = max(light, night.x);
-    float key = mix(night.y, dusk.y, saturate((light - night.x) / (dusk.x - night.x)));
-    key = mix(key, day.y, saturate((light - dusk.x) / (day.x - dusk.x)));
+    light = max(light, log2(KEYS[0].x));
+    float key = log2(KEYS[0].y);
+    [[unroll]] for (int i = 1; i < KEYS.length(); i++) {
+        vec2 from = log2(KEYS[i - 1]), to = log2(KEYS[i]);
+        key = mix(key, to.y, saturate((light - from.x) / (to.x - from.x)));
+    }
     return key - light;
 }
 
@@ -72,13 +78,14 @@ float rememberedExposure() {
 void main() {
     uint bin = gl_LocalInvocationIndex;
     if (bin > 0u && bin < params.frames) readings[bin] = meter.readings[(params.newest - bin) % METER_MEMORY];
-    uint own = meter.histogram[bin];
-    meter.histogram[bin] = 0u;
+    uint own = meter.counts[bin];
+    float offset = float(meter.offsets[bin]) / float(max(own, 1u)) / float(METER_BIN_STEPS);
+    meter.counts[bin] = meter.offsets[bin] = 0u;
 
     accumulate(bin, own);
     vec2 metered = METERED_SHARE * float(votes[METER_BINS - 1]);
     vec2 inside = clamp(vec2(votes[bin] - own, votes[bin]), metered.x, metered.y);
-    float stop = METER_FIRST_STOP + float(bin) / METER_BINS_PER_STOP;
+    float stop = METER_FIRST_STOP + (float(bin) + offset) / METER_BINS_PER_STOP;
     vec2 sum = sumOverBins(bin, (inside.y - inside.x) * vec2(stop, 1.0));
     if (bin != 0u) return;
 

@@ -10,12 +10,11 @@ layout(binding = 1) uniform sampler2D glare;
 layout(binding = 2, rgba32f) writeonly uniform image2D level;
 layout(binding = 3) buffer MeterBlock { MeterState meter; };
 
-// A texel's vote is split between two bins, so that the reading moves smoothly
-// with the light. Votes are integers, whose sum does not depend on their order.
-const uint VOTE = 32u;
 const uint GROUP_SIZE = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
 
-shared uint histogram[METER_BINS];
+// Integers, whose sums do not depend on the order of the atomics.
+shared uint counts[METER_BINS];
+shared uint offsets[METER_BINS];
 
 // The mean over one texel of a coarser grid. Each pixel counts by its area
 // inside, so no light is lost or gained whatever the two sizes are.
@@ -37,16 +36,16 @@ vec3 boxAverage(sampler2D source, ivec2 texel, ivec2 size) {
     return sum / (float(span.x) * float(span.y));
 }
 
+// The offset within the bin lets the reading move smoothly with the light.
 void vote(float light) {
     if (light < exp2(METER_FIRST_STOP)) return;
-    float at = clamp((log2(light) - METER_FIRST_STOP) * METER_BINS_PER_STOP, 0.0, float(METER_BINS - 2));
-    uint upper = uint(round(fract(at) * float(VOTE)));
-    atomicAdd(histogram[uint(at)], VOTE - upper);
-    atomicAdd(histogram[uint(at) + 1u], upper);
+    float at = clamp((log2(light) - METER_FIRST_STOP) * METER_BINS_PER_STOP, 0.0, float(METER_BINS - 1));
+    atomicAdd(counts[uint(at)], 1u);
+    atomicAdd(offsets[uint(at)], uint(round(fract(at) * float(METER_BIN_STEPS))));
 }
 
 void main() {
-    for (uint bin = gl_LocalInvocationIndex; bin < METER_BINS; bin += GROUP_SIZE) histogram[bin] = 0u;
+    for (uint bin = gl_LocalInvocationIndex; bin < METER_BINS; bin += GROUP_SIZE) counts[bin] = offsets[bin] = 0u;
     barrier();
 
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
@@ -59,6 +58,8 @@ void main() {
     barrier();
 
     for (uint bin = gl_LocalInvocationIndex; bin < METER_BINS; bin += GROUP_SIZE) {
-        if (histogram[bin] != 0u) atomicAdd(meter.histogram[bin], histogram[bin]);
+        if (counts[bin] == 0u) continue;
+        atomicAdd(meter.counts[bin], counts[bin]);
+        atomicAdd(meter.offsets[bin], offsets[bin]);
     }
 }
