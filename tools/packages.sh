@@ -13,7 +13,7 @@ describe_need() {
 	x11-headers) echo "libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libgl-dev|the headers of X11, Xcursor, Xi, Xinerama, Xrandr, Xxf86vm and OpenGL" ;;
 	xvfb) echo "xvfb|Xvfb" ;;
 	xdotool) echo "xdotool|xdotool" ;;
-	numpy) echo "python3-numpy|Python 3 with NumPy" ;;
+	numpy) echo "python3-numpy|NumPy for /usr/bin/python3" ;;
 	openexr) echo "openexr|OpenEXR's command-line tools" ;;
 	esac
 }
@@ -55,7 +55,7 @@ has_need() {
 	x11-headers) has_headers X11/Xlib.h X11/Xcursor/Xcursor.h X11/extensions/{XInput2,Xinerama,Xrandr,xf86vmode}.h GL/gl.h ;;
 	xvfb) has_command Xvfb ;;
 	xdotool) has_command xdotool ;;
-	numpy) python3 -c 'import numpy' 2>/dev/null || /usr/bin/python3 -c 'import numpy' 2>/dev/null ;;
+	numpy) /usr/bin/python3 -c 'import numpy' 2>/dev/null ;;
 	openexr) has_command exrheader ;;
 	esac
 }
