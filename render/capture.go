@@ -79,11 +79,21 @@ type Pending struct {
 // Capture draws a frame as [Renderer.Draw] does, and reads it back. It does not
 // wait: to keep the device busy, draw the next frame before [Pending.Wait].
 func (r *Renderer) Capture(fr Frame, q Request) (*Pending, error) {
-	if err := r.checkRequest(q); err != nil {
+	p, err := r.prepare(q)
+	if err != nil {
 		return nil, err
 	}
+	if p.ticket, err = r.run(fr, q, p); err != nil {
+		p.giveBack()
+		return nil, err
+	}
+	return p, nil
+}
+
+// prepare finds room for all that a request reads back.
+func (r *Renderer) prepare(q Request) (*Pending, error) {
+	err := r.checkRequest(q)
 	p := &Pending{renderer: r, size: r.main.spec.size, aovs: slices.Clone(q.AOVs)}
-	var err error
 	reserve := func(list *[]readback, channels uint32) {
 		if err == nil {
 			var b readback
@@ -97,9 +107,6 @@ func (r *Renderer) Capture(fr Frame, q Request) (*Pending, error) {
 	}
 	for _, aov := range q.AOVs {
 		reserve(&p.planes, planes[aov].Channels)
-	}
-	if err == nil {
-		p.ticket, err = r.run(fr, q, p)
 	}
 	if err != nil {
 		p.giveBack()

@@ -71,17 +71,18 @@ func (q Request) context() context.Context {
 }
 
 // drawSurfaces finds what the camera and the sun see.
-func (r *Renderer) drawSurfaces(f *gpu.Frame, s *stage) {
+func (r *Renderer) drawSurfaces(f *gpu.Frame, s *stage) frame.Targets {
 	f.Pass("upload")
 	r.uploadView(f, s, &r.view)
 	s.snow.Build(f, &s.scene, &r.view, r.buildLimit())
 	s.draws = s.snow.Cull(f, &s.scene)
-	r.rasterize(f, s, r.view.Views())
+	return r.rasterize(f, s, r.view.Views())
 }
 
-func (r *Renderer) rasterize(f *gpu.Frame, s *stage, views int) {
+func (r *Renderer) rasterize(f *gpu.Frame, s *stage, views int) frame.Targets {
 	targets := s.raster.Draw(f, &s.scene, s.draws, views)
 	r.bodies.Draw(f, &s.scene, &r.view, targets, views)
+	return targets
 }
 
 // light turns those surfaces into radiance.

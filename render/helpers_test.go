@@ -2,6 +2,7 @@ package render_test
 
 import (
 	"image"
+	"slices"
 	"testing"
 
 	"github.com/firn/firn/assets/scene"
@@ -17,7 +18,7 @@ type rig struct {
 	world    *world.World
 	route    *world.Route
 	settings scene.Settings
-	stats    []render.Stats // of the finished frames, without their passes
+	stats    []render.Stats // of the finished frames
 }
 
 // newRig renders a scene file's text. Each change may alter the settings.
@@ -37,7 +38,7 @@ func newRig(t *testing.T, text string, changes ...func(*scene.Settings)) *rig {
 	must(t, err)
 	r.Renderer, err = render.New(r.world, render.Options{Settings: s, OnFrame: func(s *render.Stats) {
 		r.stats = append(r.stats, *s)
-		r.stats[len(r.stats)-1].Passes = nil
+		r.stats[len(r.stats)-1].Passes = slices.Clone(s.Passes)
 	}})
 	must(t, err)
 	t.Cleanup(func() { must(t, r.Close()) })

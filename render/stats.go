@@ -74,7 +74,7 @@ func (r *Renderer) submit(f *gpu.Frame, ends bool) (gpu.Ticket, error) {
 	l := &r.ledger
 	fl := &l.flights[f.Slot()]
 	ticket, err := f.Submit()
-	l.cpu += time.Since(l.began)
+	l.cpu += time.Since(l.began) - f.DisplayWait()
 	*fl = flight{ticket: ticket, ends: ends && err == nil}
 	if ends {
 		fl.stats = r.recorded()

@@ -17,6 +17,10 @@ const (
 	prefetchCells = layout.TileCells / 2
 	// prefetchLimit caps the tiles that one frame builds early.
 	prefetchLimit = 4
+	// promptCells is how near a missing tile must be to pass the limit on builds.
+	// That is at most 12 tiles a level, and keeps the ground below the camera
+	// after a teleport.
+	promptCells = leastReach + slackCells
 	// lingerFrames is how long after its last use a tile is safe from being
 	// evicted for a prefetch. So a camera that paces about settles to no builds.
 	lingerFrames = 120
@@ -107,7 +111,8 @@ func (c *cache) update(d demand) {
 	}
 	c.survey(d)
 	for _, n := range c.missing {
-		if len(c.jobs) >= d.limit || !c.admit(n.key, d.fall, c.frame) {
+		waits := len(c.jobs) >= d.limit && n.cells > promptCells
+		if waits || !c.admit(n.key, d.fall, c.frame) {
 			c.late[n.key.level] = min(c.late[n.key.level], n.cells)
 			c.waiting++
 		}

@@ -10,41 +10,47 @@ import (
 	"github.com/firn/firn/shaders/layout"
 )
 
-const defaultQueueRoom = 1 << 19
+// defaultQueueRoom is the most workgroups that every device can dispatch along an axis.
+const defaultQueueRoom = 65535
 
-// compute draws small triangles an invocation each, and then the large and
-// clipped ones that those queued, a workgroup or more each.
+// compute draws small triangles an invocation each. It queues those that need
+// clipping, and then the large ones, which get a workgroup or more each.
 type compute struct {
-	small, large *gpu.Pipeline
-	queue        *gpu.Buffer
-	empty        layout.LargeQueue
-	params       layout.RasterParams
+	small, clip, large    *gpu.Pipeline
+	clipQueue, largeQueue *gpu.Buffer
+	empty                 layout.RasterQueue
+	params                layout.RasterParams
 }
 
 func newCompute(s *gpu.Scope, c Config) *compute {
+	const head = int(unsafe.Sizeof(layout.RasterQueue{}))
 	room := cmp.Or(c.QueueRoom, defaultQueueRoom)
 	return &compute{
-		small:  s.Compute(shaders.Load("raster/small.comp")),
-		large:  s.Compute(shaders.Load("raster/large.comp")),
-		queue:  s.Buffer("large triangles", int(unsafe.Sizeof(layout.LargeQueue{}))+room*int(unsafe.Sizeof(layout.LargeWork{}))),
-		empty:  layout.LargeQueue{Groups: [3]uint32{0, 1, 1}},
-		params: layout.RasterParams{QueueRoom: uint32(room)},
+		small:      s.Compute(shaders.Load("raster/small.comp")),
+		clip:       s.Compute(shaders.Load("raster/clip.comp")),
+		large:      s.Compute(shaders.Load("raster/large.comp")),
+		clipQueue:  s.Buffer("clip queue", head+4*room),
+		largeQueue: s.Buffer("large queue", head+room*int(unsafe.Sizeof(layout.LargeShare{}))),
+		empty:      layout.RasterQueue{Groups: [3]uint32{0, 1, 1}},
+		params:     layout.RasterParams{QueueRoom: uint32(room)},
 	}
 }
 
 func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Targets, views int) {
 	groups := unsafe.Offsetof(layout.DrawPlan{}.CameraGroups)
-	f.Upload(c.queue, 0, gpu.Bytes(&c.empty))
+	f.Upload(c.clipQueue, 0, gpu.Bytes(&c.empty))
+	f.Upload(c.largeQueue, 0, gpu.Bytes(&c.empty))
 	f.Fill(t.Visibility, 0)
 	if views > 1 {
 		groups = unsafe.Offsetof(layout.DrawPlan{}.AllGroups)
 		f.Fill(t.Cascades, 0)
 	}
 	c.params.Views = uint32(views)
-	dispatch := func(p *gpu.Pipeline, queue gpu.Use) *gpu.Dispatch {
-		return sc.Compute(f, p, gpu.Read(d.Plan), gpu.Read(d.Items), gpu.Read(d.Indices),
-			gpu.Write(t.Visibility), gpu.Write(t.Cascades), queue).Push(gpu.Bytes(&c.params))
+	dispatch := func(p *gpu.Pipeline, clipQueue gpu.Use) *gpu.Dispatch {
+		return sc.Compute(f, p, gpu.Write(t.Visibility), gpu.Write(t.Cascades), gpu.Write(c.largeQueue),
+			gpu.Read(d.Plan), gpu.Read(d.Items), gpu.Read(d.Indices), clipQueue).Push(gpu.Bytes(&c.params))
 	}
-	dispatch(c.small, gpu.Write(c.queue)).Indirect(d.Plan, int(groups))
-	dispatch(c.large, gpu.Read(c.queue)).Indirect(c.queue, 0)
+	dispatch(c.small, gpu.Write(c.clipQueue)).Indirect(d.Plan, int(groups))
+	dispatch(c.clip, gpu.Read(c.clipQueue)).Indirect(c.clipQueue, 0)
+	dispatch(c.large, gpu.Use{}).Indirect(c.largeQueue, 0)
 }

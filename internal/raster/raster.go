@@ -15,7 +15,8 @@ type Config struct {
 	Hardware    bool
 	Size        image.Point
 	CascadeSize int
-	// QueueRoom is how many shares of large triangles the compute rasterizer
+	// QueueRoom is how many clipped triangles, and how many shares of large
+	// ones, the compute rasterizer
 	// can queue. Tests set it to see an overflow; 0 means plenty.
 	QueueRoom int
 }

@@ -7,22 +7,39 @@
 // SubpixelBits is the precision of the compute rasterizer's vertices.
 const int SUBPIXEL_BITS = 8;
 
-// RasterParams is the same for both halves of the compute rasterizer.
+// ClipGroup is how many triangles one workgroup clips.
+const int CLIP_GROUP = 32;
+
+// RasterParams is the same for all parts of the compute rasterizer.
 struct RasterParams {
     uint queueRoom;
     uint views;
 };
 
-// LargeQueue heads the list of triangles that one invocation should not draw alone.
-struct LargeQueue {
+// RasterQueue heads a list of work that one part leaves to the next.
+struct RasterQueue {
     uint groups[3]; // dispatches it
     uint count; // may pass the queue's room
 };
 
-// LargeWork is a share of a large triangle's pixels.
-struct LargeWork {
-    uint triangle; // its number in its view
-    uint share; // view << 24 | shares << 12 | this one
+// ScreenTriangle is wound so that its edge functions are positive inside.
+struct ScreenTriangle {
+    vec3 depths;
+    uint word; // for the visibility buffer
+    ivec2 a; // in subpixels
+    ivec2 b;
+    ivec2 c;
+    int view;
+    int pad0;
+};
+
+// LargeShare is one workgroup's share of a large triangle. A triangle's shares
+// follow each other, and only the first holds it.
+struct LargeShare {
+    ScreenTriangle triangle;
+    uint first;
+    uint shares;
+    uint pad0[2];
 };
 
 #endif

@@ -1,22 +1,39 @@
 package layout
 
+import "github.com/go-gl/mathgl/mgl32"
+
 // SubpixelBits is the precision of the compute rasterizer's vertices.
 const SubpixelBits = 8
 
-// RasterParams is the same for both halves of the compute rasterizer.
+// ClipGroup is how many triangles one workgroup clips.
+const ClipGroup = 32
+
+// RasterParams is the same for all parts of the compute rasterizer.
 type RasterParams struct {
 	QueueRoom uint32
 	Views     uint32
 }
 
-// LargeQueue heads the list of triangles that one invocation should not draw alone.
-type LargeQueue struct {
+// RasterQueue heads a list of work that one part leaves to the next.
+type RasterQueue struct {
 	Groups [3]uint32 // dispatches it
 	Count  uint32    // may pass the queue's room
 }
 
-// LargeWork is a share of a large triangle's pixels.
-type LargeWork struct {
-	Triangle uint32 // its number in its view
-	Share    uint32 // view << 24 | shares << 12 | this one
+// ScreenTriangle is wound so that its edge functions are positive inside.
+type ScreenTriangle struct {
+	Depths  mgl32.Vec3
+	Word    uint32 // for the visibility buffer
+	A, B, C IVec2  // in subpixels
+	View    int32
+	_       int32
+}
+
+// LargeShare is one workgroup's share of a large triangle. A triangle's shares
+// follow each other, and only the first holds it.
+type LargeShare struct {
+	Triangle ScreenTriangle
+	First    uint32
+	Shares   uint32
+	_        [2]uint32
 }

@@ -1,41 +1,25 @@
-// What both halves of the compute rasterizer share: fetching a triangle,
-// snapping it to fixed point, and writing a covered pixel.
+// Takes a triangle from the draw lists to the screen, or to the queue of large ones.
 #ifndef RASTER_TRIANGLE
 #define RASTER_TRIANGLE
-#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
-#extension GL_EXT_shader_atomic_int64 : require
-#include "layout/raster.glsl"
+#include "raster/screen.glsl"
 #include "lib/patch.glsl"
 
-layout(push_constant) uniform Push { RasterParams params; };
-layout(binding = 0) readonly buffer PlanBlock { DrawPlan plan; };
-layout(binding = 1) readonly buffer ItemBlock { uint items[]; };
-layout(binding = 2) readonly buffer IndexBlock { uint indices[]; };
-layout(binding = 3) buffer VisibilityBlock { uint64_t visibility[]; };
-layout(binding = 4) buffer CascadeBlock { uint cascades[]; };
-
-const int SUBPIXELS = 1 << SUBPIXEL_BITS;
+layout(binding = 3) readonly buffer PlanBlock { DrawPlan plan; };
+layout(binding = 4) readonly buffer ItemBlock { uint items[]; };
+layout(binding = 5) readonly buffer IndexBlock { uint indices[]; };
 
 // Vertices farther off the screen than this many half-widths are clipped, which
 // keeps fixed-point coordinates inside an int and exact in a float.
 const float GUARD_BAND = 3.0;
 
-// Triangles no wider or taller than this, in pixels, are drawn by one invocation.
-const int SMALL_SIDE = 24;
+// A workgroup of large.comp takes about this many pixels of a triangle's box.
+const int SHARE_PIXELS = 4096;
+const int MAX_SHARES = 256;
 
 struct Triangle {
     vec4 a, b, c; // clip coordinates
     uint word;    // for the visibility buffer
 };
-
-uint triangleCount(int viewIndex) {
-    uint count = 0u;
-    [[unroll]] for (int s = 0; s < STRIDES; s++) {
-        DrawCommand d = plan.commands[viewIndex * STRIDES + s];
-        count += d.instanceCount * (d.indexCount / 3u);
-    }
-    return count;
-}
 
 // A view's triangles are numbered through its three commands. False past the last.
 bool fetchTriangle(int viewIndex, uint number, out Triangle t) {
@@ -60,10 +44,6 @@ bool fetchTriangle(int viewIndex, uint number, out Triangle t) {
     return true;
 }
 
-ivec2 targetSize(int viewIndex) {
-    return viewIndex == 0 ? view.size : ivec2(view.cascadeSize);
-}
-
 // Whether all of a triangle is beyond one side of the view.
 bool offScreen(Triangle t) {
     vec3 x = vec3(t.a.x, t.b.x, t.c.x), y = vec3(t.a.y, t.b.y, t.c.y);
@@ -72,16 +52,13 @@ bool offScreen(Triangle t) {
            all(greaterThan(z, w));
 }
 
-bool needsClipping(vec4 v) {
+bool isOutside(vec4 v) {
     return v.z > v.w || max(abs(v.x), abs(v.y)) > GUARD_BAND * v.w;
 }
 
-// A triangle on the screen, wound so that its edge functions are positive inside.
-struct Snapped {
-    ivec2 a, b, c;   // in subpixels
-    vec3 depths;
-    ivec2 low, high; // the pixels whose centres it may cover
-};
+bool needsClipping(Triangle t) {
+    return isOutside(t.a) || isOutside(t.b) || isOutside(t.c);
+}
 
 ivec2 snap(vec4 clip, ivec2 size) {
     vec2 middle = vec2(size * (SUBPIXELS / 2));
@@ -92,45 +69,32 @@ ivec2 snap(vec4 clip, ivec2 size) {
 // The camera draws faces that look at it. Cascades draw those that look away
 // from the sun: they cast every shadow of a height field, and no lit face can
 // then shadow itself. Swapping two vertices turns one test into the other.
-Snapped snapTriangle(int viewIndex, vec4 a, vec4 b, vec4 c) {
+ScreenTriangle toScreen(int viewIndex, Triangle t) {
     ivec2 size = targetSize(viewIndex);
-    vec4 second = viewIndex == 0 ? c : b, third = viewIndex == 0 ? b : c;
-    Snapped s;
-    s.a = snap(a, size), s.b = snap(second, size), s.c = snap(third, size);
-    s.depths = vec3(a.z / a.w, second.z / second.w, third.z / third.w);
-    s.low = max((min(s.a, min(s.b, s.c)) + SUBPIXELS / 2 - 1) >> SUBPIXEL_BITS, 0);
-    s.high = min((max(s.a, max(s.b, s.c)) - SUBPIXELS / 2) >> SUBPIXEL_BITS, size - 1);
+    vec4 second = viewIndex == 0 ? t.c : t.b, third = viewIndex == 0 ? t.b : t.c;
+    ScreenTriangle s;
+    s.a = snap(t.a, size), s.b = snap(second, size), s.c = snap(third, size);
+    s.depths = vec3(t.a.z / t.a.w, second.z / second.w, third.z / third.w);
+    s.word = t.word, s.view = viewIndex;
     return s;
 }
 
-bool isSmall(Snapped s) {
-    ivec2 extent = max(s.a, max(s.b, s.c)) - min(s.a, min(s.b, s.c));
-    return max(extent.x, extent.y) <= SMALL_SIDE * SUBPIXELS;
-}
-
-int64_t wideEdge(ivec2 from, ivec2 to, ivec2 p) {
-    return int64_t(to.x - from.x) * (p.y - from.y) - int64_t(to.y - from.y) * (p.x - from.x);
-}
-
-// The top-left rule: the least value of an edge function that counts as inside.
-// A centre on an edge belongs to the triangle below it or to its right.
-int leastInside(ivec2 from, ivec2 to) {
-    return to.y < from.y || (to.y == from.y && to.x > from.x) ? 0 : 1;
-}
-
-// Depth from the weights of the second and third vertex.
-float depthAt(Snapped s, vec2 weights) {
-    return saturate(s.depths.x + weights.x * (s.depths.y - s.depths.x) + weights.y * (s.depths.z - s.depths.x));
-}
-
-// The nearest surface wins, and of two as near, the later in the list.
-void writePixel(int viewIndex, ivec2 pixel, float depth, uint word) {
-    if (viewIndex == 0) {
-        atomicMax(visibility[pixel.y * view.size.x + pixel.x], packUint2x32(uvec2(word, floatBitsToUint(depth))));
-    } else {
-        int side = view.cascadeSize;
-        atomicMax(cascades[((viewIndex - 1) * side + pixel.y) * side + pixel.x], floatBitsToUint(depth));
+// Leaves a triangle to large.comp. If the queue is full, this invocation draws
+// it alone, which is slow and gives the same picture.
+void drawLarge(ScreenTriangle t) {
+    Rect r = pixelsOf(t);
+    if (min(r.size.x, r.size.y) <= 0 || wideEdge(t.a, t.b, t.c) <= 0) return;
+    int pixels = r.size.x * r.size.y;
+    uint count = uint(min(pixels / SHARE_PIXELS + 1, MAX_SHARES));
+    uint first = atomicAdd(large.count, count);
+    if (first + count > params.queueRoom) {
+        for (int i = 0; i < pixels; i++) coverWide(t, r.low + ivec2(i % r.size.x, i / r.size.x));
+        return;
     }
+    shares[first].triangle = t;
+    shares[first].shares = count;
+    for (uint i = 0u; i < count; i++) shares[first + i].first = first;
+    atomicMax(large.groups[0], first + count);
 }
 
 #endif

@@ -1,0 +1,67 @@
+// One invocation clips one queued triangle, and queues the pieces as large ones.
+//
+// If the queue overflowed, the invocations ignore it and go through all the
+// triangles again. That is slow, and gives the same picture.
+#version 460
+#include "raster/triangle.glsl"
+
+layout(local_size_x = CLIP_GROUP) in;
+
+layout(binding = 6) readonly buffer ClipBlock {
+    RasterQueue clipped;
+    uint triangles[]; // number * views + view
+};
+
+// The near plane and the four sides of the guard band each add a corner at most.
+const int PLANES = 5;
+const int MAX_CORNERS = 3 + PLANES;
+
+vec4 corners[MAX_CORNERS];
+int cornerCount;
+
+float inside(vec4 v, int plane) {
+    if (plane == 0) return v.w - v.z;
+    float side = plane <= 2 ? v.x : v.y;
+    return GUARD_BAND * v.w + ((plane & 1) == 0 ? side : -side);
+}
+
+// Always from the inside outwards, so that two triangles cut a shared edge alike.
+vec4 cut(vec4 kept, vec4 lost, int plane) {
+    precise float t = inside(kept, plane) / (inside(kept, plane) - inside(lost, plane));
+    precise vec4 v = kept + (lost - kept) * t;
+    return v;
+}
+
+void clip(int plane) {
+    vec4 source[MAX_CORNERS] = corners;
+    int count = cornerCount;
+    cornerCount = 0;
+    for (int i = 0; i < count; i++) {
+        vec4 from = source[i], to = source[i + 1 == count ? 0 : i + 1];
+        bool fromKept = inside(from, plane) >= 0.0, toKept = inside(to, plane) >= 0.0;
+        if (fromKept && cornerCount < MAX_CORNERS) corners[cornerCount++] = from;
+        if (fromKept != toKept && cornerCount < MAX_CORNERS) {
+            corners[cornerCount++] = cut(fromKept ? from : to, fromKept ? to : from, plane);
+        }
+    }
+}
+
+void clipTriangle(int viewIndex, uint number) {
+    Triangle t;
+    if (!fetchTriangle(viewIndex, number, t) || offScreen(t) || !needsClipping(t)) return;
+    corners[0] = t.a, corners[1] = t.b, corners[2] = t.c;
+    cornerCount = 3;
+    for (int plane = 0; plane < PLANES; plane++) clip(plane);
+    for (int i = 2; i < cornerCount; i++) {
+        drawLarge(toScreen(viewIndex, Triangle(corners[0], corners[i - 1], corners[i], t.word)));
+    }
+}
+
+void main() {
+    bool overflowed = clipped.count > params.queueRoom;
+    uint count = overflowed ? plan.allGroups[0] * RASTER_GROUP * params.views : clipped.count;
+    for (uint i = gl_GlobalInvocationID.x; i < count; i += gl_NumWorkGroups.x * CLIP_GROUP) {
+        uint entry = overflowed ? i : triangles[i];
+        clipTriangle(int(entry % params.views), entry / params.views);
+    }
+}

@@ -1,0 +1,74 @@
+// Triangles in fixed point on the screen: how they cover pixels, and how a
+// covered pixel is written.
+#ifndef RASTER_SCREEN
+#define RASTER_SCREEN
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#extension GL_EXT_shader_atomic_int64 : require
+#include "layout/raster.glsl"
+#include "lib/view.glsl"
+
+layout(push_constant) uniform Push { RasterParams params; };
+layout(binding = 0) buffer VisibilityBlock { uint64_t visibility[]; };
+layout(binding = 1) buffer CascadeBlock { uint cascades[]; };
+layout(binding = 2) buffer LargeBlock {
+    RasterQueue large;
+    LargeShare shares[];
+};
+
+const int SUBPIXELS = 1 << SUBPIXEL_BITS;
+
+ivec2 targetSize(int viewIndex) {
+    return viewIndex == 0 ? view.size : ivec2(view.cascadeSize);
+}
+
+// The pixels whose centres a triangle may cover: none unless size is positive.
+struct Rect {
+    ivec2 low, size;
+};
+
+Rect pixelsOf(ScreenTriangle t) {
+    ivec2 low = max((min(t.a, min(t.b, t.c)) + SUBPIXELS / 2 - 1) >> SUBPIXEL_BITS, 0);
+    ivec2 high = min((max(t.a, max(t.b, t.c)) - SUBPIXELS / 2) >> SUBPIXEL_BITS, targetSize(t.view) - 1);
+    return Rect(low, high - low + 1);
+}
+
+ivec2 centreOf(ivec2 pixel) {
+    return pixel * SUBPIXELS + SUBPIXELS / 2;
+}
+
+// Twice the signed area of a triangle, in square subpixels.
+int64_t wideEdge(ivec2 from, ivec2 to, ivec2 p) {
+    return int64_t(to.x - from.x) * (p.y - from.y) - int64_t(to.y - from.y) * (p.x - from.x);
+}
+
+// The top-left rule: the least value of an edge function that counts as inside.
+// A centre on an edge belongs to the triangle below it or to its right.
+int leastInside(ivec2 from, ivec2 to) {
+    return to.y < from.y || (to.y == from.y && to.x > from.x) ? 0 : 1;
+}
+
+ivec3 fillRule(ScreenTriangle t) {
+    return ivec3(leastInside(t.b, t.c), leastInside(t.c, t.a), leastInside(t.a, t.b));
+}
+
+// The nearest surface wins, and of two as near, the later in the list. The
+// weights are those of the second and third vertex.
+void writePixel(ScreenTriangle t, ivec2 pixel, vec2 weights) {
+    uint depth = floatBitsToUint(abs(saturate(t.depths.x + dot(weights, t.depths.yz - t.depths.x))));
+    if (t.view == 0) {
+        atomicMax(visibility[pixel.y * view.size.x + pixel.x], packUint2x32(uvec2(t.word, depth)));
+    } else {
+        int side = view.cascadeSize;
+        atomicMax(cascades[((t.view - 1) * side + pixel.y) * side + pixel.x], depth);
+    }
+}
+
+// Writes a pixel if a triangle of any size covers it.
+void coverWide(ScreenTriangle t, ivec2 pixel) {
+    int64_t area = wideEdge(t.a, t.b, t.c);
+    int64_t a = wideEdge(t.b, t.c, centreOf(pixel)), b = wideEdge(t.c, t.a, centreOf(pixel)), c = area - a - b;
+    ivec3 least = fillRule(t);
+    if (a >= least.x && b >= least.y && c >= least.z) writePixel(t, pixel, vec2(float(b), float(c)) * (1.0 / float(area)));
+}
+
+#endif
