@@ -84,7 +84,7 @@ func (b *Bodies) Update(f *gpu.Frame, v *frame.View) gpu.Group {
 	b.now, b.before = b.world.Bodies(v.Time, b.now[:0]), b.world.Bodies(v.Before.Time, b.before[:0])
 	for i := range moving {
 		index := int(moving[i].Body)
-		b.tree.fit(&moving[i], bounds(b.now[index]))
+		b.tree.fit(&moving[i], union(bounds(b.now[index]), bounds(b.before[index])))
 		b.packed[index] = pack(b.now[index], b.before[index])
 		f.Upload(b.bodyBuffer, index*bodyBytes, gpu.Bytes(&b.packed[index]))
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // A tree is a BVH over the bodies that stand still, laid out depth first, and
-// after it a leaf for each body that moves.
+// after it a leaf for each body that moves, around its last two poses.
 type tree struct {
 	set   layout.BodySet
 	nodes []layout.BodyNode
@@ -76,6 +76,13 @@ func (t *tree) fit(n *layout.BodyNode, b mesh.Box) {
 	low, high := b.Min.Sub(anchor), b.Max.Sub(anchor)
 	pad := mgl64.Vec3{1, 1, 1}.Mul(4*layout.PlaceUnit + 1e-6*max(low.Len(), high.Len()))
 	n.Low, n.High = frame.Narrow(low.Sub(pad)), frame.Narrow(high.Add(pad))
+}
+
+func union(a, b mesh.Box) mesh.Box {
+	for axis := range a.Min {
+		a.Min[axis], a.Max[axis] = min(a.Min[axis], b.Min[axis]), max(a.Max[axis], b.Max[axis])
+	}
+	return a
 }
 
 // bounds is the box around a body, along the world's axes.

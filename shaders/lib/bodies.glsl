@@ -30,8 +30,13 @@ struct Chord {
     uint face; // of a box, where the line enters: twice the axis, plus one if negative
 };
 
-Chord bodyChord(int index, vec3 origin, vec3 dir) {
+// With `before`, the body has the pose of the previous frame.
+Chord bodyChord(int index, vec3 origin, vec3 dir, bool before) {
     vec4 q = bodies[index].rotation;
+    if (before) {
+        q = bodies[index].rotationBefore;
+        origin += bodies[index].shift;
+    }
     vec3 scale = 1.0 / bodies[index].halfSize;
     vec3 o = unrotate(q, origin - fromPlace(bodies[index].centre)) * scale;
     vec3 d = unrotate(q, dir) * scale;
@@ -49,6 +54,10 @@ Chord bodyChord(int index, vec3 origin, vec3 dir) {
     float enter = max(near.x, max(near.y, near.z));
     int axis = enter == near.x ? 0 : enter == near.y ? 1 : 2;
     return Chord(enter, min(far.x, min(far.y, far.z)), uint(2 * axis) + uint(d[axis] > 0.0));
+}
+
+Chord bodyChord(int index, vec3 origin, vec3 dir) {
+    return bodyChord(index, origin, dir, false);
 }
 
 vec3 bodyNormal(int index, uint face, vec3 p) {

@@ -20,25 +20,34 @@ const float LEASH = 2.0;
 // Up to this age the noise is judged from the neighbours, as well as over time.
 const float YOUNG = 4.0;
 
-// Brightness over the like pixels of a 3×3 square: the lamps before reuse,
-// ambient light, and the lamps after reuse.
+// Brightness over the like pixels of a 3×3 square.
 struct Spread {
-    vec3 mean, variance;
+    vec2 noise;           // variance about a plane: the lamps before reuse, then ambient light
+    float mean, variance; // of the lamps after reuse
 };
 
 Spread spreadAround(ivec2 cell, Site here) {
-    vec3 sum = vec3(0), squares = vec3(0);
+    vec3 sum = vec3(0), squares = vec3(0), alongX = vec3(0), alongY = vec3(0);
+    vec2 lean = vec2(0);
     float total = 0.0;
     [[unroll]] for (int i = 0; i < 9; i++) {
-        int index = gridIndex(clampToGrid(cell + ivec2(i % 3, i / 3) - 1));
+        ivec2 offset = ivec2(i % 3, i / 3) - 1;
+        int index = gridIndex(clampToGrid(cell + offset));
         float weight = i == 4 ? 1.0 : likeness(here, siteOf(surfaces[index], view.lens), 1.0);
         vec3 b = vec3(fresh[index], packedBrightness(raw[index].ambient), packedBrightness(raw[index].lamps));
         sum += b * weight;
         squares += b * b * weight;
+        alongX += b * (weight * float(offset.x));
+        alongY += b * (weight * float(offset.y));
+        lean += vec2(offset) * weight;
         total += weight;
     }
-    sum /= total;
-    return Spread(sum, max(squares / total - sum * sum, 0.0));
+    vec3 mean = sum / total, variance = max(squares / total - mean * mean, 0.0);
+    // Offsets have a variance of 2/3, and a plane takes 3 of the 9 degrees of freedom.
+    alongX = (alongX - mean * lean.x) / total;
+    alongY = (alongY - mean * lean.y) / total;
+    vec3 noise = 1.5 * max(variance - 1.5 * (alongX * alongX + alongY * alongY), 0.0);
+    return Spread(noise.xy, mean.z, variance.z);
 }
 
 // Interpolates the history over the taps that show the same surface.
@@ -85,8 +94,8 @@ void main() {
 
     Light lamps = unpackLight(raw[index].lamps), ambient = unpackLight(raw[index].ambient);
     Spread spread = spreadAround(cell, here);
-    lamps.variance = spread.variance.x;
-    ambient.variance = spread.variance.y;
+    lamps.variance = spread.noise.x;
+    ambient.variance = spread.noise.y;
 
     float age = float(ageOf(surfaces[index]));
     if (age > 0.0) {
@@ -96,12 +105,12 @@ void main() {
         // Reuse makes successive frames alike, which hides their noise. The
         // samples before reuse are independent, so they show it.
         vec2 surprise = vec2(fresh[index] - brightness(oldLamps.colour), brightness(ambient.colour - oldAmbient.colour));
-        vec2 variance = mix(spread.variance.xy, surprise * surprise, saturate(age / YOUNG));
+        vec2 variance = mix(spread.noise, surprise * surprise, saturate(age / YOUNG));
         lamps.variance = variance.x;
         ambient.variance = variance.y;
 
         vec2 share = 1.0 / min(vec2(age + 1.0), MEMORY);
-        float leash = LEASH * sqrt(spread.variance.z + oldLamps.variance), stray = abs(brightness(oldLamps.colour) - spread.mean.z);
+        float leash = LEASH * sqrt(spread.variance + oldLamps.variance), stray = abs(brightness(oldLamps.colour) - spread.mean);
         if (stray > leash) share.x = mix(1.0, share.x, leash / stray);
         lamps = blend(oldLamps, lamps, share.x);
         ambient = blend(oldAmbient, ambient, share.y);

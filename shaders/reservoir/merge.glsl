@@ -8,9 +8,10 @@
 // Capped so that a reservoir follows a change within a few frames.
 const float MAX_CONFIDENCE = 8.0;
 
-// Merges `other`, made at `there`, into `own`, made at `here`. It returns the
-// light of both samples, which has less colour noise than the survivor's alone.
-Light merge(inout Reservoir own, Site here, Reservoir other, Site there, float u) {
+// Merges `other`, made at `there` on this frame or the one `before`, into `own`,
+// made at `here`. It returns the light of both samples, which has less colour
+// noise than the survivor's alone.
+Light merge(inout Reservoir own, Site here, Reservoir other, Site there, bool before, float u) {
     other.confidence = min(other.confidence, MAX_CONFIDENCE);
     LampRay ownHere = replay(own, here), otherHere = replay(other, here), ownThere = replay(own, there);
 
@@ -21,7 +22,8 @@ Light merge(inout Reservoir own, Site here, Reservoir other, Site there, float u
     int last = doubtful.y && sampling.unshadowed == 0u ? 1 : 0;
     [[dont_unroll]] for (int i = doubtful.x ? 0 : 1; i <= last; i++) {
         vec3 origin = i == 0 ? rayOrigin(here.position, here.normal) : rayOrigin(there.position, there.normal);
-        if (occluded(origin, i == 0 ? otherHere.dir : ownThere.dir, i == 0 ? otherHere.dist : ownThere.dist, SHARP)) crossed[i] = 0.0;
+        LampRay ray = i == 0 ? otherHere : ownThere;
+        if (occluded(origin, ray.dir, ray.dist, SHARP, before && i == 1)) crossed[i] = 0.0;
     }
 
     // The balance heuristic, times W.

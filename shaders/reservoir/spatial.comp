@@ -48,7 +48,8 @@ void main() {
         Rng rng = workRng(cell, STREAM_SPATIAL);
         int neighbour = lampSet.count > 0 ? findNeighbour(cell, here, rng) : -1;
         if (neighbour >= 0) {
-            lights[index].lamps = packLight(merge(r, here, rows[neighbour], siteOf(surfaces[neighbour], view.lens), random(rng)));
+            Site there = siteOf(surfaces[neighbour], view.lens);
+            lights[index].lamps = packLight(merge(r, here, rows[neighbour], there, false, random(rng)));
         }
     }
     kept[index] = r;

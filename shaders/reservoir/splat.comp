@@ -11,7 +11,7 @@ layout(binding = 0) buffer SumBlock { uint sums[]; };
 
 // A disc is drawn at least this wide, and fades over as much on each side of
 // its rim, in work pixels. Its sum then hardly depends on where its centre falls.
-const float SOFTNESS = 1.0;
+const float SOFTNESS = 0.8;
 
 // Snow must be nearer than this share of a lamp's depth to hide it.
 const float SNOW_MARGIN = 0.99;

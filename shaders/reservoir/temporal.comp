@@ -18,11 +18,9 @@ void main() {
 
     Site there = siteOf(surfacesBefore[before], view.before);
     there.position -= view.eyeShift;
-    // Rays meet a body where it is now, so a point of it must move along.
-    there.position += there.position + view.eyeShift - positionBefore(there.object, there.position);
 
     Rng rng = workRng(cell, STREAM_TEMPORAL);
     Reservoir r = rows[index];
-    lights[index].lamps = packLight(merge(r, siteOf(surfaces[index], view.lens), kept[before], there, random(rng)));
+    lights[index].lamps = packLight(merge(r, siteOf(surfaces[index], view.lens), kept[before], there, true, random(rng)));
     rows[index] = r;
 }

@@ -11,7 +11,8 @@ struct BodyHit {
 
 // The nearest body that a ray enters between start and end, or with `anyHit`
 // the first one found. A ray that starts inside a body leaves it unhindered.
-BodyHit traceBodies(vec3 origin, vec3 dir, float start, float end, bool anyHit) {
+// With `before`, bodies have the poses of the previous frame.
+BodyHit traceBodies(vec3 origin, vec3 dir, float start, float end, bool anyHit, bool before) {
     BodyHit hit = BodyHit(end, -1, 0u);
     vec3 inv = inverseDirection(dir), o = origin - fromPlace(bodySet.anchor);
     int count = bodySet.nodes;
@@ -25,13 +26,17 @@ BodyHit traceBodies(vec3 origin, vec3 dir, float start, float end, bool anyHit) 
         }
         i++;
         if (node.body < 0) continue;
-        Chord c = bodyChord(node.body, origin, dir);
+        Chord c = bodyChord(node.body, origin, dir, before);
         if (c.enter <= c.leave && c.enter > start && c.enter < hit.t) {
             hit = BodyHit(c.enter, node.body, c.face);
             if (anyHit) break;
         }
     }
     return hit;
+}
+
+BodyHit traceBodies(vec3 origin, vec3 dir, float start, float end, bool anyHit) {
+    return traceBodies(origin, dir, start, end, anyHit, false);
 }
 
 #endif

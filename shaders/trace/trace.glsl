@@ -18,10 +18,15 @@ vec3 rayOrigin(vec3 position, vec3 normal) {
     return position + normal * (5e-4 + 2e-5 * length(position));
 }
 
-// Whether anything lies within a distance along a unit direction.
-bool occluded(vec3 origin, vec3 dir, float dist, float dwell) {
-    if (traceBodies(origin, dir, 0.0, dist, true).index >= 0) return true;
+// Whether anything lies within a distance along a unit direction, or with
+// `before`, whether anything did on the previous frame.
+bool occluded(vec3 origin, vec3 dir, float dist, float dwell, bool before) {
+    if (traceBodies(origin, dir, 0.0, dist, true, before).index >= 0) return true;
     return traceSnow(origin, dir, dist, dwell) != NO_HIT;
+}
+
+bool occluded(vec3 origin, vec3 dir, float dist, float dwell) {
+    return occluded(origin, dir, dist, dwell, false);
 }
 
 // The nearest surface along a unit direction; its object is OBJECT_SKY for a miss.
