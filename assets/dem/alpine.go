@@ -12,7 +12,9 @@ import (
 const (
 	alpineFloor = 1400 // elevation of the valley at the origin, in metres
 	alpinePeak  = 1985 // height of the highest peak above it
-	alpineCell  = 12.5 // metres between samples, until maxAlpineSide is reached
+	// alpineCell is the distance between samples until maxAlpineSide is reached. It is
+	// close enough to 16 m for tiles of that cell to draw every sample.
+	alpineCell = 13.9
 
 	maxAlpineSide = 2048
 	// Widths in metres. A range below the first is a scale model, since mountains

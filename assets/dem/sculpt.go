@@ -10,7 +10,11 @@ func (l *land) sculpt() heightmap.Map {
 	broad := blurred(l.heights, 3)
 	l.raiseHorn(broad)
 	l.settleScree()
-	l.each(func(n int, x, z float32) { l.heights.V[n] += 1.6 * heightmap.Fractal(x/170, z/170, 1, l.seed+8) })
+	l.each(func(n int, x, z float32) {
+		// Moraines lie along the sides of the floor.
+		swell := heightmap.Mix(1.6, 7, heightmap.Smoothstep(0, 150, l.trunk.V[n]))
+		l.heights.V[n] += swell * heightmap.Fractal(x/170, z/170, 1, l.seed+8)
+	})
 
 	coarse := *l
 	l.cell /= 2
@@ -25,8 +29,9 @@ func (l *land) sculpt() heightmap.Map {
 		bendZ.V[n] = bend * heightmap.Fractal(x/520, z/520, 2, l.seed+7)
 		di, dj := smooth.Gradient(n%smooth.W, n/smooth.W)
 		slopeX.V[n], slopeZ.V[n] = di/coarse.cell, dj/coarse.cell
+		steepness := length(slopeX.V[n], slopeZ.V[n])
 		crest := (coarse.heights.V[n] - smooth.V[n]) / coarse.cell
-		crag.V[n] = heightmap.Smoothstep(0.6, 1.3, length(slopeX.V[n], slopeZ.V[n])+1.6*crest)
+		crag.V[n] = heightmap.Smoothstep(0.6, 1.2, steepness+1.6*crest) + 0.1*heightmap.Smoothstep(0.2, 0.5, steepness)
 	})
 	bendX, bendZ = heightmap.Double.Apply(bendX, heightmap.Repeat), heightmap.Double.Apply(bendZ, heightmap.Repeat)
 
@@ -83,19 +88,21 @@ func (l *land) settleScree() {
 		if soft.V[n] < y {
 			gentle *= heightmap.Smoothstep(900, 200, y) // high crests stay sharp
 		}
-		l.heights.V[n] = heightmap.Mix(y, soft.V[n], 0.85*gentle)
+		l.heights.V[n] = heightmap.Mix(y, soft.V[n], 0.7*gentle)
 	})
 }
 
 // crags is the height of ribs and ledges on bare rock with a given slope.
 func (l *land) crags(x, z, y, slopeX, slopeZ float32) float32 {
-	slope := length(slopeX, slopeZ) + 1e-6
+	steepness := length(slopeX, slopeZ) + 1e-6
 	wide := max(110, 6*l.cell)
-	ribs, across := heightmap.Gullies(x/wide, z/wide, slopeX/slope, slopeZ/slope, l.seed+9)
+	ribs, across := heightmap.Gullies(x/wide, z/wide, slopeX/steepness, slopeZ/steepness, l.seed+9)
 	// Lesser ribs branch off down the sides of the greater.
 	slopeX, slopeZ = slopeX+0.1*across*slopeZ, slopeZ-0.1*across*slopeX
-	slope = length(slopeX, slopeZ) + 1e-6
+	slope := length(slopeX, slopeZ) + 1e-6
 	lesser, _ := heightmap.Gullies(x/(0.42*wide), z/(0.42*wide), slopeX/slope, slopeZ/slope, l.seed+10)
 	ledges := heightmap.Noise((y+0.22*x+0.1*z)/(0.4*wide), (x-z)/(3*wide), l.seed+11)
-	return 9*ribs + 4*lesser + 6*ledges
+	// Creased noise breaks the faces into facets. On a cliff it takes more height to show.
+	facets := 0.3 - heightmap.Abs(heightmap.Fractal(x/(0.6*wide), z/(0.6*wide), 2, l.seed+16))
+	return 11*ribs + 6*lesser + (5*ledges+13*facets)*min(steepness, 1.8)
 }

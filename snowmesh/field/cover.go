@@ -31,7 +31,7 @@ func (g *ground) cover(s Snow) heightmap.Map {
 	dx, dz, line := float32(g.dx), float32(g.dz), float32(s.Line)
 	cell := heightmap.Sqrt(dx * dz)
 	// A coarse raster understates the slope of the cliffs between its samples.
-	steepening := float32(math.Pow(heightmap.Clamp(float64(cell)/12.5, 1, 8), 0.15))
+	steepening := float32(math.Pow(heightmap.Clamp(float64(cell)/15, 1, 6), 0.22))
 	// Drifting grows with the wind and saturates in a gale.
 	speed := max(0, s.WindSpeed)
 	drifting := float32(speed / (speed + 6))
@@ -51,8 +51,11 @@ func (g *ground) cover(s Snow) heightmap.Map {
 				// From -1 facing the wind to 1 in the lee.
 				lee := drifting * saturate(shelter[i]/0.35)
 				c := heightmap.Clamp((1-0.35*convex)*(1+0.9*lee), 0, deepestDrift)
-				if slope > 0.85*slideSlope {
-					c *= held(slope, convex-lee, patches(i, j))
+				if slope > 0.6*slideSlope {
+					// Exposed ground sheds snow sooner. Luck stands in for ledges too small for the raster.
+					share := held(slope * (1 + 0.17*(convex-lee) + 0.12*patches(i, j)))
+					// Thin snow has little to drift.
+					c = heightmap.Mix(1, c, share) * share * heightmap.Smoothstep(bareSlope, 0.88*bareSlope, slope)
 				}
 				if y < line {
 					// Deep snow is the last to melt.
@@ -66,14 +69,13 @@ func (g *ground) cover(s Snow) heightmap.Map {
 	return out
 }
 
-// held is the share of snow that stays on a slope. Exposed ground sheds it
-// sooner, and so does ground that is smooth where the raster is too coarse to
-// tell, for which luck stands in.
-func held(slope, exposure, luck float32) float32 {
-	shed := heightmap.Smoothstep(0, 1, 0.5+0.45*exposure+0.4*luck)
-	bare := heightmap.Mix(bareSlope, slideSlope*1.3, shed)
-	share := heightmap.Smoothstep(bare, slideSlope*heightmap.Mix[float32](1.1, 0.85, shed), slope)
-	return share * share
+// held is the share of snow that stays on a slope. Most of it slides off within a
+// few degrees. The rest lodges on ledges and dwindles slowly, which leaves a wide
+// band where rock shows through.
+func held(slope float32) float32 {
+	const lodged = 0.38
+	return (1-lodged)*heightmap.Smoothstep(1.25*slideSlope, 0.9*slideSlope, slope) +
+		lodged*heightmap.Smoothstep(1.1*bareSlope, slideSlope, slope)
 }
 
 // patches is noise a few samples across.

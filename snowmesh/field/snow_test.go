@@ -26,7 +26,7 @@ func TestLeeSlopesHoldMoreSnow(t *testing.T) {
 }
 
 func TestSteepRockIsBare(t *testing.T) {
-	for _, c := range []struct{ degrees, least, most float64 }{{0, 1, 1}, {30, 0.99, 1.01}, {45, 0.2, 0.8}, {60, 0, 0}, {80, 0, 0}} {
+	for _, c := range []struct{ degrees, least, most float64 }{{0, 1, 1}, {30, 0.99, 1.01}, {45, 0.2, 0.7}, {60, 0, 0}, {80, 0, 0}} {
 		snow := calm
 		if c.most == 0 {
 			snow.WindFrom, snow.WindSpeed, snow.Relief = 90, 20, 1 // even in the lee
