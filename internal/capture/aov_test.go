@@ -54,6 +54,7 @@ func checkUnprojection(t *testing.T, stem string) {
 }
 
 func TestDepthUnprojectsOnACurvedEarth(t *testing.T) {
+	t.Parallel()
 	stem := filepath.Join(t.TempDir(), "out")
 	firn(t, "capture", save(t, "plain.toml", "[terrain]\nkind = 'flat'\nsize = 120000.0"), "-o", stem+".png",
 		"--size=65x37", "--quality=low", "--frames=1", "--aov=depth,position",
@@ -128,6 +129,7 @@ func foundShare(t *testing.T, before, now surfaces, body bool, gain float64) flo
 // The reference draws no frame before the one that it writes, so its motion
 // cannot come from history.
 func TestMotionFindsTheSamePoint(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	firn(t, "sequence", save(t, "yard.toml", yard), "-o", dir, "--size=160x90", "--route=walk", "--keep=1,2",
 		"--variants=native,reference", "--samples=1", "--aov=depth,position,albedo,motion")

@@ -15,6 +15,7 @@ import (
 )
 
 func TestAMountainGivesTheSameBytesTwice(t *testing.T) {
+	t.Parallel()
 	mountain := testfiles.Path(t, "dem/tyrol_mal_5m.tif")
 	var dirs [2]string
 	for i := range dirs {
@@ -27,6 +28,7 @@ func TestAMountainGivesTheSameBytesTwice(t *testing.T) {
 }
 
 func TestEachFormatHoldsTheSameValues(t *testing.T) {
+	t.Parallel()
 	scene, dir := save(t, "yard.toml", yard), t.TempDir()
 	capture := func(name string, flags ...string) {
 		firn(t, append([]string{"capture", scene, "-o", filepath.Join(dir, name), "--start=1"}, flags...)...)
@@ -70,6 +72,7 @@ func TestEachFormatHoldsTheSameValues(t *testing.T) {
 const noDevice = "--gpu=no such device"
 
 func TestAnUnwritableOutputIsFoundBeforeRendering(t *testing.T) {
+	t.Parallel()
 	scene, dir := save(t, "yard.toml", yard), t.TempDir()
 	must(t, os.Mkdir(filepath.Join(dir, "a.depth.npy"), 0o777))
 	refused(t, 1, "create the folder", "capture", scene, noDevice, "-o", filepath.Join(dir, "missing", "a.png"))
@@ -79,6 +82,7 @@ func TestAnUnwritableOutputIsFoundBeforeRendering(t *testing.T) {
 }
 
 func TestBadUsage(t *testing.T) {
+	t.Parallel()
 	scene, dir := save(t, "yard.toml", yard), t.TempDir()
 	capture := []string{"capture", scene, noDevice, "-o", filepath.Join(dir, "a.png")}
 	sequence := []string{"sequence", scene, noDevice, "-o", filepath.Join(dir, "run")}

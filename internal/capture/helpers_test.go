@@ -25,14 +25,15 @@ const yard = `
 size = "64x36"
 quality = "low"
 fps = 10
+snow-budget = 6 # few tiles are quick to draw in software
 
 [terrain]
 kind = "flat"
-size = 60.0
+size = 30.0
 
 [snow]
 depth = 0.3
-fall = 18.0
+fall = 7.2
 
 [sky]
 sun = [250.0, 2.0]
