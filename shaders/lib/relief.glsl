@@ -43,7 +43,7 @@ vec2 reliefNoise(uvec2 p, uint seed) {
 // Turns noise into steps between -1 and 1, steep where they face the wind and drawn
 // out in the lee. It is odd in n, which keeps the mean at zero.
 float reliefScarp(float n, float rise, float blunt) {
-    float width = mix(0.6, 0.07 * blunt, smoothstep(-0.4, 0.4, rise));
+    float width = mix(0.6, min(0.6, 0.07 * blunt), smoothstep(-0.4, 0.4, rise));
     return n * inversesqrt(n * n + width * width);
 }
 
@@ -61,27 +61,27 @@ float relief(int level, ivec2 vertex, ivec2 wind) {
     uvec2 p = uvec2(v.x * w.x + v.y * w.y, v.y * w.x - v.x * w.y);
 
     vec2 dune = reliefNoise(reliefScaled(p, 16u, 17u, 5u), 1u);
-    float height = 0.12 * dune.x;
+    float height = 0.11 * dune.x;
     if (level > 4) return height;
 
     vec2 drift = reliefNoise(reliefMoved(reliefScaled(p, 25u, 53u, 17u), 0.5 * dune.y, 0.6 * dune.x), 2u);
     height += 0.055 * drift.x;
-    if (level > 2) return height;
+    if (level > 3) return height;
 
     // The wind carves the faces that rise into it, and ripples the rest.
     float carved = smoothstep(-0.9, 1.1, dune.y + 0.5 * drift.y);
     float blunt = float(1 << level);
     vec2 ridge = reliefNoise(reliefMoved(reliefScaled(p, 53u, 149u, 47u), 0.4 * dune.x, 0.9 * drift.x), 3u);
     vec2 chip = vec2(0.0);
-    if (level < 2) chip = reliefNoise(reliefMoved(reliefScaled(p, 151u, 397u, 113u), 0.5 * drift.x, 0.6 * ridge.x), 4u);
-    height += mix(0.004, 0.019, carved) * reliefScarp(ridge.x + 0.3 * chip.x, ridge.y, blunt);
-    height += mix(0.0015, 0.006, carved) * reliefScarp(chip.x, chip.y, 2.0 * blunt);
+    if (level < 3) chip = reliefNoise(reliefMoved(reliefScaled(p, 151u, 397u, 113u), 0.5 * drift.x, 0.6 * ridge.x), 4u);
+    height += mix(0.008, 0.03, carved) * reliefScarp(ridge.x + 0.3 * chip.x, ridge.y, blunt);
+    height += mix(0.003, 0.009, carved) * reliefScarp(chip.x, chip.y, 2.0 * blunt);
     if (level > 0) return height;
 
     float bend = reliefNoise(reliefScaled(p, 233u, 307u, 89u), 5u).x;
     float ripple = reliefWave(reliefMoved(reliefScaled(p, 701u, 0u, 97u), 0.9 * bend + 1.5 * ridge.x + 3.0 * drift.x, 0.0).x);
     float grain = reliefNoise(reliefScaled(p, 887u, 1021u, 331u), 6u).x;
-    return height + 0.0016 * (1.0 - carved) * smoothstep(-0.5, 0.4, chip.x) * ripple + 0.001 * grain;
+    return height + 0.0012 * (1.0 - carved) * smoothstep(-0.5, 0.4, chip.x) * ripple + 0.0016 * grain;
 }
 
 #endif

@@ -13,7 +13,7 @@ const CoverMax = deepestDrift * (1 + 9.0/32)
 const (
 	// deepestDrift bounds the cover of a sample.
 	deepestDrift = 2
-	// Snow starts to slide off at the first slope and none stays at the second.
+	// Snow slides off at about the first slope and none stays at the second.
 	// Both are rise over run: 38° and 59°.
 	slideSlope, bareSlope = 0.78, 1.65
 	// shelterReach is how far upwind the ground gives shelter, in metres.

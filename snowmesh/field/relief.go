@@ -63,13 +63,13 @@ func relief(level int, p lattice) float32 {
 		return 0
 	}
 	dune, duneRise := reliefNoise(p.scaled(16, 17, 5), 1)
-	height := 0.12 * dune
+	height := 0.11 * dune
 	if level > 4 {
 		return height
 	}
 	drift, driftRise := reliefNoise(p.scaled(25, 53, 17).moved(0.5*duneRise, 0.6*dune), 2)
 	height += 0.055 * drift
-	if level > 2 {
+	if level > 3 {
 		return height
 	}
 	// The wind carves the faces that rise into it, and ripples the rest.
@@ -77,24 +77,24 @@ func relief(level int, p lattice) float32 {
 	blunt := float32(int32(1) << level)
 	ridge, ridgeRise := reliefNoise(p.scaled(53, 149, 47).moved(0.4*dune, 0.9*drift), 3)
 	var chip, chipRise float32
-	if level < 2 {
+	if level < 3 {
 		chip, chipRise = reliefNoise(p.scaled(151, 397, 113).moved(0.5*drift, 0.6*ridge), 4)
 	}
-	height += heightmap.Mix(0.004, 0.019, carved) * scarp(ridge+0.3*chip, ridgeRise, blunt)
-	height += heightmap.Mix(0.0015, 0.006, carved) * scarp(chip, chipRise, 2*blunt)
+	height += heightmap.Mix(0.008, 0.03, carved) * scarp(ridge+0.3*chip, ridgeRise, blunt)
+	height += heightmap.Mix(0.003, 0.009, carved) * scarp(chip, chipRise, 2*blunt)
 	if level > 0 {
 		return height
 	}
 	bend, _ := reliefNoise(p.scaled(233, 307, 89), 5)
 	ripple := reliefWave(p.scaled(701, 0, 97).moved(0.9*bend+1.5*ridge+3*drift, 0).along)
 	grain, _ := reliefNoise(p.scaled(887, 1021, 331), 6)
-	return height + 0.0016*(1-carved)*heightmap.Smoothstep(-0.5, 0.4, chip)*ripple + 0.001*grain
+	return height + 0.0012*(1-carved)*heightmap.Smoothstep(-0.5, 0.4, chip)*ripple + 0.0016*grain
 }
 
 // scarp turns noise into steps between -1 and 1, steep where they face the wind
 // and drawn out in the lee. It is odd in n, which keeps the mean at zero.
 func scarp(n, rise, blunt float32) float32 {
-	width := heightmap.Mix(0.6, 0.07*blunt, heightmap.Smoothstep(-0.4, 0.4, rise))
+	width := heightmap.Mix(0.6, min(0.6, 0.07*blunt), heightmap.Smoothstep(-0.4, 0.4, rise))
 	return n / heightmap.Sqrt(n*n+width*width)
 }
 
