@@ -46,10 +46,6 @@ func (g *Glare) Close() {
 // Draw returns the lamps that the eye sees as soft discs on the work grid, in cd/m².
 func (g *Glare) Draw(f *gpu.Frame, sc *frame.Scene, l *Lamps) *gpu.Image {
 	f.Pass("glare")
-	if l.count == 0 {
-		f.Clear(g.image)
-		return g.image
-	}
 	f.Fill(g.sums, 0)
 	sc.Compute(f, g.splat, gpu.Write(g.sums)).Groups(min(l.count, maxGroups))
 	sc.Compute(f, g.convert, gpu.Read(g.sums), gpu.Write(g.image)).Over(g.image.Size())

@@ -19,7 +19,7 @@ import (
 type Params struct {
 	Reuse         bool    // without it, each frame has only its own candidates
 	SpatialBudget float64 // share of the work pixels that spend spatial reuse
-	Candidates    int     // lamps weighed per work pixel
+	Candidates    int     // lamps weighed per work pixel, 1 to 16
 	Bounces       int     // 0 or 1
 	Denoise       bool
 }
@@ -157,7 +157,7 @@ func (s *Sampler) prepare(v *frame.View, p Params) (restart bool) {
 	restart = !v.HasHistory || !s.started || p.Reuse != s.last.Reuse || p.Denoise != s.last.Denoise
 	s.started, s.last = true, p
 	s.surfaces.swap()
-	s.sampling.Candidates = int32(max(p.Candidates, 1))
+	s.sampling.Candidates = int32(min(max(p.Candidates, 1), layout.MaxCandidates))
 	s.sampling.Bounces = int32(min(max(p.Bounces, 0), 1))
 	s.sampling.Budget = uint32(math.Ceil(p.SpatialBudget * float64(layout.BudgetWhole)))
 	s.sampling.TurnShift = turnShift(s.grid)

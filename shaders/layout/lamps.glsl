@@ -7,6 +7,9 @@
 // CutSize is how many clusters a cell of the light grid divides the lamps into.
 const int CUT_SIZE = 32;
 
+// MaxCandidates is the most lamps that one resampling weighs.
+const int MAX_CANDIDATES = 16;
+
 // GlareUnit is the step of the integer sums that lamps are drawn into, in cd/m².
 const float GLARE_UNIT = 9.536743e-07;
 

@@ -29,6 +29,9 @@ type LightGrid struct {
 // CutSize is how many clusters a cell of the light grid divides the lamps into.
 const CutSize = 32
 
+// MaxCandidates is the most lamps that one resampling weighs.
+const MaxCandidates = 16
+
 // Cluster is one of a cut's runs of tickets. It starts where the one before ends.
 type Cluster struct {
 	End    uint32  // one past its last ticket

@@ -14,9 +14,6 @@ layout(binding = 5) writeonly buffer AfterBlock { WorkLight after[]; };
 // have averaged the lamps already, and their shadows are sharp and may move.
 const vec2 MEMORY = vec2(12.0, 32.0);
 
-// The lamps' history stays within this many deviations of this frame's light.
-const float LEASH = 2.0;
-
 // Up to this age the noise is judged from the neighbours, as well as over time.
 const float YOUNG = 4.0;
 
@@ -76,6 +73,15 @@ void readHistory(Link link, vec3 normal, out Light lamps, out Light ambient) {
     ambient.variance = variance.y / total;
 }
 
+// From 1 to 0, how much of the lamps' history this frame bears out. It falls
+// when the history is far from both the pixel's light and its neighbours'.
+float trust(Light history, float own, Spread spread) {
+    float level = brightness(history.colour), stray = min(abs(level - own), abs(level - spread.mean));
+    // Nine pixels can all miss a lamp that is rarely seen, so darkness takes more proof.
+    float leash = sqrt(spread.variance + (spread.mean < level ? 4.0 * history.variance : 0.0));
+    return stray > leash ? leash / stray : 1.0;
+}
+
 Light blend(Light history, Light now, float share) {
     Light sum = scaled(now, share);
     addLight(sum, history, 1.0 - share);
@@ -110,8 +116,7 @@ void main() {
         ambient.variance = variance.y;
 
         vec2 share = 1.0 / min(vec2(age + 1.0), MEMORY);
-        float leash = LEASH * sqrt(spread.variance + oldLamps.variance), stray = abs(brightness(oldLamps.colour) - spread.mean);
-        if (stray > leash) share.x = mix(1.0, share.x, leash / stray);
+        share.x = mix(1.0, share.x, trust(oldLamps, brightness(lamps.colour), spread));
         lamps = blend(oldLamps, lamps, share.x);
         ambient = blend(oldAmbient, ambient, share.y);
     }

@@ -31,8 +31,8 @@ Ray bounceRay(Surface s, inout Rng rng) {
     vec3 sun = sunIlluminance(s.position.y) * (max(dot(s.normal, sunDirection()), 0.0) / PI);
     LampRay lamp = LampRay(s.normal, 0.0, vec3(0));
     if (lampSet.count > 0) {
-        float offset = random(rng);
-        Pick pick = pickLamp(s.position, s.normal, BOUNCE_CANDIDATES, offset, rng);
+        vec2 u = random2(rng);
+        Pick pick = pickLamp(s.position, s.normal, BOUNCE_CANDIDATES, u, rng);
         lamp = lampRay(pick.lamp, random2(rng), s.position, s.normal);
         lamp.light *= pick.weight;
     }

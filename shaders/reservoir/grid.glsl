@@ -28,17 +28,19 @@ struct Pick {
     float weight; // in expectation one over the lamp's chance; 0 if none faces the surface
 };
 
-// Resamples candidates, stratified from `offset`, by their unshadowed light.
-Pick pickLamp(vec3 position, vec3 normal, int candidates, float offset, inout Rng rng) {
+// Resamples candidates by their unshadowed light. u.x stratifies them and u.y
+// chooses, both in the lamps' order, so evenly spread numbers give evenly
+// spread lamps.
+Pick pickLamp(vec3 position, vec3 normal, int candidates, vec2 u, inout Rng rng) {
     const float belowOne = 1.0 - 1.0 / 16777216.0;
     int cut = cutAt(position);
-    uint chosen = 0u;
-    float total = 0.0, chosenGuess = 1.0;
+    uint drawn[MAX_CANDIDATES];
+    float sums[MAX_CANDIDATES], total = 0.0;
     for (int i = 0; i < candidates; i++) {
-        float u = min((float(i) + offset) / float(candidates), belowOne);
+        float chance = min((float(i) + u.x) / float(candidates), belowOne);
         int at = cut;
         [[unroll]] for (int leap = CUT_SIZE / 2; leap > 0; leap /= 2) {
-            if (clusters[at + leap - 1].chance <= u) at += leap;
+            if (clusters[at + leap - 1].chance <= chance) at += leap;
         }
         Cluster last = clusters[at], first = Cluster(0u, 0.0);
         if (at > cut) first = clusters[at - 1];
@@ -47,15 +49,14 @@ Pick pickLamp(vec3 position, vec3 normal, int candidates, float offset, inout Rn
         uint index = uint(gridWords[lightGrid.ticketsAt + int(first.end + ticket)]);
 
         Lamp lamp = lamps[index];
-        float guess = lampGuess(lamp, position, normal);
-        float weight = guess * float(tickets) / ((last.chance - first.chance) * float(lamp.tickets));
-        total += weight;
-        if (random(rng) * total < weight) {
-            chosen = index;
-            chosenGuess = guess;
-        }
+        total += lampGuess(lamp, position, normal) * float(tickets) / ((last.chance - first.chance) * float(lamp.tickets));
+        drawn[i] = index;
+        sums[i] = total;
     }
-    return Pick(chosen, total / (float(candidates) * chosenGuess));
+    int chosen = 0;
+    while (chosen < candidates - 1 && sums[chosen] <= u.y * total) chosen++;
+    float guess = lampGuess(lamps[drawn[chosen]], position, normal);
+    return Pick(drawn[chosen], guess > 0.0 ? total / (float(candidates) * guess) : 0.0);
 }
 
 #endif

@@ -21,9 +21,8 @@ void main() {
     Light light = NO_LIGHT;
     if (site.object != OBJECT_SKY && lampSet.count > 0) {
         Rng rng = workRng(cell, STREAM_SAMPLE);
-        vec2 u = evenPoint(cell, STREAM_SAMPLE);
-        Pick pick = pickLamp(site.position, site.normal, sampling.candidates, u.x, rng);
-        Reservoir picked = lampSample(pick.lamp, vec2(random(rng), u.y), pick.weight);
+        Pick pick = pickLamp(site.position, site.normal, sampling.candidates, evenPoint(cell, STREAM_SAMPLE), rng);
+        Reservoir picked = lampSample(pick.lamp, random2(rng), pick.weight);
         LampRay ray = replay(picked, site);
         picked.target = brightness(ray.light);
         if (picked.target * picked.weight > 0.0 && !occluded(rayOrigin(site.position, site.normal), ray.dir, ray.dist, SHARP)) {
