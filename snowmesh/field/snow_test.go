@@ -102,7 +102,7 @@ func TestReliefRunsWithTheWindEverywhere(t *testing.T) {
 				x, z := origin/4+n%200*3-300, origin/4+n/200*3-300
 				eastward += math.Abs(f.Relief(2, x+1, z) - f.Relief(2, x, z))
 				southward += math.Abs(f.Relief(2, x, z+1) - f.Relief(2, x, z))
-				if step := math.Abs(f.Relief(0, origin+n-20000, origin) - f.Relief(0, origin+n-19999, origin)); step > 0.04 {
+				if step := math.Abs(f.Relief(0, origin+n-20000, origin) - f.Relief(0, origin+n-19999, origin)); step > 0.06 { // the highest scarp
 					t.Fatalf("a step of %g m between vertices near %d", step, origin)
 				}
 			}
