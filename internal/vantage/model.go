@@ -70,3 +70,6 @@ func (m *model) at(x, z float64) (height float64, isReal, inside bool) {
 func (m *model) next(distance float64) float64 {
 	return distance + max(m.extent/250, distance/16)
 }
+
+// farness rises from 0 to 1 at the distance from which a slope is seen as part of a whole.
+func (m *model) farness(distance float64) float64 { return min(1, 4*distance/m.extent) }

@@ -18,11 +18,17 @@ const (
 	frameRows    = 29
 )
 
-// What one cell of a picture is worth, by what it shows. Sky is worth 0 and distant real ground 1.
+// What one cell of a picture is worth, by what it shows. Sky is worth 0, and real ground up to 1.
 const (
 	fillWorth = -1.0 // ground that was made up
 	voidWorth = -1.5 // nothing, where ground should be: below the horizon and past the edge
 )
+
+// steep is the slope, as rise over run, past which a face is no more striking.
+const steep = 0.4
+
+// enoughGround is the mean worth past which more ground makes no better a picture.
+const enoughGround = 0.45
 
 // panorama is what can be seen from one point.
 type panorama struct {
@@ -47,7 +53,7 @@ func (p *panorama) survey(m *model, eye mgl64.Vec3) {
 // march fills the column from the bottom, as each sample shows above those before it.
 func (c *column) march(m *model, eye, way mgl64.Vec3) {
 	c.skyline, c.distance, c.cut = -horizonRow*rowSlope, m.extent, true
-	row, last := 0, 0.0
+	row, last, lastHeight := 0, 0.0, eye[1]
 	fill := func(slope, worth float64) {
 		for ; row < rows && (float64(row-horizonRow)+0.5)*rowSlope < slope; row++ {
 			c.worth[row+1] = c.worth[row] + worth
@@ -58,15 +64,16 @@ func (c *column) march(m *model, eye, way mgl64.Vec3) {
 		if !inside {
 			break
 		}
-		last = d
+		climb := (height - lastHeight) / (d - last)
+		last, lastHeight = d, height
 		slope := (height - eye[1]) / d
 		if slope <= c.skyline {
 			continue
 		}
 		c.skyline, c.distance, c.cut = slope, d, !isReal
 		if isReal {
-			// A near slope fills the frame and shows little of the mountain.
-			fill(slope, min(1, d/(0.25*m.extent)))
+			// A near slope shows little of the mountain, and a gentle one is dull.
+			fill(slope, m.farness(d)*(0.4+0.6*mgl64.Clamp(climb/steep, 0, 1)))
 		} else {
 			fill(slope, fillWorth)
 		}
@@ -97,13 +104,14 @@ func (p *panorama) frame(m *model, centre int) shot {
 	const half = frameColumns / 2
 	at := func(offset int) *column { return &p.columns[(centre+offset+columns)%columns] }
 	peak, peakOffset := at(0), 0
-	var meanSkyline, cut float64
+	var meanSkyline, depth, cut float64
 	for offset := -half; offset <= half; offset++ {
 		c := at(offset)
 		if c.skyline > peak.skyline {
 			peak, peakOffset = c, offset
 		}
 		meanSkyline += c.skyline / frameColumns
+		depth += min(1, 2*c.distance/m.extent) / frameColumns
 		if c.cut {
 			cut += 1.0 / frameColumns
 		}
@@ -122,8 +130,9 @@ func (p *panorama) frame(m *model, centre int) shot {
 	rise := min(peak.skyline, 0.3) - 2*max(peak.skyline-0.45, 0)              // stands against the sky, but not overhead
 	prominence := min(peak.skyline-meanSkyline, 0.15)
 	offCentre := max(math.Abs(float64(peakOffset))-1, 0) / half
+	subject := ((1+1.3*min(stature, 1))*max(rise, 0) + 1.5*prominence) * m.farness(peak.distance)
 	return shot{
 		azimuth: float64(centre) * 360 / columns, pitch: pitch, distance: peak.distance,
-		score: 1.5*shown + 0.4*min(stature, 1) + rise + 1.5*prominence - 0.3*offCentre - 0.3*cut,
+		score: 1.5*min(shown, enoughGround) + subject + 0.25*depth - 0.3*offCentre - 0.3*cut,
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 // litShare is the share of the visible ground that the sun should reach: the rest, in shadow,
 // shows the relief.
-const litShare = 0.68
+const litShare = 0.62
 
 // Sun returns the direction of a low sun that rakes the view from one side. Other things being
 // equal it stands towards the equator.
@@ -25,7 +25,7 @@ func Sun(f *field.Field, eye, heading mgl64.Vec3, latitude float64) mgl64.Vec3 {
 		for _, aside := range []float64{-100, 100, -80, 80, -120, 120, -65, 65} {
 			sun := geo.Direction(ahead+aside, elevation)
 			score := -math.Abs(m.share(seen, sun)-litShare) - elevation/90 - math.Abs(math.Abs(aside)-100)/400 +
-				0.04*sun[2]*math.Copysign(1, latitude)
+				0.1*sun[2]*math.Copysign(1, latitude)
 			if score > bestScore {
 				best, bestScore = sun, score
 			}
@@ -64,6 +64,13 @@ func (m *model) share(points []mgl64.Vec3, sun mgl64.Vec3) float64 {
 }
 
 func (m *model) reaches(p, sun mgl64.Vec3) bool {
+	const grazing = 0.12 // the cosine of incidence under which lit snow is as dull as shade
+	e := m.next(0)
+	height := func(dx, dz float64) float64 { return m.field.Ground(p[0]+dx, p[2]+dz) }
+	normal := mgl64.Vec3{height(-e, 0) - height(e, 0), 2 * e, height(0, -e) - height(0, e)}
+	if normal.Normalize().Dot(sun) < grazing {
+		return false
+	}
 	for d := m.next(0); ; d = m.next(d) {
 		q := p.Add(sun.Mul(d))
 		height, _, inside := m.at(q[0], q[2])

@@ -15,7 +15,7 @@ import (
 const standpoints = 14
 
 // lifts are the candidate heights above the ground, as shares of the terrain's extent.
-var lifts = [...]float64{0.008, 0.025, 0.06}
+var lifts = [...]float64{0.03, 0.045, 0.065}
 
 // Find returns a camera position, in the open over real data, and the point that it looks at.
 func Find(f *field.Field) (from, to mgl64.Vec3) {
