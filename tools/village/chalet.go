@@ -101,6 +101,9 @@ func (s site) chalet(d detail) {
 		s.block(width, length, storey, r.eaves, timber)
 		s.block(width-0.02, length-0.02, footing, storey, s.pick(plasters))
 	}
+	if d == nearby {
+		s.joinery(r)
+	}
 	s.roof(r)
 	s.chimney(r, d)
 
@@ -119,6 +122,19 @@ func (s site) chalet(d detail) {
 	flank.windows(length, storey+1.2, 2, d, shutter)
 	other, _ := s.wall(4-side, width, length)
 	other.windows(length, 1.4, 2, distant, shutter)
+}
+
+// joinery adds the seams between the logs, the corner posts, and the beams that carry the roof.
+func (s site) joinery(r roof) {
+	for y := storey + 0.38; y < r.eaves; y += 0.38 {
+		s.block(r.width+0.02, r.length+0.02, y, y+0.04, r.gable.Mul(0.35))
+	}
+	for _, side := range []float64{-1, 1} {
+		s.moved(vec{side * r.width / 2, 0, -r.length / 2}, 0).block(0.3, 0.3, storey, r.eaves-0.1, r.gable.Mul(0.6))
+	}
+	for _, x := range []float64{-r.width / 2, -r.width / 4, 0, r.width / 4, r.width / 2} {
+		s.box(vec{x, r.heightAt(x) - 0.16, 0}, vec{0.22, 0.3, r.length + 2*r.overhang - 0.2}, r.gable.Mul(1.3))
+	}
 }
 
 func (s site) chimney(r roof, d detail) {

@@ -16,12 +16,14 @@ func (s site) chapel() {
 		face.arch(0.8, 16.4, 0.9, 1.9)
 		if i != 2 {
 			face.clock(12.1)
-			face.lamp(vec{0, 7.6, -2.6}, bulb{candela: 100, radius: 0.05, kelvin: 3200})
 		}
+		// A lamp on each corner of the cornice lights the dome.
+		face.lamp(vec{side/2 + 0.3, height + 0.85, -0.3}, porchLamp)
 	}
 	front, _ := s.wall(0, side, side)
 	front.arch(0, 1.1, 1.7, 2.6)
 	front.arch(0, 5, 0.6, 1)
+	front.moved(vec{-1, 0, -9}, 0).lampPost(towerFlood)
 
 	r := roof{width: 10, length: 17, eaves: 7, pitch: 44, overhang: 0.5, gable: whitewash}
 	nave := s.moved(vec{-4, 0, side/2 + r.length/2 - 1}, 0)

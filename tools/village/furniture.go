@@ -6,27 +6,44 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
+// lampHeight is that of the globes on lamp posts, in m.
+const lampHeight = 3.3
+
 // lampPost stands a globe on a post, just clear of it.
-func (s site) lampPost(b bulb, d detail) {
-	const height = 3.5
-	s.block(0.08, 0.08, -1, height-b.radius-0.1, iron)
-	s.lamp(vec{0, height, 0}, b)
-	if d == nearby {
-		s.block(0.17, 0.17, -1, 0.8, iron)
-		s.ball(vec{0, height + b.radius + 0.06, 0}, vec{0.5, 0.08, 0.5}, iron)
-		s.ball(vec{0, height + b.radius + 0.13, 0}, vec{0.44, 0.2, 0.44}, snow)
+func (s site) lampPost(b bulb) {
+	s.block(0.08, 0.08, -1, lampHeight-b.radius-0.1, iron)
+	s.lamp(vec{0, lampHeight, 0}, b)
+}
+
+// twinLampPost hangs a shaded globe from each end of a crossbar.
+func (s site) twinLampPost() {
+	const reach, bar = 0.55, lampHeight + 0.34
+	s.block(0.08, 0.08, -1, bar+0.25, iron)
+	s.block(0.16, 0.16, -1, 0.8, iron)
+	s.box(vec{0, bar, 0}, vec{2*reach + 0.1, 0.05, 0.05}, iron)
+	for _, x := range []float64{-reach, reach} {
+		s.ball(vec{x, bar - 0.09, 0}, vec{0.4, 0.17, 0.4}, iron)
+		s.lamp(vec{x, lampHeight, 0}, streetLamp)
 	}
 }
 
-// sagging returns a line that hangs between two points.
-func sagging(from, to vec, sag float64) []vec {
-	const legs = 6
+// stringOfLights hangs bulbs between two poles on the frame's x axis.
+func (s site) stringOfLights(span, height, sag float64, kinds ...bulb) {
+	const legs = 8
 	line := make([]vec, legs+1)
 	for i := range line {
 		t := float64(i) / legs
-		line[i] = from.Add(to.Sub(from).Mul(t)).Sub(vec{0, 4 * sag * t * (1 - t), 0})
+		line[i] = vec{span * (t - 0.5), height - 4*sag*t*(1-t), 0}
 	}
-	return line
+	s.garland(line, 0.42, kinds...)
+	for i := range legs {
+		way, middle := line[i+1].Sub(line[i]), line[i].Add(line[i+1]).Mul(0.5)
+		slope := mgl64.RadToDeg(math.Atan2(way[1], way[0]))
+		s.add(part{at: middle.Add(vec{0, 0.06, 0}), size: vec{way.Len(), 0.015, 0.015}, roll: -slope, color: iron})
+	}
+	for _, side := range []float64{-1, 1} {
+		s.moved(vec{side * (span/2 + 0.12), 0, 0}, 0).block(0.1, 0.1, footing, height+0.1, darkWood)
+	}
 }
 
 // fir builds a tree of dark tiers, each under a pillow of snow.
@@ -57,7 +74,7 @@ func (s site) festiveFir(height float64) {
 		radius := firRadius(height, y)*1.12 + 0.2
 		spiral = append(spiral, vec{radius * cos, y, radius * sin})
 	}
-	s.garland(spiral, 0.5, bulb{candela: 1, radius: 0.04, kelvin: 3100})
+	s.garland(spiral, 0.5, warmBulb)
 	s.lamp(vec{0, height*1.03 + 0.2, 0}, bulb{candela: 30, radius: 0.12, kelvin: 2800})
 }
 

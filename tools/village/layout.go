@@ -15,11 +15,11 @@ kind = "alpine"
 
 [snow]
 depth = 0.5
-relief = 0.7
+relief = 1.0
 wind = { from = 290.0, speed = 4.0 }
 
 [sky]
-sun = [290.0, -4.0]
+sun = [290.0, -5.0]
 
 # The main street runs north along x = 0, and the camera's routes follow it.
 [camera]
@@ -39,7 +39,7 @@ var mainStreet = []plot{
 	{-13.5, 33, 108, nearby}, {14.5, 30, 252, nearby},
 	{-26, 12, 112, middling}, {29, 8, 250, middling},
 	{-13, -16, 168, nearby}, {-29, -9, 140, middling},
-	{-13, -36, 100, middling}, {13.5, -46, 256, middling},
+	{-13, -36, 100, middling}, {13.5, -46, 256, middling}, {14.5, -29, 264, distant},
 	{-13.5, -54, 104, middling}, {13, -64, 262, middling},
 	{-13, -82, 112, middling}, {14, -88, 245, middling},
 	{-15, 78, 84, middling}, {15, 74, 276, middling},
@@ -74,43 +74,39 @@ func compose() string {
 
 func (v *village) streetLights() {
 	v.heading("Street lamps")
-	for i, z := range []float64{83, 71, 59.5, 51, 40, 31, 21, -6, -22, -34, -46, -58, -70, -82, -94} {
-		d := distant
-		if z > 20 && z < 70 {
-			d = nearby
+	for i, z := range []float64{76, 67.4, 60.5, 50, 39, 31, 21, 12, -6, -20, -34, -46, -58, -70, -82, -94} {
+		if post := v.at(4.9*float64(i%2*2-1), z, 0); z > 0 {
+			post.twinLampPost()
+		} else {
+			post.lampPost(streetLamp)
 		}
-		v.at(5.2*float64(i%2*2-1), z, 0).lampPost(streetLamp, d)
 	}
 	v.heading("Strings of lights across the street")
-	for i, z := range []float64{53, 42, 35, 27, -38, -52, -66, -84} {
-		s, skew := v.at(0, z, 0), float64(1-i%2*2)*1.6
-		west, east := vec{-6.8, 6.2, skew}, vec{6.8, 6.2, -skew}
-		for _, end := range []vec{west, east} {
-			s.moved(vec{end[0] * 1.015, 0, end[2]}, 0).block(0.1, 0.1, footing, end[1]+0.1, darkWood)
+	v.at(0, 61.5, 0).stringOfLights(21, 7.8, 1.7, festoon...) // it arches over the peak in the first view
+	for i, z := range []float64{36, 26, -38, -52, -62, -73} {
+		if i%2 == 0 {
+			v.at(0, z, 12).stringOfLights(13.6, 6.2, 1.1, warmBulb)
+		} else {
+			v.at(0, z, -12).stringOfLights(13.6, 6.2, 1.1, festoon...)
 		}
-		kinds := festoon
-		if i%2 == 1 {
-			kinds = []bulb{{candela: 0.9, radius: 0.04, kelvin: 3100}}
-		}
-		s.garland(sagging(west, east, 1.1), 0.42, kinds...)
 	}
 }
 
 func (v *village) square() {
-	v.at(8, -15, 186).chapel()
+	v.at(8.5, 0, 186).chapel()
 	v.at(-7.5, 9, 0).festiveFir(11)
-	for _, p := range []plot{{x: 11, z: 14, yaw: 225}, {x: 16, z: 4, yaw: 230}, {x: -15, z: -2, yaw: 150}} {
+	for _, p := range []plot{{x: 12, z: 17, yaw: 235}, {x: 19, z: 11, yaw: 210}, {x: -15, z: -2, yaw: 150}} {
 		v.at(p.x, p.z, p.yaw).stall()
 	}
-	v.at(4.8, 7, 215).snowman(1.9)
+	v.at(-3.6, 3, 160).snowman(1.9)
 }
 
 func (v *village) foreground() {
-	v.at(3.9, 62, 215).snowman(1.65)
-	v.at(5.1, 61.6, 230).snowman(1.05)
+	v.at(3.4, 63, 205).snowman(1.65)
+	v.at(4.6, 62.9, 225).snowman(1.05)
 	v.at(-7.4, 60, 105).fence(9)
 	v.at(8.2, 57.5, 250).fence(7)
-	for _, fir := range []vec{{-25, 15, 38}, {25, 14, 36}, {22, 13, -30}, {-23, 14, -28}, {9.6, 4.2, 54.5}} {
+	for _, fir := range []vec{{-25, 12, 38}, {25, 14, 36}, {26, 13, -16}, {-23, 14, -28}, {9.6, 4.2, 54.5}} {
 		v.at(fir[0], fir[2], 0).fir(fir[1], 7)
 	}
 }
@@ -131,7 +127,7 @@ func (v *village) lane(line []mgl64.Vec2) {
 					v.at(p[0], p[1], 180+v.between(-32, 32)).chalet(distant)
 				}
 			}
-			v.at(middle[0], middle[1], 0).lampPost(laneLamp, distant)
+			v.at(middle[0], middle[1], 0).lampPost(streetLamp)
 		}
 	}
 }
@@ -148,16 +144,16 @@ func nearMainStreet(p mgl64.Vec2) bool {
 // slopes lights a piste and the paths that climb out of the valley.
 func (v *village) slopes() {
 	v.heading("The floodlit piste")
-	piste := []mgl64.Vec2{{150, -330}, {260, -620}, {420, -860}, {470, -1120}, {640, -1380}}
-	for _, offset := range []float64{-18, 18} {
-		v.trail(piste, 36, offset, 12, floodlight)
+	piste := []mgl64.Vec2{{-30, -1600}, {-20, -1900}, {-170, -2150}, {-110, -2420}, {-270, -2700}, {-340, -3000}}
+	for _, offset := range []float64{-22, 22} {
+		v.trail(piste, 55, offset, 16, floodlight)
 	}
 	v.heading("Paths")
 	for _, path := range [][]mgl64.Vec2{
-		{{-34, -190}, {-90, -420}, {-330, -640}, {-260, -860}, {-520, -980}, {-420, -1220}, {-700, -1380}},
+		{{-34, -190}, {-90, -420}, {-40, -900}, {-50, -1600}},
 		{{-112, -44}, {-260, -110}, {-420, -60}, {-470, -260}, {-610, -170}, {-660, -420}},
-		{{110, -56}, {270, -90}, {430, -20}, {470, -230}, {610, -150}, {660, -380}},
+		{{110, -56}, {270, -90}, {430, -20}, {470, -330}, {610, -200}, {660, -560}, {800, -420}, {900, -800}},
 	} {
-		v.trail(path, 20, 0, 3, pathLamp)
+		v.trail(path, 20, 0, 3, streetLamp)
 	}
 }
