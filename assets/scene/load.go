@@ -58,6 +58,9 @@ func Load(name string) (*Scene, error) {
 		return nil, err
 	}
 	sc.File = name
+	if len(text) == 0 {
+		sc.Warnings = append(sc.Warnings, name+" is empty, so the scene is flat ground under snow")
+	}
 	return sc, nil
 }
 

@@ -131,6 +131,8 @@ func TestErrorsGiveLineAndRemedy(t *testing.T) {
 		{"[snow]\nwind = 3", 2, "{ key = value"},
 		{"[snow]\nwind = [270, 3]", 2, "{ key = value"},
 		{"# caf\xe9", 1, "save the file as UTF-8"},
+		{"version =\u00a01", 1, "no-break space"},
+		{"[sky]\nmodel = “none”", 2, "curly quotes"},
 		{"[[snow]]", 1, "write [snow]"},
 		{"[lamp]\ncandela = 1", 1, "write [[lamp]]"},
 		{"version = 2\nfuture = 1", 1, "reads version 1"},
@@ -171,8 +173,10 @@ func TestLoad(t *testing.T) {
 		}
 	}
 	for name, ok := range map[string]func(*Scene) bool{
-		"":           func(sc *Scene) bool { return sc.Name == "village" && sc.File == "" && len(sc.Bodies) > 0 },
-		"empty.TOML": func(sc *Scene) bool { return sc.File == "empty.TOML" && sc.Terrain.Kind == TerrainFlat },
+		"": func(sc *Scene) bool { return sc.Name == "village" && sc.File == "" && len(sc.Bodies) > 0 },
+		"empty.TOML": func(sc *Scene) bool {
+			return sc.File == "empty.TOML" && sc.Terrain.Kind == TerrainFlat && len(sc.Warnings) == 1
+		},
 		"ground.tif": func(sc *Scene) bool { return sc.Terrain.File == "ground.tif" && sc.Snow.Depth > 0 },
 	} {
 		if sc, err := Load(name); err != nil || !ok(sc) {

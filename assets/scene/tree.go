@@ -103,10 +103,21 @@ func checkSyntax(data []byte) *Error {
 	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 		fault.Line, _ = located.Position()
 		if fault.Line >= 1 && fault.Line <= len(lines) {
-			fault.Err = fmt.Errorf("%w; correct %.80q", fault.Err, bytes.TrimSpace(lines[fault.Line-1]))
+			fault.Err = fmt.Errorf("%w; %s", fault.Err, remedyFor(lines[fault.Line-1]))
 		}
 	}
 	return fault
+}
+
+// remedyFor names the characters that pasting brings in, which look right and are not.
+func remedyFor(line []byte) string {
+	switch {
+	case bytes.ContainsRune(line, '\u00a0'):
+		return "replace the no-break space on this line with a plain one"
+	case bytes.ContainsAny(line, "“”‘’−"):
+		return "replace the curly quotes or long minus sign on this line with plain ones"
+	}
+	return fmt.Sprintf("correct %.80q", bytes.TrimSpace(line))
 }
 
 type treeBuilder struct {
