@@ -49,12 +49,12 @@ const (
 	statusUsage   = 2
 )
 
-type badUsage struct{ error }
+type badUsageError struct{ error }
 
-func (b badUsage) Unwrap() error { return b.error }
+func (b badUsageError) Unwrap() error { return b.error }
 
 // usageError marks err as a fault of the command line.
-func usageError(err error) error { return badUsage{err} }
+func usageError(err error) error { return badUsageError{err} }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -73,7 +73,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status i
 		err = errors.New("interrupted")
 	}
 	say(err.Error())
-	if _, usage := errors.AsType[badUsage](err); usage {
+	if _, usage := errors.AsType[badUsageError](err); usage {
 		return statusUsage
 	}
 	return statusFailure

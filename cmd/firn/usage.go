@@ -18,7 +18,7 @@ func explain(parser *kong.Kong, args []string, err error) error {
 	if misspelt := misspeltCommand(parser, args); misspelt != nil {
 		return misspelt
 	}
-	if _, badValue := errors.AsType[badUsage](err); badValue || strings.HasSuffix(err.Error(), "?") {
+	if _, badValue := errors.AsType[badUsageError](err); badValue || strings.HasSuffix(err.Error(), "?") {
 		return err
 	}
 	command := parser.Model.Name

@@ -73,7 +73,8 @@ func snowPlot(runs []*Report) (*plot.Plot, error) {
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = nil, color.Gray{Y: 228}
 	p.Add(grid)
-	p.Legend.Top = true
+	p.Legend.Top, p.Legend.Padding = true, vg.Points(4)
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(plainTicks), plot.TickerFunc(plainTicks)
 
 	// The first run is drawn last, on top.
 	for _, r := range slices.Backward(runs) {
@@ -91,4 +92,15 @@ func snowPlot(runs []*Report) (*plot.Plot, error) {
 	}
 	p.Y.Min, p.Y.Max = 0, p.Y.Max*1.25 // room for the legend
 	return p, nil
+}
+
+// plainTicks labels the usual ticks with no trailing zeros: frame 25, and not 25.00.
+func plainTicks(lo, hi float64) []plot.Tick {
+	ticks := plot.DefaultTicks{}.Ticks(lo, hi)
+	for i, tick := range ticks {
+		if !tick.IsMinor() {
+			ticks[i].Label = fmt.Sprintf("%.7g", tick.Value)
+		}
+	}
+	return ticks
 }
