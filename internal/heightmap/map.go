@@ -51,8 +51,8 @@ func (m Map) Linear(u, v float32) float32 {
 	return Mix(Mix(north[w], north[e], s), Mix(south[w], south[e], s), t)
 }
 
-// Cubic interpolates with Catmull-Rom splines at column u and row v. The edge
-// samples repeat for ever.
+// Cubic interpolates with Catmull-Rom splines at column u and row v. Beyond the
+// outermost samples it is level.
 func (m Map) Cubic(u, v float64) float64 {
 	i, s := split(u, m.W)
 	j, t := split(v, m.H)
@@ -84,13 +84,13 @@ func (m Map) cubicInside(n int, s, t float64) float64 {
 // split parts a coordinate on an axis of n samples into index and fraction.
 func split(u float64, n int) (int, float64) {
 	switch {
-	case u > float64(n):
-		return n, 0
-	case u > -1:
-		whole := int(u+1) - 1
+	case u >= float64(n-1):
+		return n - 1, 0
+	case u > 0:
+		whole := int(u)
 		return whole, u - float64(whole)
 	}
-	return -1, 0 // NaN too
+	return 0, 0 // NaN too
 }
 
 // catmullRom works on differences so that a constant comes back exactly.

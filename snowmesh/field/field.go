@@ -73,8 +73,8 @@ func (f *Field) Snow() Snow { return f.snow }
 // ground at every mip.
 func (f *Field) Bounds() (lo, hi mgl64.Vec3) { return f.ground.lo, f.ground.hi }
 
-// Ground returns the elevation under the snow. Beyond the bounds, the edge of
-// the raster goes on for ever.
+// Ground returns the elevation under the snow. Beyond the outermost samples,
+// their heights go on for ever.
 func (f *Field) Ground(x, z float64) float64 {
 	return f.ground.mips[0].Cubic(f.ground.locate(x, z))
 }
