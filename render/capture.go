@@ -10,6 +10,7 @@ import (
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
 
@@ -35,7 +36,7 @@ func AOVs() []AOV {
 
 var planes = map[AOV]layout.PlaneParams{
 	AOVDepth:    {Plane: layout.PlaneDepth, Channels: 1},
-	AOVPosition: {Plane: layout.PlanePosition, Channels: 3},
+	AOVPosition: {Plane: layout.PlaneDepth, Channels: 1}, // see unproject
 	AOVNormal:   {Plane: layout.PlaneNormal, Channels: 3},
 	AOVMotion:   {Plane: layout.PlaneMotion, Channels: 2},
 	AOVAlbedo:   {Plane: layout.PlaneAlbedo, Channels: 3},
@@ -72,6 +73,7 @@ type Pending struct {
 	renderer      *Renderer
 	ticket        gpu.Ticket
 	size          image.Point
+	camera        world.Camera
 	aovs          []AOV
 	views, planes []readback
 }
@@ -83,6 +85,7 @@ func (r *Renderer) Capture(fr Frame, q Request) (*Pending, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.camera = fr.Camera
 	if p.ticket, err = r.run(fr, q, p); err != nil {
 		p.giveBack()
 		return nil, err
@@ -152,6 +155,10 @@ func (p *Pending) Wait() (*Picture, error) {
 		})
 	}
 	for i, b := range p.planes {
+		if p.aovs[i] == AOVPosition {
+			picture.AOVs = append(picture.AOVs, p.unproject(gpu.View[float32](b.buffer)))
+			continue
+		}
 		picture.AOVs = append(picture.AOVs, Plane{
 			AOV: p.aovs[i], Width: p.size.X, Height: p.size.Y, Channels: int(planes[p.aovs[i]].Channels),
 			Data: spareFloats.copy(gpu.View[float32](b.buffer)),
@@ -180,12 +187,15 @@ var (
 	spareFloats spares[float32]
 )
 
-func (s *spares[T]) copy(from []T) []T {
-	var to []T
+func (s *spares[T]) empty() []T {
 	if spare, ok := s.pool.Get().(*[]T); ok {
-		to = (*spare)[:0]
+		return (*spare)[:0]
 	}
-	return append(to, from...)
+	return nil
+}
+
+func (s *spares[T]) copy(from []T) []T {
+	return append(s.empty(), from...)
 }
 
 func (s *spares[T]) put(v []T) {
