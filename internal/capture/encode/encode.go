@@ -24,16 +24,20 @@ type Encoder struct {
 	file       []byte
 	raw, mixed []byte // one row or block, before and after its filter
 	deflated   bytes.Buffer
-	zlib       *zlib.Writer
+	zlib       *zlib.Writer         // of the stream in progress
+	writers    map[int]*zlib.Writer // by level
 }
 
 // beginDeflate starts a zlib stream in e.deflated.
-func (e *Encoder) beginDeflate() {
-	e.deflated.Reset()
-	if e.zlib == nil {
-		e.zlib, _ = zlib.NewWriterLevel(&e.deflated, zlib.BestSpeed) // fails only on a bad level
-		return
+func (e *Encoder) beginDeflate(level int) {
+	if e.writers == nil {
+		e.writers = map[int]*zlib.Writer{}
 	}
+	if e.writers[level] == nil {
+		e.writers[level], _ = zlib.NewWriterLevel(nil, level) // fails only on a bad level
+	}
+	e.deflated.Reset()
+	e.zlib = e.writers[level]
 	e.zlib.Reset(&e.deflated)
 }
 

@@ -62,6 +62,7 @@ func TestPNGDecodesToTheSamePixels(t *testing.T) {
 	for _, img := range []*image.RGBA{
 		noisyPicture(1, 1, 255),
 		noisyPicture(321, 181, 8),
+		noisyPicture(321, 181, 0),
 		noisyPicture(700, 600, 255), // more than one IDAT chunk
 		noisyPicture(40, 40, 8).SubImage(image.Rect(3, 5, 20, 30)).(*image.RGBA),
 	} {
@@ -76,6 +77,16 @@ func TestPNGDecodesToTheSamePixels(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestPNGShrinksBothFlatAndNoisyPictures(t *testing.T) {
+	const raw = 3 * 640 * 360
+	if flat := len(new(Encoder).PNG(noisyPicture(640, 360, 0))); flat > raw/20 {
+		t.Errorf("a flat picture takes %d of %d bytes", flat, raw)
+	}
+	if noisy := len(new(Encoder).PNG(noisyPicture(640, 360, 31))); noisy > raw*3/4 {
+		t.Errorf("5 bits of noise take %d of %d bytes", noisy, raw)
 	}
 }
 

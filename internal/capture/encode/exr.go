@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/klauspost/compress/zlib"
 )
 
 const (
@@ -89,7 +91,7 @@ func (e *Encoder) exrBlock(a Array, order []int, top, bottom int) []byte {
 		e.mixed[i] += 128 - e.mixed[i-1]
 	}
 
-	e.beginDeflate()
+	e.beginDeflate(zlib.BestSpeed)
 	e.deflate(e.mixed)
 	if deflated := e.endDeflate(); len(deflated) < len(e.raw) {
 		return deflated

@@ -6,6 +6,8 @@ import (
 	"hash/crc32"
 	"image"
 	"math"
+
+	"github.com/klauspost/compress/zlib"
 )
 
 const (
@@ -32,7 +34,7 @@ func (e *Encoder) PNG(img *image.RGBA) []byte {
 	e.raw = sized(e.raw, 4*size.X)
 	clear(e.raw)
 	above := e.raw
-	e.beginDeflate()
+	e.beginDeflate(deflateLevel(img))
 	for y := range size.Y {
 		row := img.Pix[y*img.Stride:][:4*size.X]
 		filterAverage(e.mixed[1:], row, above)
@@ -42,6 +44,26 @@ func (e *Encoder) PNG(img *image.RGBA) []byte {
 	e.beginPNG(size, 8, pngRGB)
 	e.pngChunk("sRGB", []byte{0}) // perceptual intent
 	return e.endPNG()
+}
+
+// deflateLevel searches for repeats only in a picture that is mostly flat, such
+// as a debug view. On a rendered one, Huffman coding alone is a third faster
+// and a tenth smaller.
+func deflateLevel(img *image.RGBA) int {
+	const sampleEvery = 16 // rows
+	var pixels, repeats int
+	for y := 0; y < img.Rect.Dy(); y += sampleEvery {
+		for row := img.Pix[y*img.Stride:][:4*img.Rect.Dx()]; len(row) >= 8; row = row[4:] {
+			pixels++
+			if [3]byte(row) == [3]byte(row[4:]) {
+				repeats++
+			}
+		}
+	}
+	if 4*repeats > 3*pixels {
+		return zlib.BestSpeed
+	}
+	return zlib.HuffmanOnly
 }
 
 // filterAverage reads RGBA and writes RGB.
@@ -63,7 +85,7 @@ func (e *Encoder) PNG16(a Array, unit float64) []byte {
 	e.mixed[0] = pngFilterUp
 	e.raw = sized(e.raw, 2*a.Width)
 	clear(e.raw)
-	e.beginDeflate()
+	e.beginDeflate(zlib.BestSpeed)
 	for y := range a.Height {
 		for x, v := range a.Data[y*a.Width:][:a.Width] {
 			code := code16(float64(v) / unit)
