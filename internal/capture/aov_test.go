@@ -3,6 +3,7 @@ package capture_test
 import (
 	"math"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -28,8 +29,7 @@ func float32Step(v float64) float64 {
 	return float64(math.Nextafter32(float32(v), float32(math.Inf(1))) - float32(v))
 }
 
-// checkUnprojection allows 1 mm, and one float32 step at the largest of the
-// numbers that the files hold for the pixel.
+// checkUnprojection allows each coordinate 1 mm and one float32 step.
 func checkUnprojection(t *testing.T, stem string) {
 	t.Helper()
 	c := readCamera(t, stem+".camera.json")
@@ -41,8 +41,8 @@ func checkUnprojection(t *testing.T, stem string) {
 		}
 		surface++
 		got, want := c.unproject(float64(i%c.Width)+0.5, float64(i/c.Width)+0.5, depth), vectorAt(positions, i)
-		tolerance := 0.001 + float32Step(max(depth, math.Abs(want[0]), math.Abs(want[1]), math.Abs(want[2])))
-		if !(math.Abs(got[0]-want[0]) <= tolerance && math.Abs(got[1]-want[1]) <= tolerance && math.Abs(got[2]-want[2]) <= tolerance) {
+		near := func(axis int) bool { return math.Abs(got[axis]-want[axis]) <= 0.001+float32Step(want[axis]) }
+		if !near(0) || !near(1) || !near(2) {
 			if wrong++; wrong == 1 {
 				t.Errorf("%s: pixel %d at depth %g unprojects to %v, but its position is %v", filepath.Base(stem), i, depth, got, want)
 			}
@@ -131,7 +131,8 @@ func foundShare(t *testing.T, before, now surfaces, body bool, gain float64) flo
 func TestMotionFindsTheSamePoint(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	firn(t, "sequence", save(t, "yard.toml", yard), "-o", dir, "--size=160x90", "--route=walk", "--keep=1,2",
+	smooth := strings.Replace(yard, "[snow]", "[snow]\nrelief = 0.0", 1) // lookUp cannot interpolate ripples
+	firn(t, "sequence", save(t, "yard.toml", smooth), "-o", dir, "--size=160x90", "--route=walk", "--keep=1,2",
 		"--variants=native,reference", "--samples=1", "--aov=depth,position,albedo,motion")
 	for _, variant := range []string{"native", "reference"} {
 		before, now := filepath.Join(dir, variant, "000001"), filepath.Join(dir, variant, "000002")
