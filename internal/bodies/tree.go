@@ -1,99 +1,173 @@
 package bodies
 
 import (
-	"math"
-
-	"github.com/go-gl/mathgl/mgl64"
+	"math/bits"
+	"slices"
+	"sort"
 
 	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/internal/frame"
-	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
 
-// A tree is a BVH over the bodies that stand still, laid out depth first, and
-// after it a leaf for each body that moves, around its last two poses.
+// A tree holds three BVHs, each depth first: over the parts that stand still,
+// which is built once, and over the parts that move and the segments, which are
+// built on each frame. So they never decay, and depend on no earlier frame.
 type tree struct {
-	set   layout.BodySet
-	nodes []layout.BodyNode
-	still int // nodes before the moving leaves
+	set    layout.BodySet
+	anchor vec
+	nodes  []layout.BodyNode
+	still  int // nodes of the first BVH
+
+	// What the next BVH is built from. A bunch is one body's or one tube's leaves.
+	leaves  []leaf
+	bunches []bunch
+	keys    []uint64
 }
 
-func newTree(bodies []world.Body) tree {
-	var t tree
-	var boxes []mesh.Box
-	var indices []int32
-	for i, b := range bodies {
-		if !b.Moving {
-			boxes, indices = append(boxes, bounds(b)), append(indices, int32(i))
-		}
+type leaf struct {
+	mesh.Box
+	index int32
+}
+
+type bunch struct{ first, end int }
+
+// newTree builds the first BVH, and leaves room for some more leaves.
+func newTree(anchor vec, still []leaf, room int) tree {
+	t := tree{nodes: make([]layout.BodyNode, 0, 2*(len(still)+room))}
+	t.set.Anchor = frame.Place(anchor)
+	t.anchor = frame.Placed(t.set.Anchor)
+	if len(still) == 0 {
+		return t
 	}
-	if len(bodies) > 0 {
-		t.set.Anchor = frame.Place(bodies[0].Position)
+	boxes := make([]mesh.Box, len(still))
+	for i := range still {
+		boxes[i] = still[i].Box
 	}
-	if len(boxes) > 0 {
-		bvh := mesh.BuildBVH(boxes, 1)
-		var add func(n mesh.Node)
-		add = func(n mesh.Node) {
-			if n.Count > 0 {
-				for _, i := range bvh.Order[n.First : n.First+n.Count] {
-					t.add(boxes[i], indices[i])
-				}
-				return
+	bvh := mesh.BuildBVH(boxes, 1)
+	var add func(n mesh.Node)
+	add = func(n mesh.Node) {
+		if n.Count > 0 {
+			for _, i := range bvh.Order[n.First : n.First+n.Count] {
+				t.addLeaf(&still[i])
 			}
-			at := t.add(n.Box, -1)
-			add(bvh.Nodes[n.First])
-			add(bvh.Nodes[n.First+1])
-			t.nodes[at].Skip = int32(len(t.nodes))
+			return
 		}
-		add(bvh.Nodes[0])
+		at := t.open()
+		add(bvh.Nodes[n.First])
+		add(bvh.Nodes[n.First+1])
+		t.close(at)
 	}
+	add(bvh.Nodes[0])
 	t.still = len(t.nodes)
-	for i, b := range bodies {
-		if b.Moving {
-			t.add(bounds(b), int32(i))
-		}
-	}
-	t.set.Nodes = int32(len(t.nodes))
 	return t
 }
 
-func (t *tree) add(b mesh.Box, body int32) int {
-	at := len(t.nodes)
-	t.nodes = append(t.nodes, layout.BodyNode{Skip: int32(at + 1), Body: body})
-	t.fit(&t.nodes[at], b)
-	return at
-}
-
-func (t *tree) moving() []layout.BodyNode {
-	return t.nodes[t.still:]
-}
-
-// fit sets a node's box, padded by more than a float32 loses at its distance
-// from the anchor. Nodes only cull: the bodies themselves are placed exactly.
-func (t *tree) fit(n *layout.BodyNode, b mesh.Box) {
-	anchor := frame.Placed(t.set.Anchor)
-	low, high := b.Min.Sub(anchor), b.Max.Sub(anchor)
-	pad := mgl64.Vec3{1, 1, 1}.Mul(4*layout.PlaceUnit + 1e-6*max(low.Len(), high.Len()))
-	n.Low, n.High = frame.Narrow(low.Sub(pad)), frame.Narrow(high.Add(pad))
-}
-
-func union(a, b mesh.Box) mesh.Box {
-	for axis := range a.Min {
-		a.Min[axis], a.Max[axis] = min(a.Min[axis], b.Min[axis]), max(a.Max[axis], b.Max[axis])
+// addLeaf pads a box by more than a float32 loses at its distance from the
+// anchor. Nodes only cull: the bodies themselves are placed exactly.
+func (t *tree) addLeaf(l *leaf) {
+	n := layout.BodyNode{Skip: int32(len(t.nodes) + 1), Leaf: l.index}
+	low, high := l.Min.Sub(t.anchor), l.Max.Sub(t.anchor)
+	pad := 4*layout.PlaceUnit + 1e-6*(low.Len()+high.Len())
+	for i := range low {
+		n.Low[i], n.High[i] = float32(low[i]-pad), float32(high[i]+pad)
 	}
-	return a
+	t.nodes = append(t.nodes, n)
 }
 
-// bounds is the box around a body, along the world's axes.
-func bounds(b world.Body) mesh.Box {
-	var reach mgl64.Vec3
-	for axis, size := range b.Size {
-		var edge mgl64.Vec3
-		edge[axis] = size / 2
-		for i, x := range b.Rotation.Rotate(edge) {
-			reach[i] += math.Abs(x)
+// open starts an inner node, whose children are the nodes added until it is closed.
+func (t *tree) open() int {
+	t.nodes = append(t.nodes, layout.BodyNode{Leaf: -1})
+	return len(t.nodes) - 1
+}
+
+func (t *tree) close(at int) {
+	n := &t.nodes[at]
+	n.Low, n.High, n.Skip = t.nodes[at+1].Low, t.nodes[at+1].High, int32(len(t.nodes))
+	for next := t.nodes[at+1].Skip; next < n.Skip; next = t.nodes[next].Skip {
+		child := &t.nodes[next]
+		for i := range n.Low {
+			n.Low[i], n.High[i] = min(n.Low[i], child.Low[i]), max(n.High[i], child.High[i])
 		}
 	}
-	return mesh.Box{Min: b.Position.Sub(reach), Max: b.Position.Add(reach)}
+}
+
+// endBunch gathers the leaves that were appended since the last bunch.
+func (t *tree) endBunch() {
+	first := 0
+	if len(t.bunches) > 0 {
+		first = t.bunches[len(t.bunches)-1].end
+	}
+	if first < len(t.leaves) {
+		t.bunches = append(t.bunches, bunch{first, len(t.leaves)})
+	}
+}
+
+// A sort key is a Morton code of x and z above a bunch's index.
+const (
+	indexBits = 20
+	axisBits  = 16
+)
+
+// build appends a BVH over the bunches, uses them up, and returns the count of all nodes.
+func (t *tree) build() int32 {
+	middle := func(b bunch) vec { return t.leaves[(b.first+b.end)/2].Min }
+	all := nothing
+	for _, b := range t.bunches {
+		all = union(all, mesh.Box{Min: middle(b), Max: middle(b)})
+	}
+	perMetre := (1<<axisBits - 1) / max(all.Max.X()-all.Min.X(), all.Max.Z()-all.Min.Z(), 1)
+	t.keys = t.keys[:0]
+	for i, b := range t.bunches {
+		cell := middle(b).Sub(all.Min).Mul(perMetre)
+		t.keys = append(t.keys, (spread(uint16(cell.X()))<<1|spread(uint16(cell.Z())))<<indexBits|uint64(i))
+	}
+	slices.Sort(t.keys)
+	if len(t.keys) > 0 {
+		t.addBunches(t.keys)
+	}
+	t.leaves, t.bunches = t.leaves[:0], t.bunches[:0]
+	return int32(len(t.nodes))
+}
+
+// spread puts a zero above each bit.
+func spread(x uint16) uint64 {
+	v := uint64(x)
+	v = (v | v<<8) & 0x00ff00ff
+	v = (v | v<<4) & 0x0f0f0f0f
+	v = (v | v<<2) & 0x33333333
+	return (v | v<<1) & 0x55555555
+}
+
+// addBunches splits sorted keys at the highest bit in which they differ.
+func (t *tree) addBunches(keys []uint64) {
+	if len(keys) == 1 {
+		b := t.bunches[keys[0]&(1<<indexBits-1)]
+		t.addLeaves(t.leaves[b.first:b.end])
+		return
+	}
+	bit := bits.Len64(keys[0]^keys[len(keys)-1]) - 1
+	split := sort.Search(len(keys), func(i int) bool { return keys[i]>>bit&1 != 0 })
+	at := t.open()
+	t.addBunches(keys[:split])
+	t.addBunches(keys[split:])
+	t.close(at)
+}
+
+// A ray with no stack tests every child of a node that it crosses, so a few are better than two.
+const fanOut = 4
+
+// addLeaves splits leaves in their own order.
+func (t *tree) addLeaves(leaves []leaf) {
+	if len(leaves) == 1 {
+		t.addLeaf(&leaves[0])
+		return
+	}
+	at := t.open()
+	for each := (len(leaves) + fanOut - 1) / fanOut; len(leaves) > 0; {
+		n := min(each, len(leaves))
+		t.addLeaves(leaves[:n])
+		leaves = leaves[n:]
+	}
+	t.close(at)
 }

@@ -1,0 +1,153 @@
+package bodies
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/shaders/layout"
+)
+
+const (
+	// mostBodies is the number of workgroups that every device can dispatch along an axis.
+	mostBodies = 65535
+	// mostSlots is how many bodies and segments shaders have object numbers for.
+	mostSlots = int(layout.ObjectProps - layout.ObjectBodies)
+)
+
+// A state is the host's copy of what shaders read. It needs no device.
+type state struct {
+	world  *world.World
+	bodies []layout.Body // the world's, then the tubes' slots
+	parts  []layout.Part // of the bodies that stand still, then of the rest
+	tree   tree
+
+	shapes     []shape
+	movers     []int
+	walkers    bool // some of the movers are jointed
+	stillParts int
+	firstSlots []int // of each tube
+	changing   []run // the bodies and slots that a frame may alter
+
+	now, before moment
+	earlier     []world.Body // for the walkers' speed
+}
+
+type run struct{ first, end int }
+
+func newState(w *world.World) (*state, error) {
+	all := w.Bodies(0, nil)
+	count := len(all)
+	for _, tube := range w.Tubes {
+		count += slots(tube)
+	}
+	if len(all) > mostBodies {
+		return nil, fmt.Errorf("the scene has %d bodies; keep it to %d", len(all), mostBodies)
+	}
+	if count > mostSlots {
+		return nil, fmt.Errorf("the scene's bodies and tubes come to %d pieces; use fewer or shorter tubes, to keep it to %d", count, mostSlots)
+	}
+	s := &state{world: w, bodies: make([]layout.Body, len(all), count), shapes: make([]shape, len(all))}
+	label, tubes := labeller(w), w.Objects()[int(layout.ObjectBodies)+len(all):]
+	for _, moving := range []bool{false, true} {
+		s.stillParts = len(s.parts)
+		for i, body := range all {
+			if body.Moving == moving {
+				s.addBody(i, body, label(i, body.Class))
+			}
+		}
+	}
+	for i, tube := range w.Tubes {
+		s.addTube(tube, label(len(all)+i, tubes[i].Class))
+	}
+	s.packStill(all)
+	s.findChanging()
+	return s, nil
+}
+
+// labeller returns the function that packs the label of the nth of the bodies and tubes.
+func labeller(w *world.World) func(n int, class string) uint32 {
+	classes := w.Classes()
+	return func(n int, class string) uint32 {
+		return (layout.ObjectBodies+uint32(n))<<layout.ClassBits | uint32(slices.Index(classes, class))
+	}
+}
+
+// findChanging joins runs that are close, since a few more bytes cost less than another upload.
+func (s *state) findChanging() {
+	const joinedGap = 64
+	for i := range s.bodies {
+		if s.bodies[i].Flags&layout.BodyMoves == 0 {
+			continue
+		}
+		if last := len(s.changing) - 1; last >= 0 && i-s.changing[last].end < joinedGap {
+			s.changing[last].end = i + 1
+		} else {
+			s.changing = append(s.changing, run{i, i + 1})
+		}
+	}
+}
+
+// packStill packs all that never moves, and builds its tree.
+func (s *state) packStill(all []world.Body) {
+	for _, m := range []*moment{&s.now, &s.before} {
+		*m = moment{bodies: slices.Clone(all), poses: make([]pose, len(s.parts))}
+		for _, tube := range s.world.Tubes {
+			m.segments = append(m.segments, make([]world.Segment, 0, tube.Segments))
+		}
+		s.reach(m, 0)
+	}
+	var still []leaf
+	for i, body := range all {
+		if !body.Moving {
+			s.pose(&s.now, i, 0)
+			still = s.packBody(i, &s.now, &s.now, still)
+		}
+	}
+	for i, segments := range s.now.segments {
+		s.packTube(i, segments, segments)
+	}
+	anchor := s.world.Camera.Position
+	if len(all) > 0 {
+		anchor = all[0].Position
+	} else if len(s.world.Tubes) > 0 {
+		anchor = s.world.Tubes[0].Lo
+	}
+	s.tree = newTree(anchor, still, len(s.parts)-s.stillParts+len(s.bodies)-len(all))
+}
+
+// A request is all of a frame that the state depends on.
+type request struct {
+	now, before float64
+	sight       sight
+}
+
+func requestOf(v *frame.View) request {
+	return request{v.Time, v.Before.Time, sightOf(v)}
+}
+
+// advance packs all that moves, and builds its trees.
+func (s *state) advance(q *request) {
+	if s.now.time == q.before {
+		s.now, s.before = s.before, s.now
+	}
+	s.reach(&s.now, q.now)
+	s.reach(&s.before, q.before)
+
+	t := &s.tree
+	t.nodes = t.nodes[:t.still]
+	for _, i := range s.movers {
+		t.leaves = s.packBody(i, &s.now, &s.before, t.leaves)
+		t.endBunch()
+	}
+	t.set.SolidNodes = t.build()
+	for i, segments := range s.now.segments {
+		if s.world.Tubes[i].Moving {
+			s.packTube(i, segments, s.before.segments[i])
+		}
+		t.leaves = s.tubeLeaves(i, segments, &q.sight, t.leaves)
+		t.endBunch()
+	}
+	t.set.Nodes = t.build()
+}
