@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -83,8 +84,12 @@ func TestRootSeparatesClusters(t *testing.T) {
 }
 
 func BenchmarkBuildBVH(b *testing.B) {
-	boxes := scattered(1500)
-	for b.Loop() {
-		BuildBVH(boxes, 2)
+	for _, count := range []int{1500, 500_000} {
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			boxes := scattered(count)
+			for b.Loop() {
+				BuildBVH(boxes, 2)
+			}
+		})
 	}
 }

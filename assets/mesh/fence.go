@@ -1,0 +1,33 @@
+package mesh
+
+// drawFence draws a panel along X. Its posts stand in from its ends and its rails end at fixed
+// heights, so that panels of any seeds line up into an evenly spaced fence.
+func drawFence(s *sketch) {
+	const half, sunk, postRadius = 1.25, 0.8, 0.07
+	s.errors = []float32{0, 0.025, 0.09}
+	s.stands(half, postRadius, sunk)
+	wood := paint{pattern: timber, albedo: vec{0.17, 0.105, 0.06}.mix(vec{0.19, 0.16, 0.13}, s.between(0, 1))}
+	pole := func(a, b vec, radius float64) {
+		p := wood.times(s.between(0.75, 1.2))
+		s.only(lod0, func() { s.log(p, a, b, radius, 7, noFaces) })
+		s.only(lod1, func() { s.log(p, a, b, 1.1*radius, 4, noFaces) })
+		s.only(lod2, func() { s.log(p, a, b, 1.2*radius, 3, ends) })
+	}
+	for _, x := range []float64{-half / 2, half / 2} {
+		head := vec{x + s.jitter(0.06), s.between(1.42, 1.56), s.jitter(0.02)}
+		pole(vec{x, -sunk, 0}, head, postRadius*s.between(0.9, 1.15))
+		depth := s.between(0.1, 0.17)
+		s.only(lod0, func() { s.cushion(head.raised(-0.01), 1.3*postRadius, depth, 8) })
+		s.only(lod1, func() { s.lathe(snow, head, 4, ring{1.5 * postRadius, 0}, ring{0, 1.3 * depth}) })
+	}
+	for _, y := range []float64{0.48, 0.86, 1.24} {
+		const z = 0.09
+		a, b, radius := vec{-half, y + s.jitter(0.025), z}, vec{half, y + s.jitter(0.025), z}, s.between(0.042, 0.056)
+		pole(a, b, radius)
+		d := drift{-half, z - radius, half, z + radius, 0.03 + y*s.between(0.04, 0.07), func(x, _ float64) float64 {
+			return mix(a.y, b.y, (x+half)/(2*half)) + 0.55*radius
+		}, s.between(0, 1000)}
+		s.only(lod0, func() { s.drift(d, 8, 0, roundRim) })
+		s.only(lod1|lod2, func() { s.drift(d, 1, 0, plainRim) })
+	}
+}

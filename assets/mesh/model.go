@@ -1,0 +1,125 @@
+package mesh
+
+import (
+	"image"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+const (
+	// ClusterSize is the most triangles in a Cluster.
+	ClusterSize = 32
+	// MaxLODs is the most levels of detail in a Model.
+	MaxLODs = 6
+
+	trianglesPerLeaf = 4
+)
+
+// Vertex is a corner that triangles share.
+type Vertex struct {
+	Position, Normal mgl32.Vec3
+	UV               mgl32.Vec2
+	Color            [4]uint8 // sRGB codes that multiply the material's colour; alpha is unused
+}
+
+// Triangle is counter-clockwise from the front. Only fronts are drawn; rays meet both sides.
+type Triangle struct {
+	Corners  [3]uint32
+	Material uint32
+}
+
+// Material is a Lambertian surface that may glow.
+type Material struct {
+	Color    mgl32.Vec3 // linear albedo
+	Texture  *Texture   // multiplies Color; may be nil
+	Emission mgl32.Vec3 // cd/m² from the front, untouched by texture and vertex colour
+}
+
+// Texture is a repeating image of sRGB codes. Each mip is half the one before, down to 1×1.
+// Models share textures by pointer.
+type Texture struct{ Mips []*image.RGBA }
+
+// Mesh is an indexed list of triangles.
+type Mesh struct {
+	Vertices  []Vertex
+	Triangles []Triangle
+}
+
+// LOD is one level of detail of a Model.
+type LOD struct {
+	Mesh
+	Error    float32 // metres off the full model
+	BVH      BVH     // its leaves are runs of Triangles, so it has no Order
+	Clusters []Cluster
+}
+
+// Cluster is a run of neighbouring triangles that is culled as one, and a sphere around them.
+type Cluster struct {
+	First, Count int
+	Centre       mgl32.Vec3
+	Radius       float32
+}
+
+// Light is a spherical lamp that comes with a model. It lies in the open.
+type Light struct {
+	Position  mgl32.Vec3
+	Intensity mgl32.Vec3 // cd
+	Radius    float32
+}
+
+// Model is the shape that props are instances of. It is in metres with +Y up and its front
+// facing +Z, and its origin is on the ground at the centre of its footprint. Every LOD has the
+// same emissive triangles.
+type Model struct {
+	Name      string
+	Class     string // the label of its pixels, such as building or tree
+	Materials []Material
+	LODs      []LOD // the full model first, then by rising Error
+	Lights    []Light
+	Bounds    Box // of all LODs
+	Footprint Box // of what stands on the ground
+}
+
+// NewLOD sorts a copy of m's triangles into the order of a new BVH and cuts them into clusters.
+// The vertices stay shared with m.
+func NewLOD(m Mesh, deviation float32) LOD {
+	boxes := make([]Box, len(m.Triangles))
+	for i, t := range m.Triangles {
+		a, b, c := &m.Vertices[t.Corners[0]].Position, &m.Vertices[t.Corners[1]].Position, &m.Vertices[t.Corners[2]].Position
+		for axis := range 3 {
+			boxes[i].Min[axis] = float64(min(a[axis], b[axis], c[axis]))
+			boxes[i].Max[axis] = float64(max(a[axis], b[axis], c[axis]))
+		}
+	}
+	tree := BuildBVH(boxes, trianglesPerLeaf)
+	l := LOD{Mesh: Mesh{m.Vertices, make([]Triangle, len(boxes))}, Error: deviation, BVH: BVH{Nodes: tree.Nodes}}
+	for i, from := range tree.Order {
+		l.Triangles[i] = m.Triangles[from]
+	}
+	// The tree's order keeps neighbours together, and full clusters waste no lanes on the GPU.
+	for first := 0; first < len(boxes); first += ClusterSize {
+		run := tree.Order[first:min(first+ClusterSize, len(boxes))]
+		bounds := emptyBox
+		for _, i := range run {
+			bounds.grow(&boxes[i])
+		}
+		l.Clusters = append(l.Clusters, l.cluster(first, len(run), bounds.centre()))
+	}
+	return l
+}
+
+func (m Mesh) cluster(first, count int, centre mgl64.Vec3) Cluster {
+	c := Cluster{First: first, Count: count, Centre: mgl32.Vec3{float32(centre[0]), float32(centre[1]), float32(centre[2])}}
+	var square float32
+	for _, t := range m.Triangles[first : first+count] {
+		for _, corner := range t.Corners {
+			d := m.Vertices[corner].Position.Sub(c.Centre)
+			square = max(square, d.Dot(d))
+		}
+	}
+	const roundingMargin = 1 + 1e-6
+	c.Radius = float32(math.Sqrt(float64(square)) * roundingMargin)
+	return c
+}

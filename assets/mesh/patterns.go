@@ -1,0 +1,92 @@
+package mesh
+
+import "math"
+
+// Grain and courses run along u.
+var (
+	timber = &pattern{side: 128, metres: 1, lengthwise: true, colour: func(u, v float64) vec { return grey(grain(u, v)) }}
+
+	planks = &pattern{side: 128, metres: 1.3, lengthwise: true, colour: func(u, v float64) vec {
+		plank, across := split(8 * v)
+		joint := ramp(0.02, 0.1, min(across, 1-across))
+		return grey(grain(u+hash(plank, 1), v) * mix(0.7, 1.1, hash(plank, 2)) * mix(0.2, 1, joint))
+	}}
+
+	endGrain = &pattern{side: 64, metres: 1, colour: func(u, v float64) vec {
+		r, angle := polar(u, v)
+		rings := 0.12 * math.Sin(34*r+1.5*noise(u, v, 4, 4))
+		check := ramp(0.7, 0.9, noise(angle, 0, 32, 1)) * ramp(0.1, 0.5, r)
+		return grey((0.75 + rings) * (1 - 0.6*check) * mix(1, 0.4, ramp(0.75, 0.9, r)))
+	}}
+
+	plaster = &pattern{side: 128, metres: 2.5, colour: func(u, v float64) vec {
+		return grey(0.88 + 0.04*noise(u, v, 4, 4) + 0.035*noise(u, v, 16, 16) + 0.04*noise(u, v, 64, 64))
+	}}
+
+	masonry = &pattern{side: 256, metres: 2.4, colour: func(u, v float64) vec {
+		const courses = 8
+		course, y := split(courses*v + 0.3*noise(u, v, 4, 8) + 0.06*noise(u, v, 32, 16) + courses)
+		course %= courses
+		stones := 4 + int(3*hash(course, 3))
+		stone, x := split(float64(stones)*(u+1+hash(course, 4)) + 0.3*noise(u, v, 8, 8))
+		stone %= stones
+		// The distance into a stone with round corners, in courses.
+		dx, dy := min(x, 1-x)*courses/float64(stones), min(y, 1-y)
+		inside := 0.25 - math.Hypot(max(0.25-dx, 0), max(0.25-dy, 0))
+		face := vec{0.7, 0.72, 0.76}.mix(vec{0.86, 0.74, 0.6}, hash(stone, course+9)).
+			times(mix(0.5, 1, hash(stone, course+20)) * (0.85 + 0.25*y + 0.14*noise(u, v, 64, 64)))
+		return grey(0.17).mix(face, ramp(0.01, 0.11, inside))
+	}}
+
+	shingles = &pattern{side: 128, metres: 1.6, colour: func(u, v float64) vec {
+		course, y := split(8 * v)
+		shingle, x := split(12*u + 0.5*float64(course%2))
+		gap := ramp(0, 0.12, min(x, 1-x))
+		return grey(mix(0.65, 1, hash(shingle%12, course)) * mix(0.4, 1, gap) * mix(1, 0.35, ramp(0.55, 1, y)))
+	}}
+
+	bark = &pattern{side: 64, metres: 0.7, colour: func(u, v float64) vec {
+		return grey(0.3 + 0.6*ramp(0, 0.5, math.Abs(noise(u, v, 4, 16))) + 0.1*noise(u, v, 32, 32))
+	}}
+
+	granite = &pattern{side: 128, metres: 1.7, colour: func(u, v float64) vec {
+		stone := grey(0.6 + 0.14*noise(u, v, 4, 8) + 0.12*noise(u, v, 16, 32) + 0.14*noise(u, v, 64, 64))
+		lichen := ramp(0.55, 0.75, noise(v, u, 8, 8)+0.4*noise(u, v, 32, 32))
+		return stone.mix(vec{0.85, 0.85, 0.62}, 0.7*lichen)
+	}}
+
+	// A bough is mapped onto the disc in the unit square. These two hold their true colours.
+	needles = &pattern{side: 128, metres: 1, colour: spray}
+
+	ladenBough = &pattern{side: 256, metres: 1, colour: func(u, v float64) vec {
+		r, angle := polar(u, v)
+		edge := r + 0.16*noise(angle, r/4, 16, 4) + 0.1*noise(u, v, 16, 16) + 0.05*noise(angle, r/2, 128, 16)
+		cover := ramp(0.62, 0.58, edge)
+		if cover == 1 {
+			return snow.albedo
+		}
+		return spray(u, v).mix(snow.albedo, cover)
+	}}
+)
+
+func split(x float64) (whole int, fraction float64) { return int(x), x - math.Floor(x) }
+
+// polar measures from the centre of the unit square: a radius that is 1 at its sides, and turns.
+func polar(u, v float64) (radius, angle float64) {
+	u, v = u-0.5, v-0.5
+	return 2 * math.Sqrt(u*u+v*v), math.Atan2(v, u) / turn
+}
+
+func grain(u, v float64) float64 {
+	v += 0.012 * noise(u, v, 2, 8)
+	crack := ramp(0.72, 0.95, noise(u, v, 2, 64))
+	return (0.7 + 0.13*noise(u, v, 1, 16) + 0.16*noise(u, v, 4, 64)) * (1 - 0.6*crack)
+}
+
+// spray is frosted twigs that fan out from the centre.
+func spray(u, v float64) vec {
+	r, angle := polar(u, v)
+	twig := ramp(-0.5, 0.7, noise(angle, r/2, 64, 8)+0.6*noise(u, v, 64, 64))
+	frost := ramp(0.45, 0.9, noise(angle, r/2, 128, 32))
+	return vec{0.008, 0.02, 0.013}.mix(vec{0.045, 0.1, 0.05}, twig).mix(vec{0.3, 0.38, 0.36}, 0.6*twig*frost)
+}
