@@ -75,7 +75,7 @@ func (r *Renderer) drawSurfaces(f *gpu.Frame, s *stage) frame.Targets {
 	f.Pass("upload")
 	r.uploadView(f, s, &r.view)
 	s.snow.Build(f, &s.scene, &r.view, r.buildLimit())
-	s.draws = s.snow.Cull(f, &s.scene)
+	s.draws = frame.Draws{Snow: s.snow.Cull(f, &s.scene), Props: r.props.Cull(f, &s.scene)}
 	return r.rasterize(f, s, r.view.Views())
 }
 
@@ -140,6 +140,9 @@ func (r *Renderer) aim(fr Frame) error {
 	// A reference picture stands alone.
 	v.HasHistory = r.hasHistory && r.settings.Sampler != scene.SamplerReference
 	v.Size, v.Grid = r.main.spec.size, r.main.spec.grid
+	if v.PropError = presets[r.settings.Quality].propError; r.options.faults.fullDetail {
+		v.PropError = 0
+	}
 	v.EarthRadius, v.Clay = r.EarthRadius(), r.settings.Clay
 	v.Sun = frame.Sun{Shines: r.skyParams().Sunlit(), Direction: r.world.Sky.Sun, CascadeSize: r.main.spec.raster.CascadeSize}
 	return nil
@@ -161,12 +164,13 @@ func checkFrame(fr Frame) error {
 	return nil
 }
 
-// uploadView sets the cameras and the bodies' poses for the commands that follow.
+// uploadView sets the cameras, and the poses of all that moves, for the commands that follow.
 func (r *Renderer) uploadView(f *gpu.Frame, s *stage, v *frame.View) {
 	r.uniforms = v.Uniforms()
 	f.Upload(r.viewBuffer, 0, gpu.Bytes(&r.uniforms))
 	s.scene.View = r.viewGroup
 	s.scene.Bodies = r.bodies.Update(f, v)
+	s.scene.Props = r.props.Update(f, v)
 }
 
 // resample draws the camera's view again, with its samples elsewhere in their pixels.

@@ -15,6 +15,7 @@ import (
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/overlay"
+	"github.com/firn/firn/internal/props"
 	"github.com/firn/firn/internal/reference"
 	"github.com/firn/firn/internal/sky"
 	"github.com/firn/firn/render/world"
@@ -39,8 +40,10 @@ type Options struct {
 
 // faults turn safeguards off, so that tests can see the damage.
 type faults struct {
-	snow      snowmesh.Faults
-	queueRoom int
+	snow       snowmesh.Faults
+	queueRoom  int
+	listRoom   int // of the props' draw lists
+	fullDetail bool
 }
 
 // A Window is a surface that Vulkan can present to.
@@ -62,6 +65,7 @@ type Renderer struct {
 
 	world  *world.World
 	bodies *bodies.Bodies
+	props  *props.Props
 	lamps  *reservoir.Lamps
 
 	sky       *sky.Sky
@@ -77,9 +81,10 @@ type Renderer struct {
 	viewBuffer *gpu.Buffer
 	viewGroup  gpu.Group
 
-	fastest   scene.Raster // what RasterAuto means, once that is known
-	ledger    ledger
-	readbacks []readback // that no Pending holds
+	fastest       scene.Raster // what RasterAuto means, once that is known
+	ledger        ledger
+	warnedOfProps bool
+	readbacks     []readback // that no Pending holds
 }
 
 // New opens a device and prepares it to draw a world.
@@ -169,11 +174,18 @@ func (r *Renderer) load(w *world.World) error {
 		shapes.Close()
 		return err
 	}
+	meshes, err := props.New(r.device, w, r.options.faults.listRoom)
+	if err != nil {
+		shapes.Close()
+		lamps.Close()
+		return err
+	}
 	if r.world != nil {
+		r.props.Close()
 		r.bodies.Close()
 		r.lamps.Close()
 	}
-	r.world, r.bodies, r.lamps = w, shapes, lamps
+	r.world, r.bodies, r.props, r.lamps = w, shapes, meshes, lamps
 	return nil
 }
 

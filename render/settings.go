@@ -14,15 +14,16 @@ import (
 // A preset is what a quality stands for.
 type preset struct {
 	detail      snowmesh.Detail
-	cascadeSize int // texels along a side
-	candidates  int // lamps that each work pixel weighs
-	buildLimit  int // tiles in one frame, unless streaming blocks
+	propError   float64 // that a prop's level of detail may show, in pixels
+	cascadeSize int     // texels along a side
+	candidates  int     // lamps that each work pixel weighs
+	buildLimit  int     // tiles in one frame, unless streaming blocks
 }
 
 var presets = map[scene.Quality]preset{
-	scene.QualityHigh:   {snowmesh.Detail{Reach: 384, Stride: 2}, 2048, 16, 192},
-	scene.QualityMedium: {snowmesh.Detail{Reach: 256, Stride: 2}, 1024, 8, 96},
-	scene.QualityLow:    {snowmesh.Detail{Reach: 160, Stride: 4}, 512, 4, 16},
+	scene.QualityHigh:   {snowmesh.Detail{Reach: 384, Stride: 2}, 1, 2048, 16, 192},
+	scene.QualityMedium: {snowmesh.Detail{Reach: 256, Stride: 2}, 1.5, 1024, 8, 96},
+	scene.QualityLow:    {snowmesh.Detail{Reach: 160, Stride: 4}, 2, 512, 4, 16},
 }
 
 // Settings returns the settings as they run: the quality and the rasterizer that

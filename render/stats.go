@@ -107,7 +107,15 @@ func (r *Renderer) recorded() Stats {
 func (r *Renderer) finished(ticket gpu.Ticket, t *gpu.Timings) {
 	l := &r.ledger
 	slot := slices.IndexFunc(l.flights[:], func(f flight) bool { return f.ticket == ticket })
-	if slot < 0 || r.options.OnFrame == nil {
+	if slot < 0 {
+		return
+	}
+	if !r.warnedOfProps && r.props.Overflowed(slot) {
+		r.warnedOfProps = true
+		r.options.Warn("more props are in view than the draw lists hold, so they are drawn more coarsely; " +
+			"scatter fewer, or use simpler models")
+	}
+	if r.options.OnFrame == nil {
 		return
 	}
 	l.sum.add(t)

@@ -13,7 +13,7 @@ import (
 type culler struct {
 	cull, compact *gpu.Pipeline
 	ballots       *gpu.Buffer
-	draws         frame.Draws
+	draws         frame.DrawLists
 	listRoom      uint32
 	indices       []uint32 // until they are uploaded
 }
@@ -24,7 +24,7 @@ func newCuller(s *gpu.Scope, groups int) *culler {
 		cull:    s.Compute(shaders.Load("snowmesh/cull.comp")),
 		compact: s.Compute(shaders.Load("snowmesh/compact.comp")),
 		ballots: s.Buffer("ballots", groups*ballotBytes),
-		draws: frame.Draws{
+		draws: frame.DrawLists{
 			Plan:    s.Buffer("draw plan", int(unsafe.Sizeof(layout.DrawPlan{}))),
 			Items:   s.Buffer("draw lists", groups*listBytes),
 			Indices: s.Buffer("patch indices", 4*len(indices)),
@@ -34,7 +34,7 @@ func newCuller(s *gpu.Scope, groups int) *culler {
 	}
 }
 
-func (c *culler) run(f *gpu.Frame, sc *frame.Scene, groups int) frame.Draws {
+func (c *culler) run(f *gpu.Frame, sc *frame.Scene, groups int) frame.DrawLists {
 	if c.indices != nil {
 		f.Upload(c.draws.Indices, 0, gpu.SliceBytes(c.indices))
 		c.indices = nil

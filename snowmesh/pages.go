@@ -13,8 +13,8 @@ const pageBytes = int(unsafe.Sizeof(field.Page{}))
 
 // mipFor picks the finest ground that a level can hold without aliasing.
 func mipFor(f *field.Field, level int) int {
-	// The pages are low-passed, so samples a little closer than the cells do no harm.
-	const tolerance = 0.85
+	// The pages are low-passed, so samples somewhat closer than the cells do no harm.
+	const tolerance = 0.7
 	for mip := range f.Mips() {
 		if g := f.Grid(mip); min(g.DX, g.DZ) >= tolerance*cellSize(level) {
 			return mip

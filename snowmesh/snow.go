@@ -201,7 +201,7 @@ func (s *Snow) summit(fall snowfall) float64 {
 }
 
 // Cull lists the patches of every view.
-func (s *Snow) Cull(f *gpu.Frame, sc *frame.Scene) frame.Draws {
+func (s *Snow) Cull(f *gpu.Frame, sc *frame.Scene) frame.DrawLists {
 	f.Pass("snow_cull")
 	return s.culler.run(f, sc, int(s.lod.Groups))
 }

@@ -36,3 +36,8 @@ func Flag(b bool) uint32 {
 	}
 	return 0
 }
+
+// Quaternion is a rotation as shaders take it, with the real part last.
+func Quaternion(q mgl64.Quat) mgl32.Vec4 {
+	return Narrow(q.V).Vec4(float32(q.W))
+}

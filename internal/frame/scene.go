@@ -10,6 +10,7 @@ type Scene struct {
 	View       gpu.Group // lib/view.glsl
 	Snow       gpu.Group // lib/snow.glsl and lib/patch.glsl
 	Bodies     gpu.Group // lib/bodies.glsl
+	Props      gpu.Group // lib/props.glsl
 	Lamps      gpu.Group // lib/lamps.glsl
 	Sky        gpu.Group // lib/sky.glsl
 	Cascades   gpu.Group // lib/cascades.glsl
@@ -20,7 +21,7 @@ type Scene struct {
 // Compute starts a dispatch that may include any of them. Only what its
 // shader reads is bound and waited for.
 func (s *Scene) Compute(f *gpu.Frame, p *gpu.Pipeline, uses ...gpu.Use) *gpu.Dispatch {
-	return f.Compute(p, uses...).With(s.View, s.Snow, s.Bodies, s.Lamps, s.Sky, s.Cascades, s.Visibility, s.Lighting)
+	return f.Compute(p, uses...).With(s.View, s.Snow, s.Bodies, s.Props, s.Lamps, s.Sky, s.Cascades, s.Visibility, s.Lighting)
 }
 
 // Reads returns the group that reads resources at consecutive bindings.
@@ -32,11 +33,17 @@ func Reads(first int, resources ...gpu.Resource) gpu.Group {
 	return g
 }
 
-// Draws is the cull pass's result: a list of patches for each view.
+// Draws is what the cull passes hand the rasterizers.
 type Draws struct {
+	Snow  DrawLists // a word for each patch
+	Props DrawLists // two for each cluster; no buffers if the world has no props
+}
+
+// DrawLists is a list for each view, and the commands that draw them.
+type DrawLists struct {
 	Plan    *gpu.Buffer // a layout.DrawPlan
-	Items   *gpu.Buffer // all the lists, one word a patch
-	Indices *gpu.Buffer // the index lists of the three strides
+	Items   *gpu.Buffer
+	Indices *gpu.Buffer
 }
 
 // Targets is what the rasterizers fill, and bodies are then traced into.

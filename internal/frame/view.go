@@ -23,6 +23,7 @@ type View struct {
 	Shot
 	Before      Shot         // the previous frame, or this one when there is no history
 	Culling     world.Camera // chooses LOD and what is drawn: Camera, unless frozen
+	PropError   float64      // that a level of detail may show, in pixels
 	HasHistory  bool
 	Index       int // the absolute frame number
 	Seed        uint64
@@ -69,6 +70,8 @@ func (v *View) Uniforms() layout.View {
 	if v.EarthRadius > 0 {
 		u.Curvature = float32(1 / (2 * v.EarthRadius))
 	}
+	_, tanY := v.Tangents(v.Culling)
+	u.LodEye, u.LodAngle = Narrow(v.Culling.Position.Sub(eye)), float32(v.PropError*2*tanY/float64(v.Size.Y))
 	u.ClipFromWorld[0] = v.perspective(v.Camera, v.Jitter, 0)
 	// A pixel to spare, so that the draw list does not depend on the jitter.
 	u.CullFromWorld[0] = v.perspective(v.Culling, mgl64.Vec2{}, 1)

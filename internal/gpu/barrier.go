@@ -28,6 +28,7 @@ const (
 	readUniform   access = 0x8
 	readShader    access = 0x20
 	writeShader   access = 0x40
+	readColor     access = 0x80
 	writeColor    access = 0x100
 	readDepth     access = 0x200
 	writeDepth    access = 0x400

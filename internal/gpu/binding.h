@@ -215,7 +215,7 @@ void firnBarrier(FirnFrame *f);
 void firnBind(FirnFrame *f, const FirnPipeline *p);
 void firnDispatch(FirnFrame *f, uint32_t x, uint32_t y, uint32_t z);
 void firnDispatchIndirect(FirnFrame *f, VkBuffer buffer, VkDeviceSize offset);
-void firnBeginRendering(FirnFrame *f, VkImageView color, VkImageView depth, uint32_t width, uint32_t height);
+void firnBeginRendering(FirnFrame *f, VkImageView color, VkImageView depth, uint32_t width, uint32_t height, VkAttachmentLoadOp load);
 void firnDraw(FirnFrame *f, VkBuffer indices, VkBuffer commands, VkDeviceSize offset, VkBuffer count, VkDeviceSize countOffset, uint32_t maxCount);
 void firnEndRendering(FirnFrame *f);
 void firnCopy(FirnFrame *f, VkBuffer dst, VkDeviceSize dstOffset, VkBuffer src, VkDeviceSize srcOffset, VkDeviceSize size);

@@ -80,19 +80,19 @@ void firnDispatchIndirect(FirnFrame *f, VkBuffer buffer, VkDeviceSize offset) {
 	f->vk->CmdDispatchIndirect(f->commands, buffer, offset);
 }
 
-static VkRenderingAttachmentInfo clearedAttachment(VkImageView view, VkImageLayout layout) {
+static VkRenderingAttachmentInfo attachment(VkImageView view, VkImageLayout layout, VkAttachmentLoadOp load) {
 	return (VkRenderingAttachmentInfo){
 		.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
 		.imageView = view,
 		.imageLayout = layout,
-		.loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+		.loadOp = load,
 		.storeOp = VK_ATTACHMENT_STORE_OP_STORE,
 	};
 }
 
-void firnBeginRendering(FirnFrame *f, VkImageView color, VkImageView depth, uint32_t width, uint32_t height) {
-	VkRenderingAttachmentInfo colorAttachment = clearedAttachment(color, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
-	VkRenderingAttachmentInfo depthAttachment = clearedAttachment(depth, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
+void firnBeginRendering(FirnFrame *f, VkImageView color, VkImageView depth, uint32_t width, uint32_t height, VkAttachmentLoadOp load) {
+	VkRenderingAttachmentInfo colorAttachment = attachment(color, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, load);
+	VkRenderingAttachmentInfo depthAttachment = attachment(depth, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL, load);
 	VkRenderingInfo info = {
 		.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
 		.renderArea = {{0, 0}, {width, height}},

@@ -3,10 +3,11 @@ package gpu
 // #include "binding.h"
 import "C"
 
-// Target is what a draw writes. Both images are cleared to 0 first.
+// Target is what a draw writes.
 type Target struct {
 	Color *Image // nil if the pipeline has no colour format
 	Depth *Image // D32
+	Keep  bool   // draws over what the images hold; otherwise both are cleared to 0 first
 }
 
 // Drawing is a draw command in the making. IndexedIndirect records it.
@@ -59,8 +60,11 @@ func (c *Drawing) IndexedIndirect(indices, commands *Buffer, offset int, count *
 	if c.target.Color != nil {
 		color = c.target.Color.r.c.view
 	}
-	depth := &c.target.Depth.r
-	C.firnBeginRendering(f.c, color, depth.c.view, C.uint32_t(depth.Width), C.uint32_t(depth.Height))
+	depth, load := &c.target.Depth.r, C.VkAttachmentLoadOp(C.VK_ATTACHMENT_LOAD_OP_CLEAR)
+	if c.target.Keep {
+		load = C.VK_ATTACHMENT_LOAD_OP_LOAD
+	}
+	C.firnBeginRendering(f.c, color, depth.c.view, C.uint32_t(depth.Width), C.uint32_t(depth.Height), load)
 	if maxCount > 0 {
 		C.firnDraw(f.c, indices.r.c.buffer, commands.r.c.buffer, C.VkDeviceSize(offset), counter, C.VkDeviceSize(countOffset), C.uint32_t(maxCount))
 	}
@@ -80,7 +84,7 @@ func (c *Drawing) claimTarget() bool {
 		return f.failf("%s: it draws colour in %v, but the target has %v", p.name, p.color, format)
 	case color != nil && (color.r.Width != depth.r.Width || color.r.Height != depth.r.Height):
 		return f.failf("%s: %s and %s differ in size", p.name, color.r.label(), depth.r.label())
-	case color != nil && !f.claimImage(color, reach{stageColor, writeColor}, layoutColor):
+	case color != nil && !f.claimImage(color, reach{stageColor, readColor | writeColor}, layoutColor):
 		return false
 	}
 	return f.claimImage(depth, reach{stageDepthTest, readDepth | writeDepth}, layoutDepth)

@@ -11,25 +11,33 @@ import (
 
 // hardware draws into attachments, and moves the result to the targets.
 type hardware struct {
-	config                Config
-	camera, cascade, pack *gpu.Pipeline
-	words, depth, shadow  *gpu.Image
-	view                  int32
+	config               Config
+	camera, cascade      pipelines
+	pack                 *gpu.Pipeline
+	words, depth, shadow *gpu.Image
+	view                 int32
 }
 
+type pipelines struct{ snow, props *gpu.Pipeline }
+
 func newHardware(s *gpu.Scope, c Config) *hardware {
-	vertex := shaders.Load("raster/patch.vert")
+	patch, cluster := shaders.Load("raster/patch.vert"), shaders.Load("raster/cluster.vert")
+	word := shaders.Load("raster/word.frag")
 	return &hardware{
 		config: c,
-		camera: s.Graphics(gpu.GraphicsDesc{
-			Vertex: vertex, Fragment: shaders.Load("raster/word.frag"), Color: gpu.R32UI, Cull: gpu.CullBack,
-		}),
-		// Faces that look away from the sun cast every shadow of a height field.
-		cascade: s.Graphics(gpu.GraphicsDesc{Vertex: vertex, Cull: gpu.CullFront}),
-		pack:    s.Compute(shaders.Load("raster/pack.comp")),
-		words:   s.Image("visibility words", c.Size.X, c.Size.Y, gpu.R32UI),
-		depth:   s.Image("depth", c.Size.X, c.Size.Y, gpu.D32),
-		shadow:  s.Image("cascade depth", c.CascadeSize, c.CascadeSize, gpu.D32),
+		camera: pipelines{
+			snow:  s.Graphics(gpu.GraphicsDesc{Vertex: patch, Fragment: word, Color: gpu.R32UI, Cull: gpu.CullBack}),
+			props: s.Graphics(gpu.GraphicsDesc{Vertex: cluster, Fragment: word, Color: gpu.R32UI, Cull: gpu.CullBack}),
+		},
+		// The same faces as toScreen in shaders/raster/triangle.glsl, which says why.
+		cascade: pipelines{
+			snow:  s.Graphics(gpu.GraphicsDesc{Vertex: patch, Cull: gpu.CullFront}),
+			props: s.Graphics(gpu.GraphicsDesc{Vertex: cluster, Cull: gpu.CullNone}),
+		},
+		pack:   s.Compute(shaders.Load("raster/pack.comp")),
+		words:  s.Image("visibility words", c.Size.X, c.Size.Y, gpu.R32UI),
+		depth:  s.Image("depth", c.Size.X, c.Size.Y, gpu.D32),
+		shadow: s.Image("cascade depth", c.CascadeSize, c.CascadeSize, gpu.D32),
 	}
 }
 
@@ -43,10 +51,17 @@ func (h *hardware) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Ta
 	}
 }
 
-func (h *hardware) drawView(f *gpu.Frame, sc *frame.Scene, d frame.Draws, view int, p *gpu.Pipeline, t gpu.Target) {
+func (h *hardware) drawView(f *gpu.Frame, sc *frame.Scene, d frame.Draws, view int, p pipelines, t gpu.Target) {
 	commands := view * layout.Strides * int(unsafe.Sizeof(layout.DrawCommand{}))
 	count := int(unsafe.Offsetof(layout.DrawPlan{}.Counts)) + 4*view
 	h.view = int32(view)
-	f.Draw(p, t, gpu.Read(d.Items)).With(sc.View, sc.Snow).Push(gpu.Bytes(&h.view)).
-		IndexedIndirect(d.Indices, d.Plan, commands, d.Plan, count, layout.Strides)
+	draw := func(p *gpu.Pipeline, d frame.DrawLists) {
+		f.Draw(p, t, gpu.Read(d.Items)).With(sc.View, sc.Snow, sc.Props).Push(gpu.Bytes(&h.view)).
+			IndexedIndirect(d.Indices, d.Plan, commands, d.Plan, count, layout.Strides)
+	}
+	draw(p.snow, d.Snow)
+	if d.Props.Plan != nil {
+		t.Keep = true
+		draw(p.props, d.Props)
+	}
 }

@@ -27,7 +27,7 @@ func Inspects(view scene.View) bool {
 // Inspect paints a debug view of the snow or the sun.
 func (s *Shader) Inspect(f *gpu.Frame, sc *frame.Scene, d frame.Draws, view scene.View, out *gpu.Image) {
 	s.mode = inspectModes[view]
-	sc.Compute(f, s.inspect, gpu.Read(d.Items), gpu.Write(out)).Push(gpu.Bytes(&s.mode)).Over(s.size.X, s.size.Y)
+	sc.Compute(f, s.inspect, gpu.Read(d.Snow.Items), gpu.Write(out)).Push(gpu.Bytes(&s.mode)).Over(s.size.X, s.size.Y)
 }
 
 // Split paints the pictures of both snow paths side by side, with their difference.
@@ -39,4 +39,10 @@ func (s *Shader) Split(f *gpu.Frame, cached, legacy, out *gpu.Image) {
 func (s *Shader) Plane(f *gpu.Frame, sc *frame.Scene, p layout.PlaneParams, out *gpu.Buffer) {
 	s.plane = p
 	sc.Compute(f, s.aov, gpu.Read(s.picture), gpu.Write(out)).Push(gpu.Bytes(&s.plane)).Over(s.size.X, s.size.Y)
+}
+
+// Labels writes each pixel's id or class into a buffer, row by row, as uint32.
+func (s *Shader) Labels(f *gpu.Frame, sc *frame.Scene, p layout.LabelParams, out *gpu.Buffer) {
+	s.labels = p
+	sc.Compute(f, s.label, gpu.Write(out)).Push(gpu.Bytes(&s.labels)).Over(s.size.X, s.size.Y)
 }

@@ -14,10 +14,23 @@ const int SAMPLE_BITS = 40;
 // BlockCells is the side of the part of a tile that one workgroup builds.
 const int BLOCK_CELLS = 16;
 
+// PadGrip is how much a pad outweighs the ground inside its rectangle.
+const int PAD_GRIP = 16777216;
+
 // PageSample is one ground sample.
 struct PageSample {
     int height; // in HeightUnit
     float cover;
+};
+
+// Pad is a rectangle of level ground, as snowmesh/field defines it.
+struct Pad {
+    ivec2 vertex; // at or before its centre, in finest cells
+    vec2 rest; // metres from there to its centre
+    vec2 axis;
+    vec2 halfSize;
+    float blend;
+    int height; // in HeightUnit
 };
 
 // TileJob asks for one tile. Ground coordinates are 64-bit fixed point, low
@@ -37,7 +50,8 @@ struct TileJob {
     int level;
     int slot;
     int entry; // in the tile table
-    int pad0[2];
+    int firstPad; // in the frame's lists of pads
+    int pads;
 };
 
 // BuildParams is what all tiles of one scene share.

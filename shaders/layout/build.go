@@ -20,6 +20,19 @@ type PageSample struct {
 	Cover  float32
 }
 
+// PadGrip is how much a pad outweighs the ground inside its rectangle.
+const PadGrip = 1 << 24
+
+// Pad is a rectangle of level ground, as snowmesh/field defines it.
+type Pad struct {
+	Vertex   IVec2      // at or before its centre, in finest cells
+	Rest     mgl32.Vec2 // metres from there to its centre
+	Axis     mgl32.Vec2
+	HalfSize mgl32.Vec2
+	Blend    float32
+	Height   int32 // in HeightUnit
+}
+
 // TileJob asks for one tile. Ground coordinates are 64-bit fixed point, low
 // word first, so a vertex finds the same ground from whichever tile it is built.
 type TileJob struct {
@@ -37,7 +50,8 @@ type TileJob struct {
 	Level     int32
 	Slot      int32
 	Entry     int32 // in the tile table
-	_         [2]int32
+	FirstPad  int32 // in the frame's lists of pads
+	Pads      int32
 }
 
 // BuildParams is what all tiles of one scene share.

@@ -16,12 +16,11 @@ const uint INSPECT_SUN = 7u;
 
 // The planes that aov.comp writes.
 const uint PLANE_DEPTH = 0u;
-const uint PLANE_POSITION = 1u;
-const uint PLANE_NORMAL = 2u;
-const uint PLANE_MOTION = 3u;
-const uint PLANE_ALBEDO = 4u;
-const uint PLANE_SNOW = 5u;
-const uint PLANE_RADIANCE = 6u;
+const uint PLANE_NORMAL = 1u;
+const uint PLANE_MOTION = 2u;
+const uint PLANE_ALBEDO = 3u;
+const uint PLANE_SNOW = 4u;
+const uint PLANE_RADIANCE = 5u;
 
 // ShadeParams steers the blend of a frame into its history.
 struct ShadeParams {

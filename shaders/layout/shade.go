@@ -20,7 +20,6 @@ const (
 // The planes that aov.comp writes.
 const (
 	PlaneDepth uint32 = iota
-	PlanePosition
 	PlaneNormal
 	PlaneMotion
 	PlaneAlbedo

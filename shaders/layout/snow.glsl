@@ -94,8 +94,9 @@ struct DrawCommand {
     uint firstInstance;
 };
 
-// DrawPlan is what the cull pass tells the rasterizers. Each view's list
-// holds its patches of stride 1, then 2, then 4, with a command for each.
+// DrawPlan is what a cull pass tells the rasterizers. A view's list of snow
+// holds its patches of stride 1, then 2, then 4, with a command for each. A
+// list of props takes only the first.
 struct DrawPlan {
     DrawCommand commands[15];
     uint counts[5]; // commands up to the last that draws anything

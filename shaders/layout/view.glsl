@@ -12,6 +12,7 @@ const int LAMPS_BINDING = 26;
 const int CASCADES_BINDING = 33;
 const int VISIBILITY_BINDING = 35;
 const int LIGHTING_BINDING = 36;
+const int PROPS_BINDING = 40;
 
 // The rasterized views: the camera's, then the sun's cascades.
 const int CASCADE_COUNT = 4;
@@ -26,15 +27,19 @@ const float NEAR_PLANE = 0.05;
 const float PLACE_UNIT = 0.00024414063;
 
 // A visibility word names what a pixel shows: a draw list index above a
-// triangle number, or BodyBit and a body's index above a face number.
+// triangle number, with PropBit if the list is the props', or BodyBit and a
+// body's index above the number of its part.
 const int TRIANGLE_BITS = 7;
-const int FACE_BITS = 3;
+const int FACE_BITS = 6;
 const uint BODY_BIT = 2147483648u;
+const uint PROP_BIT = 1073741824u;
 
-// Objects have numbers that last from frame to frame. Body i is ObjectBodies + i.
+// Objects have numbers that last from frame to frame. Body i is
+// ObjectBodies + i, and prop i is ObjectProps + i.
 const uint OBJECT_SKY = 0u;
 const uint OBJECT_SNOW = 1u;
 const uint OBJECT_BODIES = 2u;
+const uint OBJECT_PROPS = 131072u;
 
 // Lens turns pixels into directions and back.
 struct Lens {
@@ -61,6 +66,8 @@ struct View {
     uint seed;
     vec3 eyeShift; // the eye's move since the previous frame
     float curvature; // drop per square metre of horizontal distance
+    vec3 lodEye; // of the camera that chooses detail
+    float lodAngle; // the error that a prop may show from there, in radians
     vec4 cascadeRadii;
     ivec2 size; // of the picture
     ivec2 grid; // of the work grid

@@ -11,6 +11,7 @@ const (
 	CascadesBinding   = 33
 	VisibilityBinding = 35
 	LightingBinding   = 36
+	PropsBinding      = 40
 )
 
 // The rasterized views: the camera's, then the sun's cascades.
@@ -28,18 +29,22 @@ const NearPlane = 0.05
 const PlaceUnit = 1.0 / 4096
 
 // A visibility word names what a pixel shows: a draw list index above a
-// triangle number, or BodyBit and a body's index above a face number.
+// triangle number, with PropBit if the list is the props', or BodyBit and a
+// body's index above the number of its part.
 const (
 	TriangleBits        = 7
-	FaceBits            = 3
+	FaceBits            = 6
 	BodyBit      uint32 = 1 << 31
+	PropBit      uint32 = 1 << 30
 )
 
-// Objects have numbers that last from frame to frame. Body i is ObjectBodies + i.
+// Objects have numbers that last from frame to frame. Body i is
+// ObjectBodies + i, and prop i is ObjectProps + i.
 const (
 	ObjectSky    uint32 = 0
 	ObjectSnow   uint32 = 1
 	ObjectBodies uint32 = 2
+	ObjectProps  uint32 = 1 << 17
 )
 
 // Lens turns pixels into directions and back.
@@ -67,6 +72,8 @@ type View struct {
 	Seed          uint32
 	EyeShift      mgl32.Vec3 // the eye's move since the previous frame
 	Curvature     float32    // drop per square metre of horizontal distance
+	LodEye        mgl32.Vec3 // of the camera that chooses detail
+	LodAngle      float32    // the error that a prop may show from there, in radians
 	CascadeRadii  mgl32.Vec4
 	Size          IVec2 // of the picture
 	Grid          IVec2 // of the work grid

@@ -102,14 +102,4 @@ uint indexTriangle(Patch p, uint index) {
     return uint(corner.y * patchQuads(p.step) + corner.x) * 2u + (index >> 8);
 }
 
-// Clip coordinates in one of the views. Casters beyond a cascade's depth range
-// are flattened onto it, so that a far peak still shades the nearest one.
-vec4 toClip(int viewIndex, vec3 p) {
-    precise float y = viewIndex == 0 ? p.y - (p.x * p.x + p.z * p.z) * view.curvature : p.y;
-    mat4 m = view.clipFromWorld[viewIndex];
-    precise vec4 clip = m[0] * p.x + m[1] * y + m[2] * p.z + m[3];
-    if (viewIndex != 0) clip.z = saturate(clip.z);
-    return clip;
-}
-
 #endif

@@ -1,8 +1,10 @@
-// Materials: what a point on the snow or on a body looks like. The real-time
+// Materials: what a point on the snow, a body or a prop looks like. The real-time
 // passes and the reference share them. Every surface is Lambertian.
 #ifndef LIB_SURFACE
 #define LIB_SURFACE
 #include "lib/bodies.glsl"
+#include "lib/crags.glsl"
+#include "lib/material.glsl"
 #include "lib/snow.glsl"
 
 struct Surface {
@@ -10,7 +12,7 @@ struct Surface {
     vec3 normal;
     vec3 albedo;
     vec3 emission; // cd/m²
-    float snow;    // depth of the snow, in metres; 0 on a body
+    float snow;    // depth of the snow, in metres; 0 on anything else
     uint object;   // OBJECT_SKY when there is no surface
 };
 
@@ -19,34 +21,83 @@ const vec3 SNOW_ALBEDO = vec3(0.90, 0.92, 0.94);
 const vec3 DARK_ROCK = vec3(0.070, 0.066, 0.066);
 const vec3 PALE_ROCK = vec3(0.230, 0.205, 0.180);
 
-// The share of the ground that snow hides. Steep ground is rough, so it takes
-// more snow to bury, and its grain decides which parts show first.
-float snowShare(SnowTexel t) {
-    const float smoothGround = 0.015, roughGround = 0.2; // metres that bury it
-    float buried = mix(smoothGround, roughGround, smoothstep(0.45, 1.1, length(t.slope)));
-    return smoothstep(-0.12, 0.12, t.depth / buried - 0.55 - 0.42 * t.grain);
+float steepness(vec3 normal) {
+    return 1.0 - smoothstep(0.68, 0.86, normal.y); // from 31° to 47°
 }
 
+// The depth of the snow over what it takes to bury the ground. Steep ground is
+// rough, and takes more.
+float burial(float depth, vec3 normal) {
+    const float smoothGround = 0.015, roughGround = 0.2; // metres
+    return depth / mix(smoothGround, roughGround, steepness(normal));
+}
+
+// The burial at which snow hides half the ground, and that at which it hides all.
+const float HALF_BURIED = 0.66, ALL_BURIED = 2.5;
+
+vec3 groundAlbedo(float snowShare, float pallor) {
+    return mix(mix(DARK_ROCK, PALE_ROCK, saturate(0.35 + pallor)), SNOW_ALBEDO, snowShare);
+}
+
+// The ground as a bounce sees it: rock and snow are mixed in their mean shares.
 Surface snowSurface(vec3 p) {
     SnowTexel t = snowAt(p.xz);
-    vec3 rock = mix(DARK_ROCK, PALE_ROCK, saturate(0.5 - 0.6 * t.grain));
-    vec3 albedo = view.clay != 0u ? CLAY_ALBEDO : mix(rock, SNOW_ALBEDO, snowShare(t));
-    return Surface(p, normalize(vec3(-t.slope.x, 1.0, -t.slope.y)), albedo, vec3(0), t.depth, OBJECT_SNOW);
+    vec3 normal = normalize(vec3(-t.slope.x, 1.0, -t.slope.y));
+    vec3 albedo = groundAlbedo(smoothstep(0.0, 2.0 * HALF_BURIED, burial(t.depth, normal)), 0.0);
+    return Surface(p, normal, view.clay != 0u ? CLAY_ALBEDO : albedo, vec3(0), t.depth, OBJECT_SNOW);
+}
+
+// Adds crags to the ground wherever the snow is thin.
+Surface withCrags(Surface s) {
+    float buried = burial(s.snow, s.normal);
+    if (buried > ALL_BURIED) return s;
+    Crags crags = cragsAt(s.position);
+    vec3 rock = normalize(s.normal - 0.55 * (crags.gradient - s.normal * dot(crags.gradient, s.normal)));
+
+    // Snow lodges on ledges and in cracks, and falls off cliffs.
+    float lodged = 2.4 * (rock.y - s.normal.y) - 0.3 * crags.height + 1.2 * min(s.normal.y - 0.5, 0.0);
+    lodged *= mix(0.4, 1.0, steepness(s.normal)) * (1.0 - smoothstep(1.0, ALL_BURIED, buried));
+    float share = smoothstep(-0.12, 0.12, buried - HALF_BURIED + lodged) * saturate(40.0 * buried);
+    s.albedo = groundAlbedo(share, 0.25 * crags.height);
+    s.normal = normalize(mix(rock, s.normal, share * mix(0.5, 1.0, buried / ALL_BURIED)));
+    return s;
+}
+
+// The ground as the camera sees it.
+Surface seenSnowSurface(vec3 p) {
+    Surface s = snowSurface(p);
+    return view.clay != 0u ? s : withCrags(s);
 }
 
 Surface bodySurface(int index, uint face, vec3 p) {
-    vec3 colour = bodies[index].albedo;
-    return Surface(p, bodyNormal(index, face, p), view.clay != 0u ? CLAY_ALBEDO : colour,
-                   colour * bodies[index].luminance, 0.0, OBJECT_BODIES + uint(index));
+    vec3 normal, albedo, emission;
+    bodyLook(index, face, p, normal, albedo, emission);
+    return Surface(p, normal, view.clay != 0u ? CLAY_ALBEDO : albedo, emission, 0.0, OBJECT_BODIES + uint(index));
+}
+
+// A point on a prop's triangle, as a ray along dir finds it.
+Surface propSurface(int instance, uint triangle, vec3 p, vec3 dir) {
+    PropLook look = propLook(instance, triangle, p, dir);
+    return Surface(p, look.normal, view.clay != 0u ? CLAY_ALBEDO : look.albedo, look.emission, 0.0,
+                   OBJECT_PROPS + uint(instance));
 }
 
 Surface noSurface() {
     return Surface(vec3(0), vec3(0), vec3(0), vec3(0), 0.0, OBJECT_SKY);
 }
 
+bool isProp(uint object) {
+    return object >= OBJECT_PROPS;
+}
+
+bool isBody(uint object) {
+    return object >= OBJECT_BODIES && !isProp(object);
+}
+
 // Where a point of an object was on the previous frame, in that frame's shader space.
 vec3 positionBefore(uint object, vec3 p) {
-    if (object >= OBJECT_BODIES) p = bodyPointBefore(int(object - OBJECT_BODIES), p);
+    if (isBody(object)) p = bodyPointBefore(int(object - OBJECT_BODIES), p);
+    if (isProp(object)) p = propPointBefore(int(object - OBJECT_PROPS), p);
     return p + view.eyeShift;
 }
 

@@ -48,6 +48,16 @@ vec3 project(Lens lens, vec3 p) {
     return projectDirection(lens, p);
 }
 
+// Clip coordinates in one of the views. Casters beyond a cascade's depth range
+// are flattened onto it, so that a far peak still shades the nearest one.
+vec4 toClip(int viewIndex, vec3 p) {
+    precise float y = viewIndex == 0 ? p.y - (p.x * p.x + p.z * p.z) * view.curvature : p.y;
+    mat4 m = view.clipFromWorld[viewIndex];
+    precise vec4 clip = m[0] * p.x + m[1] * y + m[2] * p.z + m[3];
+    if (viewIndex != 0) clip.z = saturate(clip.z);
+    return clip;
+}
+
 // The width of a pixel one metre along the view axis.
 float pixelAngle() {
     return 2.0 * view.lens.tanY / float(view.size.y);

@@ -18,9 +18,14 @@ float seenDepth(uvec2 seen) {
     return NEAR_PLANE / uintBitsToFloat(seen.y);
 }
 
+ListedCluster seenCluster(uvec2 seen) {
+    return listedClusters[(seen.x & ~PROP_BIT) >> CLUSTER_BITS];
+}
+
 uint seenObject(uvec2 seen) {
     if (showsSky(seen)) return OBJECT_SKY;
-    return (seen.x & BODY_BIT) != 0u ? OBJECT_BODIES + ((seen.x & ~BODY_BIT) >> FACE_BITS) : OBJECT_SNOW;
+    if ((seen.x & BODY_BIT) != 0u) return OBJECT_BODIES + ((seen.x & ~BODY_BIT) >> FACE_BITS);
+    return (seen.x & PROP_BIT) != 0u ? OBJECT_PROPS + seenCluster(seen).instance : OBJECT_SNOW;
 }
 
 Surface visibleSurface(ivec2 pixel) {
@@ -28,7 +33,11 @@ Surface visibleSurface(ivec2 pixel) {
     uint object = seenObject(seen);
     if (object == OBJECT_SKY) return noSurface();
     vec3 p = unproject(view.lens, samplePoint(pixel), seenDepth(seen));
-    if (object == OBJECT_SNOW) return snowSurface(p);
+    if (object == OBJECT_SNOW) return seenSnowSurface(p);
+    if (isProp(object)) {
+        uint triangle = (seenCluster(seen).run >> CLUSTER_BITS) + (seen.x & (CLUSTER_TRIANGLES - 1u));
+        return propSurface(int(object - OBJECT_PROPS), triangle, p, p);
+    }
     return bodySurface(int(object - OBJECT_BODIES), seen.x & ((1u << FACE_BITS) - 1u), p);
 }
 

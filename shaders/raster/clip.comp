@@ -59,7 +59,7 @@ void clipTriangle(int viewIndex, uint number) {
 
 void main() {
     bool overflowed = clipped.count > params.queueRoom;
-    uint count = overflowed ? plan.allGroups[0] * RASTER_GROUP * params.views : clipped.count;
+    uint count = overflowed ? plan.allGroups[0] * plan.allGroups[2] * RASTER_GROUP * params.views : clipped.count;
     for (uint i = gl_GlobalInvocationID.x; i < count; i += gl_NumWorkGroups.x * CLIP_GROUP) {
         uint entry = overflowed ? i : triangles[i];
         clipTriangle(int(entry % params.views), entry / params.views);

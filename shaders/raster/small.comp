@@ -1,5 +1,5 @@
 // One invocation draws one triangle if it is small, and otherwise queues it.
-// The workgroup's y is the view.
+// The workgroup's y is the view, and its z carries on where x runs out.
 #version 460
 #include "raster/triangle.glsl"
 
@@ -48,7 +48,7 @@ void drawSmall(ScreenTriangle t) {
 
 void main() {
     int viewIndex = int(gl_WorkGroupID.y);
-    uint number = gl_GlobalInvocationID.x;
+    uint number = gl_WorkGroupID.z * gl_NumWorkGroups.x * RASTER_GROUP + gl_GlobalInvocationID.x;
     Triangle t;
     if (!fetchTriangle(viewIndex, number, t) || offScreen(t)) return;
     if (needsClipping(t)) {

@@ -3,6 +3,10 @@
 #define RASTER_TRIANGLE
 #include "raster/screen.glsl"
 #include "lib/patch.glsl"
+#include "lib/props.glsl"
+
+// Whether the lists hold clusters of props, or patches of snow.
+layout(constant_id = 0) const bool PROPS = false;
 
 layout(binding = 3) readonly buffer PlanBlock { DrawPlan plan; };
 layout(binding = 4) readonly buffer ItemBlock { uint items[]; };
@@ -22,7 +26,7 @@ struct Triangle {
 };
 
 // A view's triangles are numbered through its three commands. False past the last.
-bool fetchTriangle(int viewIndex, uint number, out Triangle t) {
+bool fetchSnow(int viewIndex, uint number, out Triangle t) {
     uint item = ~0u, triangle, firstIndex;
     [[unroll]] for (int s = 0; s < STRIDES; s++) {
         DrawCommand d = plan.commands[viewIndex * STRIDES + s];
@@ -42,6 +46,22 @@ bool fetchTriangle(int viewIndex, uint number, out Triangle t) {
     t.c = toClip(viewIndex, patchVertex(p, indexCorner(indices[firstIndex + 2u])));
     t.word = item << TRIANGLE_BITS | triangle;
     return true;
+}
+
+bool fetchProp(int viewIndex, uint number, out Triangle t) {
+    DrawCommand d = plan.commands[viewIndex * STRIDES];
+    uint item = d.firstInstance + (number >> CLUSTER_BITS), triangle = number & (CLUSTER_TRIANGLES - 1u);
+    if (number >> CLUSTER_BITS >= d.instanceCount || !holds(listedClusters[item], triangle)) return false;
+    t.a = toClip(viewIndex, clusterVertex(listedClusters[item], triangle, 0u));
+    t.b = toClip(viewIndex, clusterVertex(listedClusters[item], triangle, 1u));
+    t.c = toClip(viewIndex, clusterVertex(listedClusters[item], triangle, 2u));
+    t.word = PROP_BIT | item << CLUSTER_BITS | triangle;
+    return true;
+}
+
+bool fetchTriangle(int viewIndex, uint number, out Triangle t) {
+    if (PROPS) return fetchProp(viewIndex, number, t);
+    return fetchSnow(viewIndex, number, t);
 }
 
 // Whether all of a triangle is beyond one side of the view.
@@ -66,15 +86,18 @@ ivec2 snap(vec4 clip, ivec2 size) {
     return ivec2(roundEven(at));
 }
 
-// The camera draws faces that look at it. Cascades draw those that look away
-// from the sun: they cast every shadow of a height field, and no lit face can
-// then shadow itself. Swapping two vertices turns one test into the other.
+// The camera draws faces that look at it. Cascades draw snow that looks away
+// from the sun: it casts every shadow of a height field, and no lit face can
+// then shadow itself. They draw both sides of props, which need not be closed.
+// Swapping two vertices turns one side into the other.
 ScreenTriangle toScreen(int viewIndex, Triangle t) {
     ivec2 size = targetSize(viewIndex);
-    vec4 second = viewIndex == 0 ? t.c : t.b, third = viewIndex == 0 ? t.b : t.c;
+    ivec2 a = snap(t.a, size), b = snap(t.b, size), c = snap(t.c, size);
+    vec3 depths = vec3(t.a.z / t.a.w, t.b.z / t.b.w, t.c.z / t.c.w);
+    bool swap = viewIndex == 0 || (PROPS && wideEdge(a, b, c) < 0);
     ScreenTriangle s;
-    s.a = snap(t.a, size), s.b = snap(second, size), s.c = snap(third, size);
-    s.depths = vec3(t.a.z / t.a.w, second.z / second.w, third.z / third.w);
+    s.a = a, s.b = swap ? c : b, s.c = swap ? b : c;
+    s.depths = swap ? depths.xzy : depths;
     s.word = t.word, s.view = viewIndex;
     return s;
 }

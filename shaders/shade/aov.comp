@@ -11,22 +11,12 @@ layout(binding = 1) writeonly buffer PlaneBlock { float plane[]; };
 
 const uint INFINITY_BITS = 0x7f800000u;
 
-// Whole metres are exact in a float, so only the last sum rounds.
-vec3 worldPosition(vec3 p) {
-    const int perMetre = int(1.0 / PLACE_UNIT);
-    ivec3 metres = view.eye / perMetre;
-    precise vec3 rest = vec3(view.eye - metres * perMetre) * PLACE_UNIT + view.eyeRest + p;
-    precise vec3 world = vec3(metres) + rest;
-    return world;
-}
-
 vec3 value(ivec2 pixel) {
     if (params.plane == PLANE_RADIANCE) return imageLoad(radiance, pixel).rgb;
     Surface s = visibleSurface(pixel);
     bool sky = s.object == OBJECT_SKY;
     if (params.plane == PLANE_DEPTH) return vec3(sky ? uintBitsToFloat(INFINITY_BITS) : seenDepth(visibilityAt(pixel)));
     if (params.plane == PLANE_MOTION) return vec3(motionAt(pixel, s), 0.0);
-    if (params.plane == PLANE_POSITION) return sky ? vec3(0) : worldPosition(s.position);
     if (params.plane == PLANE_NORMAL) return s.normal;
     return params.plane == PLANE_ALBEDO ? s.albedo : vec3(s.snow);
 }

@@ -62,7 +62,9 @@ vec4 trustedHistory(ivec2 pixel) {
     vec2 point = vec2(pixel) + 0.5 + nearest.xy;
     if (!inPicture(ivec2(floor(point)))) return vec4(0);
     vec4 past = historyAt(point);
-    return vec4(clamp(past.rgb, low, high), clamp(past.a, 0.0, MAX_FRAMES - 1.0));
+    // Room for the jitter, where the pixel lies at the window's edge.
+    vec3 slack = 0.25 * (high - low);
+    return vec4(clamp(past.rgb, max(low - slack, 0.0), high + slack), clamp(past.a, 0.0, MAX_FRAMES - 1.0));
 }
 
 void main() {

@@ -2,7 +2,6 @@
 // block's part of the tile's summary. It sees the job and the ground, nothing else.
 #version 460
 #include "layout/snow.glsl"
-#include "snowmesh/grain.glsl"
 #include "snowmesh/height.glsl"
 
 layout(local_size_x = BLOCK_CELLS * BLOCK_CELLS) in;
@@ -15,9 +14,6 @@ const int THREADS = BLOCK_CELLS * BLOCK_CELLS;
 const int SIDE = BLOCK_CELLS + 1;  // vertices
 const int APRON_SIDE = SIDE + 2;   // and one more all round, so that normals agree across borders
 const int NODES = BLOCK_CELLS / 4; // of 4×4 cells, along a side
-
-// Snow this deep, in metres, hides the grain of the ground on any slope.
-const float GRAIN_BURIED = 0.25;
 
 shared Column columns[APRON_SIDE * APRON_SIDE];
 shared int heights[SIDE * SIDE];
@@ -46,18 +42,10 @@ void buildVertex(TileJob job, ivec2 block, ivec2 inBlock) {
 
     vec2 slope = vec2(rise(at - 1, at + 1, amount), rise(at - APRON_SIDE, at + APRON_SIDE, amount)) /
                  (2.0 * FINEST_CELL * float(1 << job.level));
-    float grain = 0.0;
-    if (depth < GRAIN_BURIED) {
-        vec3 g = grainAt(job.level, vertex);
-        float shown = 1.0 - smoothstep(0.6 * GRAIN_BURIED, GRAIN_BURIED, depth);
-        float craggy = smoothstep(0.5, 1.3, length(slope)) * (1.0 - depth / GRAIN_BURIED);
-        grain = g.x * shown;
-        slope += g.yz * 0.6 * craggy;
-    }
     int address = job.slot * TILE_VERTICES + local.y * TILE_SIDE + local.x;
     tileHeights[address] = height;
     const float steepest = 6e4; // that a half float holds
-    tileTexels[address] = uvec2(packHalf2x16(clamp(slope, -steepest, steepest)), packHalf2x16(vec2(depth, grain)));
+    tileTexels[address] = uvec2(packHalf2x16(clamp(slope, -steepest, steepest)), floatBitsToUint(depth));
 }
 
 ivec2 joinSpans(ivec2 a, ivec2 b) {

@@ -3,11 +3,14 @@
 #ifndef SNOWMESH_HEIGHT
 #define SNOWMESH_HEIGHT
 #include "layout/build.glsl"
+#include "layout/snow.glsl"
 #include "lib/relief.glsl"
 
 layout(push_constant) uniform Push { BuildParams params; };
 layout(std430, binding = 0) readonly buffer JobBlock { TileJob jobs[]; };
 layout(std430, binding = 1) readonly buffer PageBlock { PageSample pages[]; };
+layout(std430, binding = 5) readonly buffer PadBlock { Pad pads[]; };
+layout(std430, binding = 6) readonly buffer PadListBlock { int padLists[]; };
 
 // A ground sample along one axis, and the fraction of the way to the next.
 struct GroundCoord {
@@ -32,6 +35,31 @@ GroundCoord groundCoord(uvec2 first, uvec2 perCell, uint cells, int samples) {
 vec4 catmullRom(float t) {
     return 0.5 * vec4(t * ((2.0 - t) * t - 1.0), t * t * (3.0 * t - 5.0) + 2.0,
                       t * ((4.0 - 3.0 * t) * t + 1.0), t * t * (t - 1.0));
+}
+
+// The ground at a world vertex once the job's pads have levelled it. Distances
+// start from whole cells between the vertex and the pad, and a pad out of reach
+// adds nothing, so the bits do not depend on the tile or on what else it lists.
+int levelled(TileJob job, ivec2 vertex, int ground) {
+    float pull = 0.0, total = 1.0, strongest = 1.0;
+    int base = ground;
+    for (int i = 0; i < job.pads; i++) {
+        Pad pad = pads[padLists[job.firstPad + i]];
+        vec2 d = vec2(vertex * (1 << job.level) - pad.vertex) * FINEST_CELL - pad.rest;
+        vec2 inPad = vec2(dot(d, pad.axis), d.y * pad.axis.x - d.x * pad.axis.y);
+        float outside = length(max(abs(inPad) - pad.halfSize, 0.0));
+        if (outside >= pad.blend) continue;
+        float s = smoothstep(0.0, pad.blend, outside), weight = (1.0 - s) / (s + 1.0 / float(PAD_GRIP));
+        // Measuring from the height that counts most makes a pad level to the bit.
+        if (weight > strongest) {
+            pull += total * float(base - pad.height);
+            base = pad.height;
+            strongest = weight;
+        }
+        pull += weight * float(pad.height - base);
+        total += weight;
+    }
+    return base + int(round(pull / total));
 }
 
 // All that a vertex's height depends on, but for the amount of snow.
@@ -61,8 +89,9 @@ Column columnAt(TileJob job, ivec2 cells) {
         }
         sum += wz[j] * line;
     }
-    float bumps = params.relief == 0.0 ? 0.0 : params.relief * relief(job.level, job.first - 1 + cells, params.wind);
-    return Column(base.height + int(round(sum.x)), max(0.0, base.cover + sum.y), bumps);
+    ivec2 vertex = job.first - 1 + cells;
+    float bumps = params.relief == 0.0 ? 0.0 : params.relief * relief(job.level, vertex, params.wind);
+    return Column(levelled(job, vertex, base.height + int(round(sum.x))), max(0.0, base.cover + sum.y), bumps);
 }
 
 // The depth of the snow in a column, when `amount` lies on open ground.

@@ -1,6 +1,7 @@
 // Which patches make up the surface, and which of them a view sees.
 #ifndef SNOWMESH_SELECT
 #define SNOWMESH_SELECT
+#include "lib/frustum.glsl"
 #include "lib/patch.glsl"
 
 // Covers a neighbour's border vertices when it holds a later version, in metres.
@@ -44,10 +45,6 @@ ivec2 patchSpan(int level, ivec2 finest) {
     return ivec2(tileSummaries[at + SUMMARY_PATCH_LOW], tileSummaries[at + SUMMARY_PATCH_HIGH]);
 }
 
-struct Box {
-    vec3 centre, reach;
-};
-
 // Holds a patch at any morph.
 Box patchBox(Patch p) {
     int level = lod.steps[p.step].level;
@@ -58,28 +55,6 @@ Box patchBox(Patch p) {
     vec3 high = low + float(PATCH_CELLS) * cellSize(level);
     high.y = fromHeight(max(own.y, parent.y)) + VERSION_SLACK;
     return Box(0.5 * (high + low), 0.5 * (high - low));
-}
-
-// The same box as the camera draws it, lowered by the Earth's curvature.
-Box curved(Box b) {
-    float least = curvatureDrop(max(abs(b.centre.xz) - b.reach.xz, 0.0));
-    float most = curvatureDrop(abs(b.centre.xz) + b.reach.xz);
-    b.centre.y -= 0.5 * (most + least);
-    b.reach.y += 0.5 * (most - least);
-    return b;
-}
-
-bool outside(Box b, vec4 plane) {
-    return dot(plane.xyz, b.centre) + plane.w + dot(abs(plane.xyz), b.reach) < 0.0;
-}
-
-// Whether a box may show in a view. Nothing is too near the sun to cast a shadow.
-bool sees(int viewIndex, Box b) {
-    mat4 rows = transpose(view.cullFromWorld[viewIndex]);
-    if (viewIndex == 0) b = curved(b);
-    return !(outside(b, rows[3] + rows[0]) || outside(b, rows[3] - rows[0]) ||
-             outside(b, rows[3] + rows[1]) || outside(b, rows[3] - rows[1]) ||
-             outside(b, viewIndex == 0 ? rows[3] - rows[2] : rows[2]));
 }
 
 #endif

@@ -5,8 +5,8 @@
 // and from each other, so wherever a ray joins one it is lifted onto it.
 #ifndef TRACE_SNOW
 #define TRACE_SNOW
-#include "lib/bodies.glsl"
 #include "lib/snow.glsl"
+#include "lib/space.glsl"
 
 const float NO_HIT = 3e38;
 

@@ -3,6 +3,7 @@
 #define TRACE_TRACE
 #include "lib/surface.glsl"
 #include "trace/bodies.glsl"
+#include "trace/props.glsl"
 #include "trace/snow.glsl"
 
 // Farther than any terrain reaches, in metres.
@@ -22,6 +23,7 @@ vec3 rayOrigin(vec3 position, vec3 normal) {
 // `before`, whether anything did on the previous frame.
 bool occluded(vec3 origin, vec3 dir, float dist, float dwell, bool before) {
     if (traceBodies(origin, dir, 0.0, dist, true, before).index >= 0) return true;
+    if (traceProps(origin, dir, dist, true, before).instance >= 0) return true;
     return traceSnow(origin, dir, dist, dwell) != NO_HIT;
 }
 
@@ -32,9 +34,11 @@ bool occluded(vec3 origin, vec3 dir, float dist, float dwell) {
 // The nearest surface along a unit direction; its object is OBJECT_SKY for a miss.
 Surface traceSurface(vec3 origin, vec3 dir, float dwell) {
     BodyHit body = traceBodies(origin, dir, 0.0, RAY_END, false);
+    PropHit prop = traceProps(origin, dir, body.t, false, false);
     vec3 lifted = origin;
-    float t = traceSnow(lifted, dir, body.t, dwell);
+    float t = traceSnow(lifted, dir, prop.t, dwell);
     if (t != NO_HIT) return snowSurface(lifted + dir * t);
+    if (prop.instance >= 0) return propSurface(prop.instance, prop.triangle, origin + dir * prop.t, dir);
     if (body.index >= 0) return bodySurface(body.index, body.face, origin + dir * body.t);
     return noSurface();
 }

@@ -1,0 +1,144 @@
+package props
+
+import (
+	"encoding/binary"
+	"math"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/shaders/layout"
+)
+
+// An arena is the contents of the one buffer that holds all models and trees.
+// Shaders read it through a block for each type, which saves them seven bindings.
+type arena struct {
+	bytes    []byte
+	textures map[*mesh.Texture]uint32
+}
+
+// reserve adds room for n elements. It returns the first one's index among
+// elements of its type, and the room, which is valid until the next call.
+func reserve[T any](a *arena, n int) (first int, room []T) {
+	var zero T
+	size := int(unsafe.Sizeof(zero))
+	first = (len(a.bytes) + size - 1) / size
+	a.bytes = append(a.bytes, make([]byte, (first+n)*size-len(a.bytes))...)
+	if n == 0 {
+		return first, nil
+	}
+	return first, unsafe.Slice((*T)(unsafe.Pointer(&a.bytes[first*size])), n)
+}
+
+func add[T any](a *arena, elements []T) int {
+	first, room := reserve[T](a, len(elements))
+	copy(room, elements)
+	return first
+}
+
+// addModel returns the model's index.
+func (a *arena) addModel(m *mesh.Model) int {
+	materials := make([]layout.PropMaterial, len(m.Materials))
+	for i, material := range m.Materials {
+		materials[i] = layout.PropMaterial{Color: material.Color, Emission: material.Emission}
+		if t := material.Texture; t != nil {
+			size := t.Mips[0].Rect.Size()
+			materials[i].Texels, materials[i].Size = a.addTexture(t), uint32(size.Y<<16|size.X)
+		}
+	}
+	firstMaterial := add(a, materials)
+
+	centre := m.Bounds.Min.Add(m.Bounds.Max).Mul(0.5)
+	model := layout.PropModel{Sphere: frame.Narrow(centre).Vec4(float32(m.Bounds.Max.Sub(centre).Len()))}
+	for i := range model.Lods {
+		model.Lods[i].Error = float32(math.Inf(1))
+		if i < len(m.LODs) {
+			model.Lods[i] = a.addLOD(&m.LODs[i], uint32(firstMaterial))
+		}
+	}
+	return add(a, []layout.PropModel{model})
+}
+
+func (a *arena) addTexture(t *mesh.Texture) uint32 {
+	if first, ok := a.textures[t]; ok {
+		return first
+	}
+	first, _ := reserve[uint32](a, 0)
+	for _, mip := range t.Mips {
+		for y := mip.Rect.Min.Y; y < mip.Rect.Max.Y; y++ {
+			a.bytes = append(a.bytes, mip.Pix[mip.PixOffset(mip.Rect.Min.X, y):][:4*mip.Rect.Dx()]...)
+		}
+	}
+	a.textures[t] = uint32(first)
+	return uint32(first)
+}
+
+func (a *arena) addLOD(lod *mesh.LOD, firstMaterial uint32) layout.PropLod {
+	firstVertex, vertices := reserve[layout.PropVertex](a, len(lod.Vertices))
+	for i, v := range lod.Vertices {
+		vertices[i] = layout.PropVertex{
+			Position: v.Position, UV: v.UV, Color: binary.LittleEndian.Uint32(v.Color[:]),
+			Normal: layout.UVec2{snorm(v.Normal.X()) | snorm(v.Normal.Y())<<16, snorm(v.Normal.Z())},
+		}
+	}
+	firstTriangle, triangles := reserve[layout.UVec4](a, len(lod.Triangles))
+	for i, t := range lod.Triangles {
+		base := uint32(firstVertex)
+		triangles[i] = layout.UVec4{base + t.Corners[0], base + t.Corners[1], base + t.Corners[2], firstMaterial + t.Material}
+	}
+	firstCluster, clusters := reserve[layout.PropCluster](a, len(lod.Clusters))
+	for i, c := range lod.Clusters {
+		clusters[i].Sphere = c.Centre.Vec4(c.Radius)
+		clusters[i].Run = uint32((firstTriangle+c.First)<<layout.ClusterBits | (c.Count - 1))
+	}
+	root := a.addTree(lod.BVH, func(first, count int32) int32 {
+		return ^((int32(firstTriangle)+first)<<layout.LeafBits | (count - 1))
+	})
+	return layout.PropLod{Root: root, FirstCluster: uint32(firstCluster), Clusters: uint32(len(lod.Clusters)), Error: lod.Error}
+}
+
+func snorm(x float32) uint32 {
+	return uint32(uint16(int16(math.Round(float64(mgl32.Clamp(x, -1, 1)) * math.MaxInt16))))
+}
+
+const nodeBytes = int(unsafe.Sizeof(layout.PropNode{}))
+
+// addTree adds a BVH's inner nodes, and returns the reference to its root.
+func (a *arena) addTree(bvh mesh.BVH, leaf func(first, count int32) int32) int32 {
+	first, nodes := reserve[layout.PropNode](a, len(bvh.Nodes)/2)
+	return writeTree(nodes, first, bvh, leaf)
+}
+
+// writeTree lays a BVH out depth first in nodes, whose first has an index.
+func writeTree(nodes []layout.PropNode, first int, bvh mesh.BVH, leaf func(first, count int32) int32) int32 {
+	if len(bvh.Nodes) == 0 {
+		return layout.NoNode
+	}
+	used := 0
+	var write func(n *mesh.Node) int32
+	write = func(n *mesh.Node) int32 {
+		if n.Count > 0 {
+			return leaf(n.First, n.Count)
+		}
+		at, a, b := used, &bvh.Nodes[n.First], &bvh.Nodes[n.First+1]
+		used++
+		setBoxes(&nodes[at], a.Box, b.Box)
+		nodes[at].ChildA = write(a)
+		nodes[at].ChildB = write(b)
+		return int32(first + at)
+	}
+	return write(&bvh.Nodes[0])
+}
+
+func setBoxes(n *layout.PropNode, a, b mesh.Box) {
+	n.LowA, n.HighA = padded(a)
+	n.LowB, n.HighB = padded(b)
+}
+
+// padded grows a box by more than a ray's origin loses to float32 near it.
+func padded(b mesh.Box) (low, high mgl32.Vec3) {
+	pad := float32(1e-4 + 1e-6*max(b.Min.Len(), b.Max.Len()))
+	return frame.Narrow(b.Min).Sub(mgl32.Vec3{pad, pad, pad}), frame.Narrow(b.Max).Add(mgl32.Vec3{pad, pad, pad})
+}

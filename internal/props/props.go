@@ -1,0 +1,129 @@
+// Package props keeps instanced triangle models on the GPU. It lists the clusters
+// that each view draws, and holds the two-level BVH that rays go through.
+package props
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/shaders/layout"
+)
+
+const (
+	instanceBytes = int(unsafe.Sizeof(layout.Instance{}))
+	setBytes      = int(unsafe.Sizeof(layout.PropSet{}))
+
+	// mostInstances leaves a tree of mesh.MaxDepth one instance a leaf.
+	mostInstances = 1 << 22
+	// mostArenaBytes keeps a triangle's index inside a leaf's reference.
+	mostArenaBytes = 1 << 29
+)
+
+// Props is one world's props on one device.
+type Props struct {
+	scope    *gpu.Scope
+	world    *world.World
+	top      *top
+	culler   *culler
+	bindings gpu.Group
+
+	// instances are the world's props, and then the previous pose of each that moves.
+	instances                   []layout.Instance
+	instanceBuffer, arenaBuffer *gpu.Buffer
+	arena                       []byte // until it is uploaded
+}
+
+// New packs a world's models and builds the tree over its props. A listRoom
+// above 0 caps each view's draw list, so that tests can see it overflow.
+func New(d *gpu.Device, w *world.World, listRoom int) (*Props, error) {
+	if len(w.Props) > mostInstances {
+		return nil, fmt.Errorf("the scene has %d props; scatter no more than %d", len(w.Props), mostInstances)
+	}
+	a := &arena{textures: map[*mesh.Texture]uint32{}}
+	// Shaders read element 0 of anything without harm.
+	reserve[layout.PropModel](a, 1)
+	models := make([]uint32, len(w.Models))
+	for i, m := range w.Models {
+		models[i] = uint32(a.addModel(m))
+	}
+	s := d.Scope("props")
+	p := &Props{scope: s, world: w, top: newTop(a, w)}
+	if p.arena = a.bytes; len(a.bytes) > mostArenaBytes {
+		return nil, fmt.Errorf("the scene's models take %d MiB, and the limit is %d; use fewer or simpler ones",
+			len(a.bytes)>>20, mostArenaBytes>>20)
+	}
+	p.placeAll(models)
+
+	p.instanceBuffer = s.Buffer("instances", setBytes+max(len(p.instances), 1)*instanceBytes)
+	p.arenaBuffer = s.Buffer("models", len(a.bytes))
+	p.culler = newCuller(s, w, listRoom)
+	if err := s.Err(); err != nil {
+		s.Free()
+		if errors.Is(err, gpu.ErrTooLarge) {
+			err = fmt.Errorf("%w; the scene needs fewer or simpler props", err)
+		}
+		return nil, err
+	}
+	p.bindings = frame.Reads(layout.PropsBinding, p.instanceBuffer, p.arenaBuffer, p.culler.draws.Items)
+	p.culler.bindings = gpu.Group{First: layout.PropsBinding, Uses: []gpu.Use{
+		gpu.Read(p.instanceBuffer), gpu.Read(p.arenaBuffer), gpu.Write(p.culler.draws.Items),
+	}}
+	return p, nil
+}
+
+func (p *Props) placeAll(models []uint32) {
+	props, classes := p.world.Props, p.world.Classes()
+	p.instances = make([]layout.Instance, len(props), len(props)+len(p.top.moving))
+	for i, prop := range props {
+		before := i
+		if prop.Moving {
+			before = len(p.instances)
+			p.instances = append(p.instances, layout.Instance{})
+		}
+		class := slices.Index(classes, prop.Class)
+		p.instances[i] = layout.Instance{Model: models[prop.Model], Tag: uint32(class<<layout.InstanceBits | before)}
+		pose(&p.instances[i], prop)
+	}
+}
+
+func pose(instance *layout.Instance, prop world.Prop) {
+	instance.Place, instance.Scale = frame.Place(prop.Position), frame.Narrow(prop.Scale)
+	instance.Rotation = frame.Quaternion(prop.Rotation)
+}
+
+// Close frees the props' device memory.
+func (p *Props) Close() {
+	p.scope.Free()
+}
+
+// Update poses the moving props for a frame and the one before it.
+func (p *Props) Update(f *gpu.Frame, v *frame.View) gpu.Group {
+	if p.arena != nil {
+		f.Upload(p.arenaBuffer, 0, p.arena)
+		f.Upload(p.instanceBuffer, 0, gpu.Bytes(&p.top.set))
+		f.Upload(p.instanceBuffer, setBytes, gpu.SliceBytes(p.instances))
+		p.arena = nil
+	}
+	t, w := p.top, p.world
+	if len(t.moving) == 0 {
+		return p.bindings
+	}
+	earlier := p.instances[len(w.Props):]
+	for i, index := range t.moving {
+		now, before := w.PropAt(int(index), v.Time), w.PropAt(int(index), v.Before.Time)
+		pose(&p.instances[index], now)
+		pose(&earlier[i], before)
+		t.boxes[i] = t.bounds(w, now).Union(t.bounds(w, before))
+		f.Upload(p.instanceBuffer, setBytes+int(index)*instanceBytes, gpu.Bytes(&p.instances[index]))
+	}
+	t.refit()
+	f.Upload(p.instanceBuffer, setBytes+len(w.Props)*instanceBytes, gpu.SliceBytes(earlier))
+	f.Upload(p.arenaBuffer, t.firstNode*nodeBytes, gpu.SliceBytes(t.nodes))
+	return p.bindings
+}

@@ -1,0 +1,93 @@
+package props
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/shaders/layout"
+)
+
+// top is the upper level of the BVH: a tree over the props that stand still, and
+// beside it one over those that move, which is refitted on every frame.
+type top struct {
+	set    layout.PropSet
+	moving []int32 // the props
+	bvh    mesh.BVH
+	boxes  []mesh.Box // of the moving props, around both their poses
+
+	// nodes are the moving tree's, after one that joins the two trees.
+	nodes     []layout.PropNode
+	firstNode int
+	stillBox  mesh.Box
+	stillRoot int32
+}
+
+func newTop(a *arena, w *world.World) *top {
+	t := &top{}
+	if len(w.Props) > 0 {
+		t.set.Anchor = frame.Place(w.Props[0].Position)
+	}
+	var still []int32
+	stillBoxes := make([]mesh.Box, 0, len(w.Props))
+	for i, p := range w.Props {
+		if p.Moving {
+			t.moving, t.boxes = append(t.moving, int32(i)), append(t.boxes, t.bounds(w, p))
+		} else {
+			still, stillBoxes = append(still, int32(i)), append(stillBoxes, t.bounds(w, p))
+		}
+	}
+	bvh := mesh.BuildBVH(stillBoxes, 1)
+	t.stillRoot = a.addTree(bvh, func(first, _ int32) int32 { return ^still[bvh.Order[first]] })
+	t.set.Root = t.stillRoot
+	if len(t.moving) == 0 {
+		return t
+	}
+	if len(still) > 0 {
+		t.stillBox = bvh.Nodes[0].Box
+	}
+	t.bvh, t.nodes = mesh.BuildBVH(t.boxes, 1), make([]layout.PropNode, len(t.moving))
+	t.firstNode, _ = reserve[layout.PropNode](a, len(t.nodes))
+	t.refit()
+	return t
+}
+
+// refit brings nodes up to date with boxes.
+func (t *top) refit() {
+	// Children follow their parents.
+	for i := len(t.bvh.Nodes) - 1; i >= 0; i-- {
+		if n := &t.bvh.Nodes[i]; n.Count > 0 {
+			n.Box = t.boxes[t.bvh.Order[n.First]]
+		} else {
+			n.Box = t.bvh.Nodes[n.First].Union(t.bvh.Nodes[n.First+1].Box)
+		}
+	}
+	t.set.Root = writeTree(t.nodes[1:], t.firstNode+1, t.bvh, func(first, _ int32) int32 {
+		return ^t.moving[t.bvh.Order[first]]
+	})
+	if t.stillRoot != layout.NoNode {
+		join := &t.nodes[0]
+		setBoxes(join, t.stillBox, t.bvh.Nodes[0].Box)
+		join.ChildA, join.ChildB, t.set.Root = t.stillRoot, t.set.Root, int32(t.firstNode)
+	}
+}
+
+// bounds is the box around a prop, counted from the anchor.
+func (t *top) bounds(w *world.World, p world.Prop) mesh.Box {
+	model := w.Models[p.Model].Bounds
+	centre := frame.Placed(frame.Place(p.Position)).Sub(frame.Placed(t.set.Anchor))
+	var reach mgl64.Vec3
+	for axis, scale := range p.Scale {
+		var unit mgl64.Vec3
+		unit[axis] = scale
+		edge := p.Rotation.Rotate(unit)
+		centre = centre.Add(edge.Mul((model.Max[axis] + model.Min[axis]) / 2))
+		for i, x := range edge {
+			reach[i] += math.Abs(x) * (model.Max[axis] - model.Min[axis]) / 2
+		}
+	}
+	return mesh.Box{Min: centre.Sub(reach), Max: centre.Add(reach)}
+}

@@ -1,0 +1,24 @@
+package layout
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// What trace/probe.comp asks of its rays.
+const (
+	ProbeProps uint32 = iota
+	ProbeSurface
+	ProbeShadow
+)
+
+// ProbeRay is a ray in shader space, with a unit direction.
+type ProbeRay struct {
+	Origin    mgl32.Vec3
+	End       float32
+	Direction mgl32.Vec3
+	_         float32
+}
+
+// ProbeHit is what a ray met. A shadow ray that is blocked gives ObjectSnow.
+type ProbeHit struct {
+	Distance float32
+	Object   uint32
+}

@@ -1,0 +1,118 @@
+// Code generated from layout/props.go by go generate. DO NOT EDIT.
+#ifndef LAYOUT_PROPS_GLSL
+#define LAYOUT_PROPS_GLSL
+
+#include "lib/prelude.glsl"
+
+// ClusterBits is how many bits number a triangle in its cluster.
+const int CLUSTER_BITS = 5;
+const int CLUSTER_TRIANGLES = 32;
+
+// PartClusters is how many clusters of one instance a cull invocation judges.
+const int PART_CLUSTERS = 32;
+
+// PropGroup is how many parts one workgroup culls.
+const int PROP_GROUP = 256;
+
+// PropBiases is how many degrees of coarseness an overfull draw list can choose
+// from. Each doubles the error that is allowed.
+const int PROP_BIASES = 8;
+
+// PropLods is the most levels of detail that a model has.
+const int PROP_LODS = 6;
+
+// A reference into a BVH is a node's index, or the complement of a leaf. A leaf
+// is an instance, or a first triangle above LeafBits of count less one.
+const int LEAF_BITS = 4;
+const int NO_NODE = -1073741824; // where there is nothing to visit
+
+// TraceStack is room for a path down both levels of the BVH.
+const int TRACE_STACK = 52;
+
+// InstanceBits is how many bits number an instance.
+const int INSTANCE_BITS = 24;
+
+// PropSet heads the instances.
+struct PropSet {
+    ivec3 anchor; // in PlaceUnit; the top level's boxes are counted from it
+    int root;
+};
+
+// Instance places a model.
+struct Instance {
+    ivec3 place; // in PlaceUnit
+    uint model;
+    vec4 rotation; // quaternion, world from model
+    vec3 scale;
+    uint tag; // class << InstanceBits | the instance that holds its previous pose
+};
+
+// PropNode holds the boxes of both its children, so one fetch decides on both.
+struct PropNode {
+    vec3 lowA;
+    int childA;
+    vec3 highA;
+    int childB;
+    vec3 lowB;
+    int pad0;
+    vec3 highB;
+    int pad1;
+};
+
+// PropLod is one level of detail of a model.
+struct PropLod {
+    int root;
+    uint firstCluster;
+    uint clusters;
+    float error; // metres; infinite if the model lacks this level
+};
+
+// PropModel is what instances share.
+struct PropModel {
+    vec4 sphere; // centre and radius
+    PropLod lods[6];
+};
+
+// PropCluster is a run of triangles that is culled as one.
+struct PropCluster {
+    vec4 sphere;
+    uint run; // first triangle << ClusterBits | count - 1
+    uint pad0[3];
+};
+
+// PropVertex is a corner that triangles share.
+struct PropVertex {
+    vec3 position;
+    uint color; // sRGB codes
+    vec2 uv;
+    uvec2 normal; // three snorm16
+};
+
+// PropMaterial is a Lambertian surface that may glow.
+struct PropMaterial {
+    vec3 color;
+    uint texels; // where its texture's mips start, one after another
+    vec3 emission;
+    uint size; // height << 16 | width; 0 without a texture
+};
+
+// PropTally is how many clusters one cull workgroup lists for each view.
+struct PropTally {
+    uint counts[5];
+};
+
+// PropLoad heads the draw lists.
+struct PropLoad {
+    uint weights[8]; // the most clusters that a view could list at each bias
+    uint bias; // in use
+    uint pad0;
+};
+
+// PropParams is the same for all parts of the cull pass.
+struct PropParams {
+    uint instances;
+    uint parts;
+    uint listRoom;
+};
+
+#endif

@@ -1,0 +1,118 @@
+package layout
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// ClusterBits is how many bits number a triangle in its cluster.
+const (
+	ClusterBits      = 5
+	ClusterTriangles = 1 << ClusterBits
+)
+
+// PartClusters is how many clusters of one instance a cull invocation judges.
+const PartClusters = 32
+
+// PropGroup is how many parts one workgroup culls.
+const PropGroup = 256
+
+// PropBiases is how many degrees of coarseness an overfull draw list can choose
+// from. Each doubles the error that is allowed.
+const PropBiases = 8
+
+// PropLods is the most levels of detail that a model has.
+const PropLods = 6
+
+// A reference into a BVH is a node's index, or the complement of a leaf. A leaf
+// is an instance, or a first triangle above LeafBits of count less one.
+const (
+	LeafBits = 4
+	NoNode   = -1 << 30 // where there is nothing to visit
+)
+
+// TraceStack is room for a path down both levels of the BVH.
+const TraceStack = 52
+
+// PropSet heads the instances.
+type PropSet struct {
+	Anchor IVec3 // in PlaceUnit; the top level's boxes are counted from it
+	Root   int32
+}
+
+// Instance places a model.
+type Instance struct {
+	Place    IVec3 // in PlaceUnit
+	Model    uint32
+	Rotation mgl32.Vec4 // quaternion, world from model
+	Scale    mgl32.Vec3
+	Tag      uint32 // class << InstanceBits | the instance that holds its previous pose
+}
+
+// InstanceBits is how many bits number an instance.
+const InstanceBits = 24
+
+// PropNode holds the boxes of both its children, so one fetch decides on both.
+type PropNode struct {
+	LowA   mgl32.Vec3
+	ChildA int32
+	HighA  mgl32.Vec3
+	ChildB int32
+	LowB   mgl32.Vec3
+	_      int32
+	HighB  mgl32.Vec3
+	_      int32
+}
+
+// PropLod is one level of detail of a model.
+type PropLod struct {
+	Root         int32
+	FirstCluster uint32
+	Clusters     uint32
+	Error        float32 // metres; infinite if the model lacks this level
+}
+
+// PropModel is what instances share.
+type PropModel struct {
+	Sphere mgl32.Vec4 // centre and radius
+	Lods   [PropLods]PropLod
+}
+
+// PropCluster is a run of triangles that is culled as one.
+type PropCluster struct {
+	Sphere mgl32.Vec4
+	Run    uint32 // first triangle << ClusterBits | count - 1
+	_      [3]uint32
+}
+
+// PropVertex is a corner that triangles share.
+type PropVertex struct {
+	Position mgl32.Vec3
+	Color    uint32 // sRGB codes
+	UV       mgl32.Vec2
+	Normal   UVec2 // three snorm16
+}
+
+// PropMaterial is a Lambertian surface that may glow.
+type PropMaterial struct {
+	Color    mgl32.Vec3
+	Texels   uint32 // where its texture's mips start, one after another
+	Emission mgl32.Vec3
+	Size     uint32 // height << 16 | width; 0 without a texture
+}
+
+// PropTally is how many clusters one cull workgroup lists for each view.
+type PropTally struct {
+	Counts [ViewCount]uint32
+}
+
+// PropLoad heads the draw lists.
+type PropLoad struct {
+	Weights [PropBiases]uint32 // the most clusters that a view could list at each bias
+	Bias    uint32             // in use
+	_       uint32
+}
+
+// PropParams is the same for all parts of the cull pass.
+type PropParams struct {
+	Instances uint32
+	Parts     uint32
+	ListRoom  uint32
+}

@@ -1,0 +1,26 @@
+// One invocation traces one given ray, for tests and benchmarks.
+#version 460
+#include "layout/probe.glsl"
+#include "trace/trace.glsl"
+
+layout(local_size_x = 64) in;
+
+layout(constant_id = 0) const uint PROBE = 0u;
+
+layout(binding = 0) readonly buffer RayBlock { ProbeRay rays[]; };
+layout(binding = 1) writeonly buffer HitBlock { ProbeHit hits[]; };
+
+void main() {
+    uint i = gl_GlobalInvocationID.x;
+    if (i >= rays.length()) return;
+    ProbeRay ray = rays[i];
+    if (PROBE == PROBE_PROPS) {
+        PropHit hit = traceProps(ray.origin, ray.direction, ray.end, false, false);
+        hits[i] = ProbeHit(hit.t, hit.instance < 0 ? OBJECT_SKY : OBJECT_PROPS + uint(hit.instance));
+    } else if (PROBE == PROBE_SURFACE) {
+        Surface s = traceSurface(ray.origin, ray.direction, SHARP);
+        hits[i] = ProbeHit(distance(s.position, ray.origin), s.object);
+    } else {
+        hits[i] = ProbeHit(0.0, occluded(ray.origin, ray.direction, ray.end, SHARP) ? OBJECT_SNOW : OBJECT_SKY);
+    }
+}

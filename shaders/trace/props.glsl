@@ -1,0 +1,95 @@
+// Rays against the props, through a two-level BVH: one tree over the instances,
+// and one over the triangles of each level of detail of each model.
+#ifndef TRACE_PROPS
+#define TRACE_PROPS
+#include "lib/props.glsl"
+
+struct PropHit {
+    float t;
+    int instance; // -1 for a miss
+    uint triangle;
+};
+
+// On the stack, where the ray comes back out of an instance.
+const int LEAVE_INSTANCE = NO_NODE - 1;
+
+// Widens a box by more than the slab test rounds, so that none is missed by a hair.
+const float SLAB_SLACK = 1.000001;
+
+// Where a ray enters a box, or a huge value if it does not before `end`.
+float enterBox(vec3 low, vec3 high, vec3 origin, vec3 inv, float end) {
+    vec3 a = (low - origin) * inv, b = (high - origin) * inv;
+    vec3 near = min(a, b), far = max(a, b);
+    float enter = max(max(near.x, near.y), max(near.z, 0.0));
+    return enter <= min(min(far.x, far.y), min(far.z, end)) * SLAB_SLACK ? enter : 3e38;
+}
+
+// Rows that take a point to a frame in which the ray is the z axis, and z its parameter.
+mat3 alongRay(vec3 dir) {
+    vec3 across = abs(dir.x) > abs(dir.z) ? vec3(-dir.y, dir.x, 0.0) : vec3(0.0, -dir.z, dir.y);
+    return mat3(across, cross(dir, across), dir / dot(dir, dir));
+}
+
+vec3 seenAlong(mat3 frame, vec3 origin, uint vertex) {
+    precise vec3 p = propVertices[vertex].position - origin;
+    precise vec3 seen = p.x * vec3(frame[0].x, frame[1].x, frame[2].x) + p.y * vec3(frame[0].y, frame[1].y, frame[2].y) +
+                        p.z * vec3(frame[0].z, frame[1].z, frame[2].z);
+    return seen;
+}
+
+// The parameter at which a ray meets either side of a triangle, or 0. Triangles
+// that share an edge work out the same two products for it, so if one says
+// outside the other says inside, and no ray slips between them.
+float meetTriangle(mat3 frame, vec3 origin, uint triangle) {
+    uvec3 corners = propTriangles[triangle].xyz;
+    vec3 a = seenAlong(frame, origin, corners.x), b = seenAlong(frame, origin, corners.y);
+    vec3 c = seenAlong(frame, origin, corners.z);
+    precise vec3 w = vec3(b.x, c.x, a.x) * vec3(c.y, a.y, b.y) - vec3(b.y, c.y, a.y) * vec3(c.x, a.x, b.x);
+    float sum = w.x + w.y + w.z;
+    if ((min(w.x, min(w.y, w.z)) < 0.0 && max(w.x, max(w.y, w.z)) > 0.0) || sum == 0.0) return 0.0;
+    return dot(w, vec3(a.z, b.z, c.z)) / sum;
+}
+
+// The nearest triangle before `end`, or with `anyHit` the first one found. With
+// `before`, props that move are where they were on the previous frame.
+PropHit traceProps(vec3 origin, vec3 dir, float end, bool anyHit, bool before) {
+    PropHit hit = PropHit(end, -1, 0u);
+    int stack[TRACE_STACK];
+    stack[0] = NO_NODE;
+    int depth = 1, next = propSet.root, instance = -1;
+    vec3 o = origin - fromPlace(propSet.anchor), d = dir, inv = inverseDirection(dir);
+
+    while (next != NO_NODE) {
+        while (next >= 0) {
+            PropNode node = propNodes[next];
+            float a = enterBox(node.lowA, node.highA, o, inv, hit.t), b = enterBox(node.lowB, node.highB, o, inv, hit.t);
+            next = a <= b ? node.childA : node.childB;
+            if (max(a, b) < 3e38) stack[depth++] = a <= b ? node.childB : node.childA;
+            if (min(a, b) == 3e38) next = stack[--depth];
+        }
+        if (next == NO_NODE) break;
+
+        if (next == LEAVE_INSTANCE) {
+            instance = -1;
+            o = origin - fromPlace(propSet.anchor), inv = inverseDirection(dir);
+            next = stack[--depth];
+        } else if (instance < 0) {
+            instance = ~next;
+            int pose = before ? instanceBefore(instance) : instance;
+            o = toModel(pose, origin), d = directionToModel(pose, dir), inv = inverseDirection(d);
+            stack[depth++] = LEAVE_INSTANCE;
+            next = lodWithin(instances[instance].model, ldexp(allowedError(instance), int(propLoad.bias))).root;
+        } else {
+            mat3 frame = alongRay(d);
+            uint first = uint(~next) >> LEAF_BITS, last = first + (uint(~next) & ((1u << LEAF_BITS) - 1u));
+            for (uint triangle = first; triangle <= last; triangle++) {
+                float t = meetTriangle(frame, o, triangle);
+                if (t > 0.0 && t < hit.t) hit = PropHit(t, instance, triangle);
+            }
+            next = anyHit && hit.instance >= 0 ? NO_NODE : stack[--depth];
+        }
+    }
+    return hit;
+}
+
+#endif
