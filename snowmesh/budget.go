@@ -39,6 +39,7 @@ const (
 type plan struct {
 	pyramid
 	tiles, pages, groups, baked int
+	padBytes                    int // for the pads and the jobs' lists of them
 }
 
 func newPlan(f *field.Field, d Detail) plan {
@@ -51,6 +52,7 @@ func newPlan(f *field.Field, d Detail) plan {
 		p.tiles += min(disc, (p.tileSpan(level, 0, 0).len()+1)*(p.tileSpan(level, 1, 0).len()+1))
 	}
 	p.tiles += p.tileSpan(p.top, 0, 0).len() * p.tileSpan(p.top, 1, 0).len()
+	p.padBytes = len(f.Pads())*padBytes + 4*mostListed(f.Pads(), p.tiles+p.mostSpare())
 	for step := 0; step <= p.topStep(); step++ {
 		groups, baked := p.stepCost(step, p.mostPatches(step, 0), p.mostPatches(step, 1))
 		p.groups, p.baked = p.groups+groups, p.baked+baked
@@ -79,7 +81,7 @@ func mostTilesInDisc(radius float64) int {
 
 // sharedBytes is what both paths need.
 func (p *plan) sharedBytes() int64 {
-	return int64(p.tiles*slotBytes + p.pages*pageBytes + p.groups*(ballotBytes+listBytes) + fixedBytes)
+	return int64(p.tiles*slotBytes + p.pages*pageBytes + p.groups*(ballotBytes+listBytes) + p.padBytes + fixedBytes)
 }
 
 // leastBytes includes the legacy mesh, so that both paths get the same ranges
@@ -90,8 +92,10 @@ func (p *plan) leastBytes() int64 {
 
 // slots is the size of the cache's pool.
 func (p *plan) slots(budget int64) int {
-	return p.tiles + min(int((budget-p.sharedBytes())/int64(slotBytes)), int(spareShare*float64(p.tiles)))
+	return p.tiles + min(int((budget-p.sharedBytes())/int64(slotBytes)), p.mostSpare())
 }
+
+func (p *plan) mostSpare() int { return int(spareShare * float64(p.tiles)) }
 
 // fit returns the finest plan, up to a detail, that stays inside a budget.
 func fit(f *field.Field, d Detail, budget int64) (plan, error) {

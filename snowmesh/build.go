@@ -27,6 +27,7 @@ type builder struct {
 	build, publish *gpu.Pipeline
 	pool           pool
 	pages          *pageCache
+	pads           *padLists
 	jobs           *gpu.Buffer
 	staged         []layout.TileJob
 	snow           field.Snow
@@ -39,6 +40,7 @@ func newBuilder(s *gpu.Scope, f *field.Field, p *pyramid, into pool, slots int) 
 		publish: s.Compute(shaders.Load("snowmesh/publish.comp")),
 		pool:    into,
 		pages:   newPageCache(s, f, p),
+		pads:    newPadLists(s, f, slots),
 		jobs:    s.Buffer("jobs", slots*jobBytes),
 		staged:  make([]layout.TileJob, slots),
 		snow:    f.Snow(),
@@ -63,12 +65,15 @@ func (b *builder) run(f *gpu.Frame, jobs []job, stamp uint32) {
 			t.Amounts[owner] = float32(amount(b.snow, version))
 		}
 		b.pages.supply(f, t)
+		b.pads.list(t)
 	}
+	b.pads.upload(f)
 	f.Upload(b.jobs, 0, gpu.SliceBytes(b.staged[:len(jobs)]))
 
 	const blocks = layout.TileCells / layout.BlockCells
 	f.Compute(b.build, gpu.Read(b.jobs), gpu.Read(b.pages.buffer),
-		gpu.Write(b.pool.heights), gpu.Write(b.pool.texels), gpu.Write(b.pool.summaries)).
+		gpu.Write(b.pool.heights), gpu.Write(b.pool.texels), gpu.Write(b.pool.summaries),
+		gpu.Read(b.pads.pads), gpu.Read(b.pads.lists)).
 		Push(gpu.Bytes(&b.params)).Groups(blocks, blocks, len(jobs))
 	f.Compute(b.publish, gpu.Read(b.jobs), gpu.Write(b.pool.summaries), gpu.Write(b.pool.table)).
 		Push(gpu.Bytes(&b.params)).Over(len(jobs))

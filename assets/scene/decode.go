@@ -17,6 +17,7 @@ var (
 	angles     = span{-360, 360}
 	speeds     = span{0, 10000}
 	lengths    = span{0.001, 100000}
+	distances  = span{0, lengths.hi}
 	luminances = span{0, 1e9}
 	white      = mgl64.Vec3{1, 1, 1}
 )
@@ -26,20 +27,29 @@ func (d *decoder) document(t table) {
 	if n := t.find("version"); n != nil && spelling(n) != "1" {
 		t.fail(n, "version", "this Firn reads version 1, not %s; update Firn or set version = 1", describe(n))
 	}
-	t.allow("", "version", "render", "terrain", "snow", "sky", "camera", "lamp", "body", "route")
+	t.allow("", "version", "render", "terrain", "snow", "sky", "camera", "line", "route", "lamp", "tube", "body", "prop", "scatter")
 	d.render(t.sub("render"))
 	d.terrain(t.sub("terrain"))
 	d.snow(t.sub("snow"))
 	d.sky(t.sub("sky"))
 	d.camera(t.sub("camera"))
-	for _, route := range t.each("route") {
-		d.route(route)
+	// Lines and routes may build on those above them, so they are read in the file's order.
+	named := slices.Concat(t.each("line"), t.each("route"))
+	slices.SortStableFunc(named, func(a, b table) int { return a.line - b.line })
+	for _, next := range named {
+		if next.path == "line" {
+			d.namedLine(next)
+		} else {
+			d.route(next)
+		}
 	}
-	for _, lamp := range t.each("lamp") {
-		d.lamp(lamp)
-	}
-	for _, body := range t.each("body") {
-		d.body(body)
+	for _, list := range []struct {
+		key  string
+		read func(table)
+	}{{"lamp", d.lamp}, {"tube", d.tube}, {"body", d.body}, {"prop", d.prop}, {"scatter", d.scatter}} {
+		for _, item := range t.each(list.key) {
+			list.read(item)
+		}
 	}
 }
 
@@ -90,12 +100,7 @@ func (d *decoder) terrain(t table) {
 		return
 	}
 	terrain.Size = t.number("size", terrain.Size, span{100, 1e6})
-	if n := t.find("seed"); n != nil {
-		var err error
-		if terrain.Seed, err = parseWhole(spelling(n), 0, math.MaxInt64); err != nil {
-			t.fail(n, "seed", "%v", err)
-		}
-	}
+	terrain.Seed = t.whole("seed", terrain.Seed, 0, math.MaxInt64)
 }
 
 func (d *decoder) snow(t table) {
@@ -131,20 +136,39 @@ func (d *decoder) camera(t table) {
 }
 
 func (d *decoder) route(t table) {
-	t.allow("route", "name", "points", "speed", "look_at", "dwell")
+	t.allow("route", "name", "points", "speed", "look_at", "dwell", "smooth", "loop", "width")
 	r := Route{
-		Name:   t.word("name"),
-		Points: t.points("points"),
+		Points: d.chain(t, "points"),
+		Name:   d.newName(t),
 		Speed:  t.number("speed", WalkingSpeed, span{0.001, speeds.hi}),
 		LookAt: t.position("look_at"),
 		Dwell:  t.number("dwell", 0, span{0, 1e6}),
+		Loop:   t.flag("loop", false),
+		Width:  t.number("width", 2, distances),
 	}
-	if r.Name == "" {
-		t.fail(t.node, "name", "missing; give the route a name for --route and bodies to use")
-	} else if _, taken := d.scene.Route(r.Name); taken {
-		t.fail(t.find("name"), "name", "another route is named %q; rename one of them", r.Name)
+	if r.Dwell > 0 {
+		t.refuse("this is for a route that travels; remove it or dwell", "smooth", "loop")
+	}
+	if r.Loop && len(r.Points) > 0 {
+		r.Points = append(r.Points, r.Points[0])
+	}
+	if t.flag("smooth", false) {
+		r.Points = smooth(t, r.Points, r.Loop)
 	}
 	d.scene.Routes = append(d.scene.Routes, r)
+}
+
+// ride reads the route that something follows, if any, and its seat on it.
+func (d *decoder) ride(t table) (route string, seat Seat) {
+	if !t.has("route") {
+		t.refuse("this is a place on a route; give route", "start", "offset")
+		return "", seat
+	}
+	r := d.namedRoute(t, "route")
+	if r.Dwell > 0 {
+		t.refuse("this is for a route that travels; remove it or the route's dwell", "start")
+	}
+	return r.Name, Seat{t.number("start", 0, distances), t.number("offset", 0, span{-lengths.hi, lengths.hi})}
 }
 
 // namedRoute returns the route that key names.
@@ -165,40 +189,21 @@ func (d *decoder) namedRoute(t table, key string) Route {
 	return r
 }
 
-func (d *decoder) lamp(t table) {
-	t.allow("lamp", "position", "candela", "lumens", "color", "kelvin", "radius", "along", "spacing", "offset", "above")
-	l := Lamp{
-		Position: t.position("position").Or(Position{Line: t.line}),
-		Candela:  t.number("candela", 100, luminances),
-		Color:    t.triple("color", "[red, green, blue]", white, span{0, 1000}),
-		Radius:   t.number("radius", 0, span{0, 1000}),
-	}
-	if t.has("lumens") {
-		t.refuse("give candela or lumens, not both", "candela")
-		l.Candela = t.number("lumens", 0, luminances) / (4 * math.Pi)
-	}
-	if t.has("kelvin") {
-		t.refuse("give color or kelvin, not both", "color")
-		l.Color = blackBody(t.number("kelvin", 0, temperatures))
-	}
-	if along := t.find("along"); along != nil {
-		t.refuse("a row takes its positions from along; remove one of the two", "position")
-		if along.kind == unstable.String && !strings.HasSuffix(strings.ToLower(along.text), ".gpx") {
-			l.Along = d.namedRoute(t, "along").Points
-		} else {
-			l.Along = t.points("along")
-		}
-		l.Spacing = t.number("spacing", 10, lengths)
-		l.Offset = t.number("offset", 0, span{-lengths.hi, lengths.hi})
-		l.Above = t.number("above", 0, span{-lengths.hi, lengths.hi})
-	} else {
-		t.refuse("this is for a row; give along, or write position = { x = 0, z = 0, above = 3 }", "spacing", "offset", "above")
-	}
-	d.scene.Lamps = append(d.scene.Lamps, l)
+// looks holds what each shape is when the file does not say.
+var looks = [...]struct {
+	size, color mgl64.Vec3
+	class       string
+}{
+	ShapeBox:     {mgl64.Vec3{1, 1, 1}, white.Mul(0.5), "body"},
+	ShapeSphere:  {mgl64.Vec3{1, 1, 1}, white.Mul(0.5), "body"},
+	ShapeCapsule: {mgl64.Vec3{0.5, 1.5, 0.5}, white.Mul(0.5), "body"},
+	ShapeSnowman: {mgl64.Vec3{1.2, 1.8, 0.9}, white.Mul(0.85), "snowman"},
+	ShapeSled:    {mgl64.Vec3{0.55, 0.4, 1.4}, mgl64.Vec3{0.35, 0.18, 0.07}, "sled"},
+	ShapeWalker:  {mgl64.Vec3{0.6, 1.75, 0.45}, mgl64.Vec3{0.35, 0.04, 0.03}, "person"},
 }
 
 func (d *decoder) body(t table) {
-	t.allow("body", "shape", "position", "size", "yaw", "pitch", "roll", "color", "luminance", "route")
+	t.allow("body", "shape", "position", "size", "height", "yaw", "pitch", "roll", "color", "luminance", "class", "route", "start", "offset")
 	b := Body{
 		Position:  t.position("position").Or(Position{Line: t.line}),
 		Yaw:       t.number("yaw", 0, angles),
@@ -206,24 +211,19 @@ func (d *decoder) body(t table) {
 		Roll:      t.number("roll", 0, angles),
 		Luminance: t.number("luminance", 0, luminances),
 	}
-	if n := t.find("shape"); n != nil && slices.Contains([]string{"capsule", "snowman", "sled", "walker"}, n.text) {
-		t.fail(n, "shape", "this version of Firn does not support %q; use %s", n.text, suggest.OneOf(shapeNames))
-	}
 	t.value("shape", &b.Shape)
-	if n := t.find("size"); n != nil && isNumber(n) {
-		side := t.toNumber(n, "size", lengths)
-		b.Size = mgl64.Vec3{side, side, side}
-	} else {
-		b.Size = t.triple("size", "[width, height, length] or one number", mgl64.Vec3{1, 1, 1}, lengths)
+	look := looks[b.Shape]
+	b.Size = t.sizes("size", "[width, height, length] or one number", look.size, lengths)
+	if t.has("height") {
+		t.refuse("give height or size, not both", "size")
+		b.Size = look.size.Mul(t.number("height", 0, lengths) / look.size[1])
 	}
 	// A glowing body is white by default, so that it emits the luminance it names.
-	color := white.Mul(0.5)
 	if b.Luminance > 0 {
-		color = white
+		look.color, look.class = white, "lamp"
 	}
-	b.Color = t.triple("color", "[red, green, blue]", color, span{0, 1})
-	if t.has("route") {
-		b.Route = d.namedRoute(t, "route").Name
-	}
+	b.Color = t.triple("color", "[red, green, blue]", look.color, span{0, 1})
+	b.Class = t.wordOr("class", look.class)
+	b.Route, b.Seat = d.ride(t)
 	d.scene.Bodies = append(d.scene.Bodies, b)
 }

@@ -159,11 +159,15 @@ type Shape int
 
 // The shapes.
 const (
-	ShapeBox    Shape = iota
-	ShapeSphere       // an ellipsoid if its size differs per axis
+	ShapeBox     Shape = iota
+	ShapeSphere        // an ellipsoid if its size differs per axis
+	ShapeCapsule       // along Y
+	ShapeSnowman
+	ShapeSled
+	ShapeWalker
 )
 
-var shapeNames = choices[Shape]{"box", "sphere"}
+var shapeNames = choices[Shape]{"box", "sphere", "capsule", "snowman", "sled", "walker"}
 
 // String returns the name that flags and scene files use.
 func (s Shape) String() string { return shapeNames.name(s) }

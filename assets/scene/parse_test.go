@@ -87,11 +87,11 @@ func TestSample(t *testing.T) {
 			LookAt:   Some(Position{X: 1, Y: 3, Z: 2, Level: AboveSurface, Base: Some(mgl64.Vec2{4, 5}), Line: 21}),
 		},
 		Lamps: []Lamp{
-			{Position: Position{X: 2, Y: 3.5, Z: -4, Level: Absolute, Line: 23}, Candela: lumens / (4 * math.Pi), Color: white, Radius: 0.05},
-			{Position: Position{Line: 33}, Along: points, Spacing: 30, Offset: -12, Above: 14, Candela: 100, Color: mgl64.Vec3{1, 0.5, 0}},
+			{Position: Position{X: 2, Y: 3.5, Z: -4, Level: Absolute, Line: 23}, Candela: lumens / (4 * math.Pi), Colors: []mgl64.Vec3{white}, Radius: 0.05},
+			{Position: Position{Line: 33}, Along: points, Spacing: 30, Offsets: []float64{-12}, Above: 14, Candela: 100, Colors: []mgl64.Vec3{{1, 0.5, 0}}},
 		},
-		Bodies: []Body{{Shape: ShapeSphere, Position: Position{Z: -6, Line: 31}, Size: mgl64.Vec3{2, 2, 2}, Color: white, Luminance: 9, Route: "loop"}},
-		Routes: []Route{{Name: "loop", Points: points, Speed: WalkingSpeed, Dwell: 0.5}},
+		Bodies: []Body{{Shape: ShapeSphere, Position: Position{Z: -6, Line: 31}, Size: mgl64.Vec3{2, 2, 2}, Color: white, Luminance: 9, Route: "loop", Class: "lamp"}},
+		Routes: []Route{{Name: "loop", Points: points, Speed: WalkingSpeed, Dwell: 0.5, Width: 2}},
 	}
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
 	if err != nil {
@@ -151,10 +151,8 @@ func TestErrorsGiveLineAndRemedy(t *testing.T) {
 		{"\n[[route]]\nname = 'a'", 2, "route.points: missing"},
 		{"[[route]]\nname = 'a'\npoints = [\n[0, 0],\n[1, true],\n]", 5, "true is not a number"},
 		{"[[route]]\nname = 'a'\npoints = [[0, 0]]\n[[route]]\nname = 'a'\npoints = [[0, 0]]", 5, "rename"},
-		{"[[prop]]", 1, "does not support"},
-		{"[[lamp]]\naim = [0, 0]", 2, "does not support"},
+		{"[[party]]", 1, "does not support"},
 		{"[[lamp]]\nalong = 'piste.gpx'", 2, "does not support GPX"},
-		{"[[body]]\nshape = 'sled'", 2, "does not support"},
 		{"[camera]\nposition = { lat = 47, lon = 10 }", 2, "does not support"},
 	} {
 		_, err := Parse("s.toml", []byte(c.text))

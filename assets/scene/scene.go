@@ -21,7 +21,11 @@ type Scene struct {
 	Camera   Camera
 	Lamps    []Lamp
 	Bodies   []Body
+	Tubes    []Tube
+	Props    []Prop
+	Scatters []Scatter
 	Routes   []Route
+	Lines    []Line
 }
 
 // Terrain is an elevation file, or else a generated terrain.
@@ -78,17 +82,21 @@ type Camera struct{ Position, LookAt Optional[Position] }
 
 // Lamp is one lamp at Position or, if Along has points, a row of them.
 type Lamp struct {
-	Position Position
-	Along    []Position
-	Spacing  float64 // m between the lamps of a row
-	Offset   float64 // m to the right of the row's line
-	Above    float64 // m above the row's line
-	Candela  float64
-	Color    mgl64.Vec3 // linear Rec. 709
-	Radius   float64    // m; 0 is a point
+	Position  Position
+	Along     []Position
+	Spacing   float64   // m between the lamps of a row
+	Offsets   []float64 // m to the right of the row's line, taken in turn
+	Sag       float64   // m that the middle of each leg of the row hangs down
+	Above     float64   // m above the row's line
+	Candela   float64
+	Colors    []mgl64.Vec3       // linear Rec. 709; a row takes them in turn
+	Radius    float64            // m; 0 is a point
+	Aim       Optional[Position] // makes it a spot. A row's lamps may aim at their line instead
+	AimAtLine bool
+	Angle     float64 // the full cone of a spot, in degrees
 }
 
-// Body is a box or an ellipsoid.
+// Body is a signed-distance shape.
 type Body struct {
 	Shape            Shape
 	Position         Position   // of its centre
@@ -97,6 +105,8 @@ type Body struct {
 	Color            mgl64.Vec3 // albedo
 	Luminance        float64    // it emits Color*Luminance cd/m²
 	Route            string     // the name of one of the scene's routes, or empty
+	Seat             Seat
+	Class            string // for the class AOV
 }
 
 // Route is a named path for the camera or for bodies.
@@ -106,6 +116,8 @@ type Route struct {
 	Speed  float64            // m/s
 	LookAt Optional[Position] // unset looks ahead
 	Dwell  float64            // if positive, s to wait at each point before jumping to the next
+	Loop   bool               // its last point is its first, and it goes round for ever
+	Width  float64            // m of the strip that is kept clear along it
 }
 
 // WalkingSpeed is the speed of a route that gives none, in m/s.

@@ -16,8 +16,9 @@ import (
 // decoder turns a tree into a Scene. It keeps the first error, so that the code for each table
 // reads as a list of its keys.
 type decoder struct {
-	scene *Scene
-	err   error
+	scene      *Scene
+	err        error
+	seedsTaken map[string]int // by kind of prop, for those that give none
 }
 
 // table is a TOML table being read.
@@ -71,10 +72,9 @@ func (t table) fail(at *node, key, format string, args ...any) {
 
 // unsupported lists keys of the scene format that this version cannot act on.
 var unsupported = map[string][]string{
-	"":         {"prop", "tube", "scatter", "party", "source", "edit"},
+	"":         {"party", "source", "edit"},
 	"render":   {"visibility", "budget-mode", "workers", "admission", "backlog-cap", "apply-limit", "loading-range", "max-loading"},
 	"terrain":  {"range", "encoding"},
-	"lamp":     {"aim", "angle"},
 	"position": {"lat", "lon", "east", "north"},
 }
 

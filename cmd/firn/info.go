@@ -137,12 +137,17 @@ func (d elevationInfo) text() string {
 }
 
 type sceneInfo struct {
-	Terrain terrainInfo `json:"terrain"`
-	Snow    snowInfo    `json:"snow"`
-	Sky     string      `json:"sky"`
-	Lamps   int         `json:"lamps"`
-	Bodies  int         `json:"bodies"`
-	Routes  []string    `json:"routes"`
+	Terrain   terrainInfo `json:"terrain"`
+	Snow      snowInfo    `json:"snow"`
+	Sky       string      `json:"sky"`
+	Lamps     int         `json:"lamps"`
+	Bodies    int         `json:"bodies"`
+	Tubes     int         `json:"tubes"`
+	Props     int         `json:"props"`
+	Models    int         `json:"models"`
+	Triangles int         `json:"triangles"` // of all props, at full detail
+	Lights    int         `json:"lights"`    // lamps, tubes, glowing bodies, and glowing triangles of props
+	Routes    []string    `json:"routes"`
 }
 
 type terrainInfo struct {
@@ -187,6 +192,7 @@ func (c *infoCmd) describeScene(env *environment) (description, error) {
 		Bodies:  len(w.Bodies(0, nil)),
 		Routes:  w.RouteNames(),
 	}
+	d.count(w)
 	if sc.Terrain.File == "" {
 		d.Terrain.Kind = sc.Terrain.Kind.String()
 	}
@@ -195,6 +201,28 @@ func (c *infoCmd) describeScene(env *environment) (description, error) {
 		d.Snow.Line = &sc.Snow.Line
 	}
 	return d, nil
+}
+
+// count adds up the tubes, the props and all that gives light.
+func (d *sceneInfo) count(w *world.World) {
+	d.Tubes, d.Props, d.Models, d.Lights = len(w.Tubes), len(w.Props), len(w.Models), len(w.Lamps)+len(w.Tubes)
+	for _, body := range w.Bodies(0, nil) {
+		if body.Luminance > 0 {
+			d.Lights++
+		}
+	}
+	uses := make([]int, len(w.Models))
+	for i := range w.Props {
+		uses[w.Props[i].Model]++
+	}
+	for i, model := range w.Models {
+		d.Triangles += uses[i] * len(model.LODs[0].Triangles)
+		for _, triangle := range model.LODs[0].Triangles {
+			if model.Materials[triangle.Material].Emission.Len() > 0 {
+				d.Lights += uses[i]
+			}
+		}
+	}
 }
 
 func (d sceneInfo) text() string {
@@ -206,6 +234,8 @@ func (d sceneInfo) text() string {
 	if s.Fall != 0 {
 		text += fmt.Sprintf(", changing by %+g m an hour", s.Fall)
 	}
-	return text + fmt.Sprintf("\nwind\t%g m/s from %g°\nsky\t%s\nlamps\t%d\nbodies\t%d\nroutes\t%s\n",
-		s.Wind.Speed, s.Wind.From, d.Sky, d.Lamps, d.Bodies, strings.Join(d.Routes, ", "))
+	return text + fmt.Sprintf("\nwind\t%g m/s from %g°\nsky\t%s\nlamps\t%d\nbodies\t%d\ntubes\t%d\n",
+		s.Wind.Speed, s.Wind.From, d.Sky, d.Lamps, d.Bodies, d.Tubes) +
+		fmt.Sprintf("props\t%d, of %d models\ntriangles\t%d\nlights\t%d\nroutes\t%s\n",
+			d.Props, d.Models, d.Triangles, d.Lights, strings.Join(d.Routes, ", "))
 }

@@ -47,7 +47,7 @@ var layers = map[string]layer{
 
 	"render/world": world,
 	"render/queue": streaming, "snowmesh/stream": streaming,
-	"snowmesh/field": field, "internal/vantage": field,
+	"snowmesh/field": field, "internal/vantage": field, "internal/scatter": field,
 	"snowmesh/edit": assets, "assets": assets,
 	"internal/geo": leaf, "internal/heightmap": leaf, "internal/suggest": leaf,
 

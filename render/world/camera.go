@@ -8,6 +8,7 @@ import (
 
 var (
 	up    = mgl64.Vec3{0, 1, 0}
+	east  = mgl64.Vec3{1, 0, 0}
 	north = mgl64.Vec3{0, 0, -1}
 )
 
@@ -30,7 +31,7 @@ func facing(from, direction mgl64.Vec3, fov float64) Camera {
 	}
 	right := c.Forward.Cross(up)
 	if right.Len() < 1e-9 {
-		right = mgl64.Vec3{1, 0, 0}
+		right = east
 	}
 	c.Up = right.Cross(c.Forward).Normalize()
 	return c

@@ -15,6 +15,7 @@ import (
 type path struct {
 	legs   []leg
 	length float64 // m
+	closed bool    // its end leads on to its start
 }
 
 // leg joins two points. Between points that are both measured from the snow under them it is
@@ -74,6 +75,14 @@ func (l *leg) at(along float64) mgl64.Vec3 {
 	return l.from.Add(l.to.Sub(l.from).Mul((along - l.start) / l.length))
 }
 
+// wrap takes whole laps off a distance along a closed path.
+func (p *path) wrap(distance float64) float64 {
+	if !p.closed {
+		return distance
+	}
+	return distance - p.length*math.Floor(distance/p.length)
+}
+
 // legAt returns the index of the leg that holds a distance, or of the nearer end leg.
 func (p *path) legAt(along float64) int {
 	return sort.Search(len(p.legs)-1, func(i int) bool { return along < p.legs[i+1].start })
@@ -86,14 +95,22 @@ func (p *path) anglesAt(along, reach float64) (yaw, pitch float64) {
 	if along > p.legs[i].start+p.legs[i].length/2 {
 		i++
 	}
-	if i == 0 || i == len(p.legs) {
+	last, corner := len(p.legs)-1, p.length
+	if i <= last {
+		corner = p.legs[i].start
+	}
+	if !p.closed && (i == 0 || i > last) {
 		end := &p.legs[max(i-1, 0)]
 		return end.yaw, end.pitch
 	}
-	before, after := &p.legs[i-1], &p.legs[i]
+	before, after := &p.legs[(i+last)%len(p.legs)], &p.legs[i%len(p.legs)]
 	reach = min(reach, before.length/2, after.length/2)
-	share := smoothstep(-reach, reach, along-after.start)
-	return mix(before.yaw, after.yaw, share), mix(before.pitch, after.pitch, share)
+	share := smoothstep(-reach, reach, along-corner)
+	turn := after.yaw - before.yaw
+	if i == 0 || i > last {
+		turn = math.Remainder(turn, 360)
+	}
+	return before.yaw + turn*share, mix(before.pitch, after.pitch, share)
 }
 
 func mix(a, b, share float64) float64 { return a + (b-a)*share }

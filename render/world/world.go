@@ -3,6 +3,7 @@
 package world
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/dem"
+	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/snowmesh/field"
 )
@@ -23,15 +25,18 @@ var ErrNoDirection = errors.New("the camera is at the point that it looks at; mo
 // World is a scene ready to draw. It must not be changed, and is safe for concurrent use.
 type World struct {
 	Field    *field.Field
-	Lamps    []Lamp
+	Lamps    []Lamp // the scene's own, and then those that come with its props
+	Tubes    []Tube
+	Models   []*mesh.Model
+	Props    []Prop // as at time 0
 	Sky      Sky
 	Camera   Camera   // where the built-in routes start
 	Inputs   []string // the files that were read
 	Warnings []string // about the scene and its terrain
 
-	site   *site
-	bodies []Body
-	movers []mover
+	site               *site
+	bodies             []Body
+	movers, propMovers []mover // by rising index
 }
 
 // site is what every World of one scene shares, whatever the settings.
@@ -42,6 +47,10 @@ type site struct {
 	position, target scene.Position             // of the scene's camera
 	sun              mgl64.Vec3                 // for a scene that gives neither time nor sun
 	inputs, warnings []string
+	models           []*mesh.Model
+	props            []Prop // those that move are not yet on their routes
+	riders           []rider
+	classes          []string // beyond those that every scene has
 }
 
 // New reads a scene's terrain and places everything on it. Of the settings it applies Camera,
@@ -51,13 +60,20 @@ func New(sc *scene.Scene, s scene.Settings) (*World, error) {
 	if sc.File != "" {
 		at.inputs = append(at.inputs, sc.File)
 	}
-	if err := at.readTerrain(); err != nil {
-		if sc.Terrain.Line > 0 {
-			err = &scene.Error{File: sc.Name, Line: sc.Terrain.Line, Err: err}
-		}
+	shop, err := openWorkshop(sc)
+	if err != nil {
 		return nil, err
 	}
-	at.compose()
+	err = at.readTerrain()
+	if err != nil && sc.Terrain.Line > 0 {
+		err = &scene.Error{File: sc.Name, Line: sc.Terrain.Line, Err: err}
+	}
+	if err = cmp.Or(err, shop.wait()); err != nil {
+		return nil, err
+	}
+	if err := at.furnish(shop); err != nil {
+		return nil, err
+	}
 	at.warnOfStrays()
 	return at.world(s)
 }
@@ -86,11 +102,33 @@ func (at *site) readTerrain() (err error) {
 	return err
 }
 
+// furnish places all that stands on the ground, and so is the same under any snow.
+func (at *site) furnish(shop *workshop) error {
+	at.models = shop.models
+	layout := propLayout{site: at, shop: shop}
+	if err := layout.placeProps(); err != nil {
+		return err
+	}
+	at.compose()
+	if err := layout.strew(); err != nil {
+		return err
+	}
+	return at.listClasses()
+}
+
+func (at *site) faultAt(line int, format string, args ...any) error {
+	return &scene.Error{File: at.scene.Name, Line: line, Err: fmt.Errorf(format, args...)}
+}
+
+func (at *site) warnAt(line int, format string, args ...any) {
+	at.warnings = append(at.warnings, at.faultAt(line, format, args...).Error())
+}
+
 func (at *site) world(s scene.Settings) (*World, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	w := &World{Field: at.field, Inputs: at.inputs, Warnings: at.warnings, Sky: at.sky(s), site: at}
+	w := &World{Field: at.field, Models: at.models, Inputs: at.inputs, Warnings: at.warnings, Sky: at.sky(s), site: at}
 	if s.SnowDepth.Set {
 		snow := at.field.Snow()
 		snow.Depth = s.SnowDepth.Value
@@ -109,10 +147,12 @@ func (w *World) populate(s scene.Settings) error {
 		return ErrNoDirection
 	}
 	w.Camera = LookAt(from, to, s.FOV)
-	if err := w.placeLamps(); err != nil {
-		return err
+	for _, step := range []func() error{w.placeLamps, w.placeBodies, w.placeTubes, w.startProps, w.lightProps} {
+		if err := step(); err != nil {
+			return err
+		}
 	}
-	return w.placeBodies()
+	return nil
 }
 
 // place turns a position into world coordinates. Rest is its height above the snow if it gives none.
@@ -142,15 +182,20 @@ func (at *site) warnOfStrays() {
 	for _, body := range at.scene.Bodies {
 		positions = append(positions, body.Position)
 	}
+	for _, tube := range at.scene.Tubes {
+		positions = append(positions, tube.Points...)
+	}
+	for _, prop := range at.scene.Props {
+		positions = append(positions, prop.Position)
+	}
 	for _, route := range at.scene.Routes {
 		positions = append(positions, route.Points...)
 	}
 	lo, hi := at.field.Bounds()
 	for _, p := range positions {
 		if p.Level != scene.Absolute && (p.X < lo[0] || p.X > hi[0] || p.Z < lo[2] || p.Z > hi[2]) {
-			at.warnings = append(at.warnings, fmt.Sprintf(
-				"%s:%d: x = %.1f, z = %.1f is off the terrain, which spans x from %.1f to %.1f and z from %.1f to %.1f",
-				at.scene.Name, p.Line, p.X, p.Z, lo[0], hi[0], lo[2], hi[2]))
+			at.warnAt(p.Line, "x = %.1f, z = %.1f is off the terrain, which spans x from %.1f to %.1f and z from %.1f to %.1f",
+				p.X, p.Z, lo[0], hi[0], lo[2], hi[2])
 			return
 		}
 	}

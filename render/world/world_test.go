@@ -36,7 +36,9 @@ func onHills(text string) (*World, scene.Settings) {
 	sc := must(scene.Parse("s.toml", []byte(text)))
 	hills := dem.Function(200, 200, 10, func(x, z float64) float64 { return 3000 + 60*math.Sin(z/70) + 20*math.Sin(x/45) })
 	at := &site{scene: sc, field: must(field.New(hills, field.Snow(sc.Snow)))}
-	at.compose()
+	shop := must(openWorkshop(sc))
+	must(0, shop.wait())
+	must(0, at.furnish(shop))
 	return must(at.world(sc.Settings)), sc.Settings
 }
 

@@ -34,6 +34,7 @@ type Field struct {
 	wind   [2]int32
 	cover  func() []heightmap.Map // by mip; worked out on first use
 	pages  *pageCache
+	pads   padIndex
 }
 
 // New reads all of src, fills its voids and lays snow on it.
@@ -59,7 +60,9 @@ func (g *ground) under(s Snow) *Field {
 // line differs, the two fields share their pages as well.
 func (f *Field) WithSnow(s Snow) *Field {
 	if s.WindFrom != f.snow.WindFrom || s.WindSpeed != f.snow.WindSpeed || s.Line != f.snow.Line {
-		return f.ground.under(s)
+		other := f.ground.under(s)
+		other.pads = f.pads
+		return other
 	}
 	other := *f
 	other.snow = s
@@ -71,12 +74,18 @@ func (f *Field) Snow() Snow { return f.snow }
 
 // Bounds returns the outer edges of the raster, and a range of y that holds the
 // ground at every mip.
-func (f *Field) Bounds() (lo, hi mgl64.Vec3) { return f.ground.lo, f.ground.hi }
+func (f *Field) Bounds() (lo, hi mgl64.Vec3) {
+	lo, hi = f.ground.lo, f.ground.hi
+	if len(f.pads.list) > 0 {
+		lo[1], hi[1] = min(lo[1], f.pads.lo[1]), max(hi[1], f.pads.hi[1])
+	}
+	return lo, hi
+}
 
-// Ground returns the elevation under the snow. Beyond the outermost samples,
+// Ground returns the elevation under the snow, pads included. Beyond the outermost samples,
 // their heights go on for ever.
 func (f *Field) Ground(x, z float64) float64 {
-	return f.ground.mips[0].Cubic(f.ground.locate(x, z))
+	return f.pads.level(x, z, f.ground.mips[0].Cubic(f.ground.locate(x, z)))
 }
 
 // Depth returns the depth of the snow at a time, relief included.

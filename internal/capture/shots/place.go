@@ -18,6 +18,9 @@ const (
 // snow falls while a shot settles.
 const settling = 1
 
+// moments is how many times within it the things that move are looked at.
+const moments = 16
+
 // place is a world at the time of one shot.
 type place struct {
 	world    *world.World
@@ -34,7 +37,6 @@ func survey(w *world.World, start float64) *place {
 	for _, body := range p.bodies {
 		p.subjects = append(p.subjects, body.Position)
 	}
-	const moments = 16
 	var later []world.Body
 	for i := range moments {
 		later = w.Bodies(start+settling*float64(i+1)/moments, later)
@@ -61,7 +63,7 @@ func (p *place) open(from, to mgl64.Vec3) bool {
 		return false
 	}
 	forward := to.Sub(from).Normalize()
-	return p.clearOfSnow(from, forward) && p.clearOfLamps(from) && p.clearOfBodies(from, forward)
+	return p.clearOfSnow(from, forward) && p.clearOfLamps(from) && p.clearOfBodies(from, forward) && p.clearOfProps(from, forward)
 }
 
 func (p *place) clearOfSnow(from, forward mgl64.Vec3) bool {
@@ -90,11 +92,45 @@ func (p *place) clearOfLamps(from mgl64.Vec3) bool {
 // clearOfBodies also looks straight up, which rules out rooms made of walls and a roof.
 func (p *place) clearOfBodies(from, forward mgl64.Vec3) bool {
 	for _, body := range p.bodies {
-		if meets(body, clearance, from, mgl64.Vec3{0, 1, 0}, math.Inf(1)) || meets(body, 0, from, forward, clearView) {
+		if blocks(body, from, forward) {
 			return false
 		}
 	}
 	return true
+}
+
+// clearOfProps takes each prop for the box around its model.
+func (p *place) clearOfProps(from, forward mgl64.Vec3) bool {
+	w := p.world
+	reaches := make([]float64, len(w.Models))
+	for i, model := range w.Models {
+		reaches[i] = model.Bounds.Min.Len() + model.Bounds.Max.Len()
+	}
+	for i := range w.Props {
+		prop := &w.Props[i]
+		reach := reaches[prop.Model]*(math.Abs(prop.Scale[0])+math.Abs(prop.Scale[1])+math.Abs(prop.Scale[2])) + clearView
+		if !prop.Moving && (math.Abs(prop.Position[0]-from[0]) > reach || math.Abs(prop.Position[2]-from[2]) > reach) {
+			continue
+		}
+		bounds := w.Models[prop.Model].Bounds
+		box := world.Body{Size: bounds.Max.Sub(bounds.Min)}
+		for axis, factor := range prop.Scale {
+			box.Size[axis] *= math.Abs(factor)
+		}
+		for moment := 0; moment == 0 || prop.Moving && moment <= moments; moment++ {
+			then := w.PropAt(i, p.start+settling*float64(moment)/moments)
+			box.Position, box.Rotation = then.FromModel(bounds.Min.Add(bounds.Max).Mul(0.5)), then.Rotation
+			if blocks(box, from, forward) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// blocks reports whether a body's box is around a camera, over it or just ahead of it.
+func blocks(body world.Body, from, forward mgl64.Vec3) bool {
+	return meets(body, clearance, from, mgl64.Vec3{0, 1, 0}, math.Inf(1)) || meets(body, 0, from, forward, clearView)
 }
 
 // meets reports whether a ray, up to a length, touches a body's box grown by a margin.
