@@ -7,6 +7,11 @@ const (
 	ProbeProps uint32 = iota
 	ProbeSurface
 	ProbeShadow
+	// For these two the origin is on the snow, the direction is towards the sun,
+	// and the end is the snow's exposure. The distance that comes back is the
+	// most in any channel: radiance per lux, or the albedo under other light.
+	ProbeSunFinish
+	ProbeFinish
 )
 
 // ProbeRay is a ray in shader space, with a unit direction.

@@ -43,11 +43,11 @@ float cascadeLight(int cascade, vec3 p, vec3 normal) {
 }
 
 // The share of the sun that a surface sees; 0 if it faces away.
-float sunVisibility(Surface s, float dither) {
-    if (view.views == 1 || dot(s.normal, sunDirection()) <= 0.0) return 0.0;
-    int cascade = cascadeAt(s.position, dither);
-    if (cascade < CASCADE_COUNT) return cascadeLight(cascade, s.position, s.normal);
-    return occluded(rayOrigin(s.position, s.normal), sunDirection(), RAY_END, SHARP) ? 0.0 : 1.0;
+float sunVisibility(vec3 p, vec3 normal, float dither) {
+    if (view.views == 1 || dot(normal, sunDirection()) <= 0.0) return 0.0;
+    int cascade = cascadeAt(p, dither);
+    if (cascade < CASCADE_COUNT) return cascadeLight(cascade, p, normal);
+    return occluded(rayOrigin(p, normal), sunDirection(), RAY_END, SHARP) ? 0.0 : 1.0;
 }
 
 #endif

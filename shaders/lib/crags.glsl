@@ -24,10 +24,13 @@ struct Crags {
     vec3 gradient;
 };
 
+// The finest detail of rock and of snow, as shifts of PLACE_UNIT: 6 cm and 2 mm.
+const float CRAG_SHIFT = 8.0, GRAIN_SHIFT = 3.0;
+
 // Octaves fade in and out with distance, so that none is finer than two pixels.
-Crags cragsAt(vec3 p) {
+Crags cragsAt(vec3 p, float finest) {
     const int octaves = 5;
-    const float finest = 8.0, coarsest = 24.0; // as shifts: 6 cm and 4 km
+    const float coarsest = 24.0; // 4 km
     // Thin, tilted beds. Whole numbers keep the lattice fixed to the world.
     const mat3 beds = mat3(2, 1, -1, 0, 3, 1, 1, -1, 2);
     uvec3 w = uvec3(view.eye + ivec3((p + view.eyeRest) / PLACE_UNIT));

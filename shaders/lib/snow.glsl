@@ -55,14 +55,15 @@ int stepAt(float dist) {
 struct SnowTexel {
     vec2 slope;  // rise per metre along X and Z
     float depth; // of the snow
+    float exposure; // from -1, powder in a hollow, to 1, a crest that the wind has packed
 };
 
-vec3 unpackTexel(int address) {
+vec4 unpackTexel(int address) {
     uvec2 words = tileTexels[address];
-    return vec3(unpackHalf2x16(words.x), uintBitsToFloat(words.y));
+    return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
 }
 
-vec3 levelTexel(int level, vec2 xz) {
+vec4 levelTexel(int level, vec2 xz) {
     vec2 at = xz / cellSize(level) + lod.levels[level].eyeRest;
     vec2 corner = floor(at), f = at - corner;
     ivec2 vertex = ivec2(corner) + lod.levels[level].eye;
@@ -76,12 +77,12 @@ SnowTexel snowAt(vec2 xz) {
     xz = clamp(xz, lod.low, lod.high);
     float dist = lodDistance(xz);
     int step = stepAt(dist), level = lod.steps[step].level;
-    vec3 texel = levelTexel(level, xz);
+    vec4 texel = levelTexel(level, xz);
     float morph = morphAt(step, dist);
     if (morph > 0.0 && lod.steps[step + 1].level != level) {
         texel = mix(texel, levelTexel(level + 1, xz), morph);
     }
-    return SnowTexel(texel.xy, texel.z);
+    return SnowTexel(texel.xy, texel.z, texel.w);
 }
 
 #endif

@@ -1,5 +1,6 @@
 // Materials: what a point on the snow, a body or a prop looks like. The real-time
-// passes and the reference share them. Every surface is Lambertian.
+// passes and the reference share them. Every surface is Lambertian, but for
+// the finish of snow.
 #ifndef LIB_SURFACE
 #define LIB_SURFACE
 #include "lib/bodies.glsl"
@@ -14,12 +15,16 @@ struct Surface {
     vec3 emission; // cd/m²
     float snow;    // depth of the snow, in metres; 0 on anything else
     uint object;   // OBJECT_SKY when there is no surface
+    float snowShare; // how much of it takes the finish of snow, in lib/finish.glsl
+    float exposure;  // to the wind, as in SnowTexel
 };
 
 const vec3 CLAY_ALBEDO = vec3(0.8);
 const vec3 SNOW_ALBEDO = vec3(0.90, 0.92, 0.94);
 const vec3 DARK_ROCK = vec3(0.070, 0.066, 0.066);
 const vec3 PALE_ROCK = vec3(0.230, 0.205, 0.180);
+const vec3 SOIL = vec3(0.075, 0.058, 0.042);
+const vec3 DEAD_GRASS = vec3(0.190, 0.155, 0.085);
 
 float steepness(vec3 normal) {
     return 1.0 - smoothstep(0.68, 0.86, normal.y); // from 31° to 47°
@@ -43,22 +48,26 @@ vec3 groundAlbedo(float snowShare, float pallor) {
 Surface snowSurface(vec3 p) {
     SnowTexel t = snowAt(p.xz);
     vec3 normal = normalize(vec3(-t.slope.x, 1.0, -t.slope.y));
-    vec3 albedo = groundAlbedo(smoothstep(0.0, 2.0 * HALF_BURIED, burial(t.depth, normal)), 0.0);
-    return Surface(p, normal, view.clay != 0u ? CLAY_ALBEDO : albedo, vec3(0), t.depth, OBJECT_SNOW);
+    if (view.clay != 0u) return Surface(p, normal, CLAY_ALBEDO, vec3(0), t.depth, OBJECT_SNOW, 0.0, 0.0);
+    float share = smoothstep(0.0, 2.0 * HALF_BURIED, burial(t.depth, normal));
+    return Surface(p, normal, groundAlbedo(share, 0.0), vec3(0), t.depth, OBJECT_SNOW, share, t.exposure);
 }
 
 // Adds crags to the ground wherever the snow is thin.
 Surface withCrags(Surface s) {
     float buried = burial(s.snow, s.normal);
     if (buried > ALL_BURIED) return s;
-    Crags crags = cragsAt(s.position);
+    Crags crags = cragsAt(s.position, CRAG_SHIFT);
     vec3 rock = normalize(s.normal - 0.55 * (crags.gradient - s.normal * dot(crags.gradient, s.normal)));
 
     // Snow lodges on ledges and in cracks, and falls off cliffs.
     float lodged = 2.4 * (rock.y - s.normal.y) - 0.3 * crags.height + 1.2 * min(s.normal.y - 0.5, 0.0);
     lodged *= mix(0.4, 1.0, steepness(s.normal)) * (1.0 - smoothstep(1.0, ALL_BURIED, buried));
     float share = smoothstep(-0.12, 0.12, buried - HALF_BURIED + lodged) * saturate(40.0 * buried);
-    s.albedo = groundAlbedo(share, 0.25 * crags.height);
+    // Gentle ground is soil and dead grass.
+    vec3 soil = mix(SOIL, DEAD_GRASS, saturate(0.5 + 0.4 * crags.height));
+    s.albedo = mix(mix(soil, SNOW_ALBEDO, share), groundAlbedo(share, 0.25 * crags.height), steepness(s.normal));
+    s.snowShare = share;
     s.normal = normalize(mix(rock, s.normal, share * mix(0.5, 1.0, buried / ALL_BURIED)));
     return s;
 }
@@ -72,18 +81,18 @@ Surface seenSnowSurface(vec3 p) {
 Surface bodySurface(int index, uint face, vec3 p) {
     vec3 normal, albedo, emission;
     bodyLook(index, face, p, normal, albedo, emission);
-    return Surface(p, normal, view.clay != 0u ? CLAY_ALBEDO : albedo, emission, 0.0, OBJECT_BODIES + uint(index));
+    return Surface(p, normal, view.clay != 0u ? CLAY_ALBEDO : albedo, emission, 0.0, OBJECT_BODIES + uint(index), 0.0, 0.0);
 }
 
 // A point on a prop's triangle, as a ray along dir finds it.
 Surface propSurface(int instance, uint triangle, vec3 p, vec3 dir) {
     PropLook look = propLook(instance, triangle, p, dir);
     return Surface(p, look.normal, view.clay != 0u ? CLAY_ALBEDO : look.albedo, look.emission, 0.0,
-                   OBJECT_PROPS + uint(instance));
+                   OBJECT_PROPS + uint(instance), 0.0, 0.0);
 }
 
 Surface noSurface() {
-    return Surface(vec3(0), vec3(0), vec3(0), vec3(0), 0.0, OBJECT_SKY);
+    return Surface(vec3(0), vec3(0), vec3(0), vec3(0), 0.0, OBJECT_SKY, 0.0, 0.0);
 }
 
 bool isProp(uint object) {

@@ -4,6 +4,7 @@
 #version 460
 #include "layout/shade.glsl"
 #include "lib/cascades.glsl"
+#include "lib/finish.glsl"
 #include "lib/lighting.glsl"
 #include "lib/visibility.glsl"
 
@@ -28,9 +29,10 @@ float dither(ivec2 pixel) {
 
 vec3 radiance(ivec2 pixel, Surface s, vec3 dir) {
     if (s.object == OBJECT_SKY) return skyRadiance(dir) + sunDisc(dir);
-    float facing = max(dot(s.normal, sunDirection()), 0.0);
-    vec3 sun = sunIlluminance(s.position.y) * (facing * sunVisibility(s, dither(pixel)) / PI);
-    return aerial(s.albedo * (resolveLighting(pixel, s) + sun) + s.emission, dir, length(s.position));
+    Finish finish = finishOf(s, -dir, sunDirection());
+    float sunlit = sunVisibility(finish.soakedPosition, finish.soakedNormal, dither(pixel));
+    vec3 sun = sunIlluminance(s.position.y) * finish.sun * sunlit;
+    return aerial(s.albedo * finish.gain * resolveLighting(pixel, s) + sun + s.emission, dir, length(s.position));
 }
 
 // A Catmull-Rom sample from five bilinear ones, so that motion does not blur.

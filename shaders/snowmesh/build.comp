@@ -26,6 +26,12 @@ float rise(int from, int to, float amount) {
            snowDepth(columns[to], amount) - snowDepth(columns[from], amount);
 }
 
+// The wind packs the crests of dunes and whatever it scours, and drops powder in their lee.
+float exposure(Column c) {
+    const float crest = 0.1; // metres of relief
+    return clamp(c.relief / crest + 1.5 * (1.0 - c.cover), -1.0, 1.0);
+}
+
 void buildVertex(TileJob job, ivec2 block, ivec2 inBlock) {
     ivec2 local = block * BLOCK_CELLS + inBlock, vertex = job.first + local;
     ivec2 owner = (vertex >> TILE_SHIFT) - (job.first >> TILE_SHIFT);
@@ -45,7 +51,7 @@ void buildVertex(TileJob job, ivec2 block, ivec2 inBlock) {
     int address = job.slot * TILE_VERTICES + local.y * TILE_SIDE + local.x;
     tileHeights[address] = height;
     const float steepest = 6e4; // that a half float holds
-    tileTexels[address] = uvec2(packHalf2x16(clamp(slope, -steepest, steepest)), floatBitsToUint(depth));
+    tileTexels[address] = uvec2(packHalf2x16(clamp(slope, -steepest, steepest)), packHalf2x16(vec2(depth, exposure(columns[at]))));
 }
 
 ivec2 joinSpans(ivec2 a, ivec2 b) {

@@ -1,6 +1,7 @@
 // One invocation traces one given ray, for tests and benchmarks.
 #version 460
 #include "layout/probe.glsl"
+#include "lib/finish.glsl"
 #include "trace/trace.glsl"
 
 layout(local_size_x = 64) in;
@@ -20,7 +21,13 @@ void main() {
     } else if (PROBE == PROBE_SURFACE) {
         Surface s = traceSurface(ray.origin, ray.direction, SHARP);
         hits[i] = ProbeHit(distance(s.position, ray.origin), s.object);
-    } else {
+    } else if (PROBE == PROBE_SHADOW) {
         hits[i] = ProbeHit(0.0, occluded(ray.origin, ray.direction, ray.end, SHARP) ? OBJECT_SNOW : OBJECT_SKY);
+    } else {
+        Surface s = snowSurface(ray.origin);
+        s.exposure = ray.end;
+        Finish finish = finishOf(s, -normalize(s.position), ray.direction);
+        vec3 colour = PROBE == PROBE_SUN_FINISH ? finish.sun : finish.gain * s.albedo;
+        hits[i] = ProbeHit(max(colour.r, max(colour.g, colour.b)), s.object);
     }
 }
