@@ -141,7 +141,7 @@ func (s *sketch) steps(p paint, x, half, landing float64) {
 // wallLantern hangs a lantern from a bracket.
 func (s *sketch) wallLantern(x, y, candela float64) {
 	const size, reach = 0.11, 0.42
-	s.lantern(vec{x, y, reach}, size, candela, 4)
+	s.lantern(iron, vec{x, y, reach}, size, candela, 4)
 	y += lanternTop * size
 	s.only(upTo1, func() { s.beam(iron, vec{x, y, 0}, vec{x, y, reach + 0.06}, 0.025, 0.025, back) })
 }

@@ -19,7 +19,7 @@ const (
 	// maxBins is the most candidate slabs per axis in the surface area heuristic.
 	maxBins = 16
 	// A node with many times this number of boxes chooses its plane from a sample of them.
-	sampleSize = 512
+	sampleSize = 64
 )
 
 // Box is an axis-aligned box.
@@ -184,10 +184,10 @@ func splitByArea(items []item) int {
 	plane := bestSlabs.low + int32((int64(bestBin)<<slabBits-1)/bestSlabs.scale)
 	left := 0
 	for i := range items {
-		if items[i].centre[bestAxis] <= plane {
-			items[i], items[left] = items[left], items[i]
-			left++
-		}
+		// Swapping an item of the right does no harm, and spares a branch that cannot be predicted.
+		goesLeft := int(uint32(items[i].centre[bestAxis]-plane-1) >> 31)
+		items[i], items[left] = items[left], items[i]
+		left += goesLeft
 	}
 	return left
 }

@@ -207,12 +207,11 @@ func (s *sketch) bulb(skin paint, y, radius float64) float64 {
 	shape := []ring{{0.62, 0}, {0.88, 0.2}, {1, 0.48}, {0.95, 0.76}, {0.76, 1.02}, {0.48, 1.24}, {0.25, 1.48}, {0.1, 1.8}, {0, 2.2}}
 	cover := []float64{-0.1, -0.1, -0.07, -0.015, 0.07, 0.08, 0.02, -0.05, 0}
 	salt := s.between(0, 1000)
-	for _, detail := range []struct {
-		levels levels
-		sides  int
-	}{{upTo1, 24}, {^upTo1, 8}} {
-		n := detail.sides
-		s.only(detail.levels, func() {
+	for lod, n := range []int{24, 16, 8, 5} {
+		if radius < 1 {
+			n = max(n/2, 3)
+		}
+		s.only(1<<lod, func() {
 			s.grid(skin, n+1, len(shape), true, func(c, r int) point {
 				at := heading(turn * ratio(c%n, n)).times(radius * shape[r].radius).raised(y + radius*shape[r].y)
 				return point{vec: at, u: skin.pattern.metres * math.Ceil(3*radius) * ratio(c, n), v: 0.33 * radius * float64(r)}
@@ -233,6 +232,7 @@ func (c chapel) spire(s *sketch) float64 {
 	r, height := c.tower, c.tower*s.between(4, 5)
 	skin := paint{pattern: shingles, albedo: pick(s, vec{0.22, 0.06, 0.04}, vec{0.08, 0.2, 0.16}, vec{0.1, 0.085, 0.075})}
 	s.prism(skin, vec{}, 8, ring{1.05 * r, 0.1}, ring{0.76 * r, 1.3}, ring{0, height})
+	s.lathe(snow, vec{}, 16, ring{1.15 * r, 0.25}, ring{0.98 * r, 0.8}, ring{0.72 * r, 1.45})
 	return height - 0.3
 }
 

@@ -4,7 +4,7 @@ package mesh
 // heights, so that panels of any seeds line up into an evenly spaced fence.
 func drawFence(s *sketch) {
 	const half, sunk, postRadius = 1.25, 0.8, 0.07
-	s.errors = []float32{0, 0.025, 0.09}
+	s.errors = []float32{0, 0.03, 0.1}
 	s.stands(half, postRadius, sunk)
 	wood := paint{pattern: timber, albedo: vec{0.17, 0.105, 0.06}.mix(vec{0.19, 0.16, 0.13}, s.between(0, 1))}
 	pole := func(a, b vec, radius float64) {
@@ -16,9 +16,11 @@ func drawFence(s *sketch) {
 	for _, x := range []float64{-half / 2, half / 2} {
 		head := vec{x + s.jitter(0.06), s.between(1.42, 1.56), s.jitter(0.02)}
 		pole(vec{x, -sunk, 0}, head, postRadius*s.between(0.9, 1.15))
-		depth := s.between(0.1, 0.17)
+		depth := s.between(0.08, 0.14)
 		s.only(lod0, func() { s.cushion(head.raised(-0.01), 1.3*postRadius, depth, 8) })
-		s.only(lod1, func() { s.lathe(snow, head, 4, ring{1.5 * postRadius, 0}, ring{0, 1.3 * depth}) })
+		s.only(lod1, func() {
+			s.lathe(snow, head, 5, ring{1.4 * postRadius, 0}, ring{1.1 * postRadius, 0.7 * depth}, ring{0, depth})
+		})
 	}
 	for _, y := range []float64{0.48, 0.86, 1.24} {
 		const z = 0.09

@@ -21,7 +21,7 @@ func (c cabin) window(s *sketch, x, y, half, height float64, street bool) {
 		s.polygon(glass(vec{}, 0), o...)
 	case street:
 		curtain := pane
-		curtain.glow = vec{0.62 * pane.glow.x, 0.4 * pane.glow.y, 0.25 * pane.glow.z}
+		curtain.glow = vec{0.5 * pane.glow.x, 0.3 * pane.glow.y, 0.2 * pane.glow.z}
 		drawn := s.between(0.28, 0.44)
 		a, b := o[3].mix(o[2], drawn), o[2].mix(o[3], drawn)
 		s.polygon(pane, o[0], o[1], b, a)
@@ -80,7 +80,7 @@ func (c cabin) door(s *sketch, x float64) {
 	if x > 0 {
 		side = -1
 	}
-	s.wallLantern(x+side*0.9, floorLevel+1.85, s.between(10, 20))
+	s.wallLantern(x+side*0.9, floorLevel+1.85, s.between(14, 26))
 }
 
 // railing runs along X at z, on a floor at y. It is of boards that are sawn to a waist.
@@ -104,7 +104,7 @@ func (c cabin) railing(s *sketch, x0, x1, y, z float64) {
 		s.panel(c.trim.times(0.8), x0, y-0.2, x1, y+height, z)
 		s.panel(c.trim.times(0.8), x1, y, x0, y+height, z-0.02)
 	})
-	s.ledge(x0-0.02, z-0.1, x1+0.02, z+0.1, y+height+0.07, 0.13)
+	s.ledge(x0-0.02, z-0.1, x1+0.02, z+0.1, y+height+0.06, 0.14)
 }
 
 // enclosure is a floor at y with a railing at each end.

@@ -9,7 +9,7 @@ var flames = []vec{{1.85, 0.83, 0.17}, {1.7, 0.86, 0.26}, {1.58, 0.89, 0.36}, {1
 const lanternTop = 1.9
 
 // lantern draws an open cage with a hood around a light. size is half the cage's width.
-func (s *sketch) lantern(at vec, size, candela float64, sides int) {
+func (s *sketch) lantern(metal paint, at vec, size, candela float64, sides int) {
 	s.light(at, pick(s, flames...).times(candela), 0.38*size)
 	s.only(upTo1, func() {
 		for i := range sides {
@@ -18,12 +18,12 @@ func (s *sketch) lantern(at vec, size, candela float64, sides int) {
 				return at.add(heading(turn * (float64(i) + 0.5) / float64(sides)).times(radius * size)).raised(y * size)
 			}
 			bar := 0.09 * size
-			s.beam(iron, corner(i, 0.58, -1.1), corner(i, 0.95, 0.85), bar, bar, ends)
-			s.only(lod0, func() { s.beam(iron, corner(i, 0.58, -1.1), corner(i+1, 0.58, -1.1), bar, bar, ends) })
+			s.beam(metal, corner(i, 0.58, -1.1), corner(i, 0.95, 0.85), bar, bar, ends)
+			s.only(lod0, func() { s.beam(metal, corner(i, 0.58, -1.1), corner(i+1, 0.58, -1.1), bar, bar, ends) })
 		}
 	})
 	s.only(upTo2, func() {
-		s.prism(iron, at, sides, ring{0, 0.95 * size}, ring{1.2 * size, 0.8 * size}, ring{0.45 * size, 1.4 * size}, ring{0, (lanternTop + 0.2) * size})
+		s.prism(metal, at, sides, ring{0, 0.95 * size}, ring{1.2 * size, 0.8 * size}, ring{0.45 * size, 1.4 * size}, ring{0, (lanternTop + 0.2) * size})
 	})
 }
 
@@ -31,11 +31,13 @@ func drawLampPost(s *sketch) {
 	s.errors = []float32{0, 0.02, 0.08}
 	s.stands(0.14, 0.14, 1)
 	height, size := s.between(3.5, 4.2), s.between(0.18, 0.21)
-	metal := paint{albedo: pick(s, iron.albedo, vec{0.015, 0.04, 0.028}, vec{0.04, 0.028, 0.02})}
+	metal := paint{albedo: pick(s, iron.albedo, vec{0.012, 0.028, 0.02}, vec{0.04, 0.028, 0.02})}
+	sides := pick(s, 4, 6)
 	light := vec{y: height + 1.9*size}
 	if s.chance(0.65) {
 		light = s.crook(metal, height, size)
 	} else {
+		sides = 4
 		s.cradle(metal, height, size)
 	}
 	collar := s.between(1.1, 1.45)
@@ -48,9 +50,9 @@ func drawLampPost(s *sketch) {
 		s.lathe(metal, vec{}, 5, ring{0.14, -1}, ring{0.13, 0.72}, ring{0.06, collar + 0.1}, ring{0.035, height})
 	})
 	s.only(lod2, func() { s.lathe(metal, vec{}, 3, ring{0.14, -1}, ring{0.04, height}) })
-	s.lantern(light, size, s.between(40, 90), pick(s, 4, 4, 6))
-	hood := light.raised(0.9 * size)
-	s.only(lod0, func() { s.cushion(hood, 1.22*size, 1.0*size, 10) })
+	s.lantern(metal, light, size, s.between(40, 90), sides)
+	hood := light.raised(0.84 * size)
+	s.only(lod0, func() { s.cushion(hood, 1.28*size, 1.05*size, 10) })
 	s.only(lod1|lod2, func() { s.lathe(snow, hood, 5, ring{1.4 * size, 0}, ring{0, 1.3 * size}) })
 }
 

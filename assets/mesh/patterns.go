@@ -50,24 +50,32 @@ var (
 	}}
 
 	granite = &pattern{side: 128, metres: 1.7, colour: func(u, v float64) vec {
-		stone := grey(0.6 + 0.14*noise(u, v, 4, 8) + 0.12*noise(u, v, 16, 32) + 0.14*noise(u, v, 64, 64))
-		lichen := ramp(0.55, 0.75, noise(v, u, 8, 8)+0.4*noise(u, v, 32, 32))
-		return stone.mix(vec{0.85, 0.85, 0.62}, 0.7*lichen)
+		crack := ramp(0, 0.07, math.Abs(noise(u+v, v, 2, 4)+0.2*noise(u, v, 16, 16)))
+		stone := grey((0.6 + 0.14*noise(u, v+u, 4, 8) + 0.12*noise(u, v+u, 16, 32) + 0.16*noise(u, v, 128, 128)) * mix(0.5, 1, crack))
+		lichen := ramp(0.55, 0.75, noise(v, u, 16, 16)+0.4*noise(u, v, 32, 32))
+		return stone.mix(vec{0.85, 0.85, 0.62}, 0.4*lichen)
 	}}
 
-	// A bough is mapped onto the disc in the unit square. These two hold their true colours.
-	needles = &pattern{side: 128, metres: 1, colour: spray}
+	// Its twigs run along v.
+	needles = &pattern{side: 128, metres: 0.8, colour: func(u, v float64) vec { return twigs(u, v, u, v, 8).times(2) }}
 
-	ladenBough = &pattern{side: 256, metres: 1, colour: func(u, v float64) vec {
-		r, angle := polar(u, v)
-		edge := r + 0.16*noise(angle, r/4, 16, 4) + 0.1*noise(u, v, 16, 16) + 0.05*noise(angle, r/2, 128, 16)
-		cover := ramp(0.62, 0.58, edge)
-		if cover == 1 {
-			return snow.albedo
-		}
-		return spray(u, v).mix(snow.albedo, cover)
-	}}
+	// The second also shows the fringe of twigs, for boughs that have no triangles for it.
+	ladenBough   = &pattern{side: 256, metres: 1, colour: func(u, v float64) vec { return boughTop(u, v, 1) }}
+	fringedBough = &pattern{side: 64, metres: 1, colour: func(u, v float64) vec { return boughTop(u, v, 0.72) }}
 )
+
+// boughTop is lobes of snow on twigs, on the disc in the unit square. Its colours are true albedos.
+func boughTop(u, v, snowRadius float64) vec {
+	r, angle := polar(u, v)
+	lobes := math.Sqrt(math.Abs(noise(angle, r/4, 16, 4))) + 0.7*math.Abs(noise(u, v, 8, 8))
+	depth := 0.27 + 0.55*lobes + 0.06*noise(u, v, 32, 32) + 0.03*noise(u, v, 128, 128) - r/snowRadius
+	// Snow darkens where it thins and curls under, which makes its lobes look round.
+	white := snow.albedo.mix(vec{0.45, 0.51, 0.56}, ramp(0.2, -0.04, depth))
+	if depth > 0.015 {
+		return white
+	}
+	return twigs(angle+1, r, u, v, 32).mix(white, ramp(-0.015, 0.015, depth))
+}
 
 func split(x float64) (whole int, fraction float64) { return int(x), x - math.Floor(x) }
 
@@ -83,10 +91,13 @@ func grain(u, v float64) float64 {
 	return (0.7 + 0.13*noise(u, v, 1, 16) + 0.16*noise(u, v, 4, 64)) * (1 - 0.6*crack)
 }
 
-// spray is frosted twigs that fan out from the centre.
-func spray(u, v float64) vec {
-	r, angle := polar(u, v)
-	twig := ramp(-0.5, 0.7, noise(angle, r/2, 64, 8)+0.6*noise(u, v, 64, 64))
-	frost := ramp(0.45, 0.9, noise(angle, r/2, 128, 32))
-	return vec{0.008, 0.02, 0.013}.mix(vec{0.045, 0.1, 0.05}, twig).mix(vec{0.3, 0.38, 0.36}, 0.6*twig*frost)
+// twigs is count frosted shoots side by side, with needles set like herringbone. The shoots lie
+// across x and run along y; the frost follows u and v.
+func twigs(x, y, u, v float64, count int) vec {
+	twig, across := split(float64(count)*x + 0.5*noise(u, v, 8, 4) + float64(count))
+	fromStem := 2 * math.Abs(across-0.5)
+	needle := noise(ratio(twig, count), y-0.05*fromStem, count, 64)
+	light := ramp(1, 0.3, fromStem-0.35*needle) * (0.75 + 0.25*needle) * mix(0.5, 1, hash(twig%count, 5))
+	frost := ramp(0.45, 0.85, noise(u, v, 16, 8)+0.4*needle) * light
+	return vec{0.008, 0.016, 0.012}.mix(vec{0.045, 0.09, 0.052}, light).mix(vec{0.45, 0.5, 0.5}, frost)
 }

@@ -7,7 +7,7 @@ type spruce struct {
 	height, skirt float64 // of its tip and its lowest boughs
 	spread        float64 // the length of those boughs
 	lean          vec     // of its tip
-	vigour        float64 // scales its albedo
+	tone          float64 // scales its albedo
 }
 
 // axis is the centre of the trunk at a share t of the crown's height.
@@ -18,10 +18,14 @@ func (p spruce) reach(t float64) float64 {
 	return p.spread * (0.07 + 0.93*math.Pow(1-t, 0.9)) * mix(0.85, 1, ramp(0, 0.12, t))
 }
 
+// farCrown is the albedo at which a plain cone is as bright as a crown of boughs, which shade one
+// another. A forest then keeps its tone with distance.
+var farCrown = vec{0.28, 0.305, 0.305}
+
 func drawPine(s *sketch) {
-	p := spruce{height: s.between(8, 20), lean: vec{s.jitter(0.3), 0, s.jitter(0.3)}, vigour: s.between(0.9, 1)}
+	p := spruce{height: s.between(8, 20), lean: vec{s.jitter(0.3), 0, s.jitter(0.3)}, tone: s.between(0.9, 1)}
 	p.spread = (0.9 + 0.15*p.height) * s.between(0.88, 1.15)
-	p.skirt = 0.9 + p.spread*s.between(0.45, 0.65)
+	p.skirt = 0.9 + p.spread*s.between(0.38, 0.6)
 	size := float32(p.spread)
 	s.errors = []float32{0, 0.05 * size, 0.15 * size, 0.35 * size, 0.7 * size}
 	girth := 0.08 + 0.013*p.height
@@ -32,7 +36,7 @@ func drawPine(s *sketch) {
 		s.lathe(trunk, vec{}, 7, ring{1.5 * girth, -foundation}, ring{girth, 1}, ring{0.8 * girth, p.skirt + 1})
 	})
 	s.only(lod1|lod2, func() { s.lathe(trunk, vec{}, 3, ring{1.6 * girth, -foundation}, ring{girth, p.skirt + 1}) })
-	s.only(lod0, func() { p.heart(s, 6, 5) })
+	s.only(lod0, func() { p.heart(s, 6, 3) })
 	s.only(lod1|lod2, func() { p.heart(s, 4, 1) })
 	s.only(upTo1, func() { p.leader(s) })
 	p.boughs(s)
@@ -42,12 +46,12 @@ func drawPine(s *sketch) {
 
 // heart fills the crown with the dark twigs that the boughs grow out of.
 func (p spruce) heart(s *sketch, sides, rows int) {
-	s.grid(paint{pattern: needles, albedo: vec{0.014, 0.028, 0.018}}, sides+1, rows+2, true, func(c, r int) point {
+	s.grid(paint{pattern: needles, albedo: foliage.times(0.5)}, sides+1, rows+2, true, func(c, r int) point {
 		if r == 0 {
 			return point{vec: p.axis(0)}
 		}
 		t := ratio(r-1, rows)
-		at := p.axis(0.97 * t).add(heading(turn*ratio(c%sides, sides) + t).times(0.42 * p.spread * (1 - t)))
+		at := p.axis(0.97 * t).add(heading(turn*ratio(c%sides, sides) + t).times(0.45 * p.spread * (1 - t)))
 		return point{vec: at.raised(-0.15 * p.spread * (1 - t)), u: float64(c), v: at.y}
 	})
 }
@@ -60,90 +64,39 @@ func (p spruce) leader(s *sketch) {
 // boughs winds them up the trunk by the golden angle, smaller and closer towards the top.
 func (p spruce) boughs(s *sketch) {
 	const (
-		count  = 112
-		golden = 2.399963
-		sparse = 4 // one bough in this many is left in LOD 2
+		count, large = 122, 66
+		golden       = 2.399963
+		sparse       = 4 // one bough in this many is left in LOD 2
 	)
 	start := s.between(0, turn)
 	for i := range count {
-		t := 0.985 * math.Pow(ratio(i, count-1), 1.08)
-		b := bough{root: p.axis(t), length: p.reach(t) * s.between(0.75, 1.15), vigour: p.vigour, twist: s.between(0, turn)}
-		b.width = (0.12*p.spread + 0.3*b.length) * s.between(0.8, 1.15) * mix(1, 0.6, t*t)
-		b.droop = b.length*s.between(0.5, 0.8) + 0.25*t
+		t := 0.985 * math.Pow(ratio(i, count-1), 1.2)
+		b := bough{length: p.reach(t) * s.between(0.68, 1.15), tone: p.tone, twist: s.between(0, turn)}
+		b.width = (0.13*p.spread + 0.17*b.length) * s.between(0.75, 1.2) * mix(1, 0.5, t*t)
+		b.droop = b.length*s.between(0.4, 0.75) + 0.2*t
+		b.twig = 0.53 * math.Sqrt(b.width*p.spread)
 		b.roll, b.salt = s.jitter(0.3), s.random.IntN(1<<20)
-		fingers := 5
-		if t > 0.6 {
-			fingers = 3
-		}
-		s.at(b.root, start+golden*float64(i)+s.jitter(0.35), func() {
-			s.only(lod0, func() { b.draw(s, fingers) })
-			s.only(lod1, func() { b.draw(s, 0) })
+		s.at(p.axis(t), start+golden*float64(i)+s.jitter(0.3), func() {
+			s.only(lod0, func() {
+				if i < large {
+					b.draw(s, roundPaw, 8)
+				} else {
+					b.draw(s, smallPaw, 3)
+				}
+			})
+			s.only(lod1, func() { b.draw(s, kitePaw, 0) })
 		})
 		if i%sparse == 0 {
-			b.width, b.droop, b.length = 1.9*b.width, 1.25*b.droop+0.3, 1.08*p.reach(t)
-			s.at(b.root.raised(0.4), start+golden*float64(i/sparse), func() { s.only(lod2, func() { b.draw(s, 0) }) })
-		}
-	}
-}
-
-// bough is a paw of twigs that reaches along +Z and droops under its pillow of snow.
-type bough struct {
-	root                 vec
-	length, width, droop float64
-	roll, twist, vigour  float64 // twist turns its texture
-	salt                 int
-}
-
-// surface bends a point of the flat paw, whose root is at z = 0, tip at z = 1 and sides at x = ±1.
-func (b bough) surface(x, z float64) vec {
-	return vec{x * b.width, -b.droop*z*(0.25+0.75*z) - b.width*(0.55*x*x+b.roll*x), z * b.length}
-}
-
-// draw fans triangles from the pillow's top, and from a point beneath it, to an outline with a
-// number of pointed fingers. With none, the outline is a kite of about the same area.
-func (b bough) draw(s *sketch, fingers int) {
-	const palm = 0.58
-	type corner struct{ x, z, disc float64 }
-	outline := []corner{{0, 0, 0.8}, {-0.95, 0.7, 1}, {0, 1.02, 1}, {0.95, 0.7, 1}}
-	if fingers > 0 {
-		outline = outline[:1]
-		for i := range 2*fingers - 1 {
-			d, r := heading(mix(-1.65, 1.65, ratio(i, 2*fingers-2))), mix(0.95, 1.3, hash(b.salt, i))
-			disc := 1.0
-			if i%2 == 1 {
-				r, disc = 0.68, 0.68
-			}
-			outline = append(outline, corner{d.x * r, palm + d.z*r*(1-palm), disc})
-		}
-	}
-	n := uint32(len(outline))
-	centre := b.surface(0, palm)
-	outwards := vec{0, b.length, b.droop}.unit()
-	for _, side := range []struct {
-		pattern    *pattern
-		sign, lift float64
-	}{{ladenBough, 1, 0.16 * b.width}, {needles, -1, -0.3 * b.width}} {
-		_, mean := side.pattern.texture()
-		s.use(paint{pattern: side.pattern, albedo: mean.times(b.vigour)})
-		hub := s.vertex(point{vec: centre.add(outwards.times(side.lift)), u: 0.5, v: 0.5}, outwards.times(side.sign))
-		for i, c := range outline {
-			at, d := b.surface(c.x, c.z), heading(b.twist+turn*ratio(i, len(outline))).times(0.49*c.disc)
-			normal := outwards.times(side.sign).add(at.sub(centre).unit().times(0.9)).unit()
-			s.vertex(point{vec: at, u: 0.5 + d.x, v: 0.5 + d.z}, normal)
-		}
-		for i := range n {
-			if p, q := hub+1+i, hub+1+(i+1)%n; side.sign > 0 {
-				s.triangle(hub, p, q)
-			} else {
-				s.triangle(hub, q, p)
-			}
+			b.width, b.droop, b.length = 1.8*b.width, 1.2*b.droop+0.3, 0.95*p.reach(t)
+			b.tone *= 0.92 // few boughs shade one another less
+			s.at(p.axis(t).raised(0.4), start+golden*float64(i/sparse), func() { s.only(lod2, func() { b.draw(s, kitePaw, 0) }) })
 		}
 	}
 }
 
 // tiers stands in for the crown from afar, with cones that have its area and mean colour.
 func (p spruce) tiers(s *sketch, count, sides int) {
-	s.use(paint{albedo: vec{0.3, 0.32, 0.32}.times(p.vigour)})
+	s.use(paint{albedo: farCrown.times(p.tone)})
 	for tier := range count {
 		t := ratio(tier, count)
 		base := p.axis(t).raised(-0.55 * p.reach(t))

@@ -21,20 +21,26 @@ func (b boulder) surface(d vec) vec {
 
 // snowCap is a second shell, which lies inside the stone except on top.
 func (b boulder) snowCap(d vec) vec {
-	cover := ramp(0.4, 0.72, d.y+0.2*bumps(2*d.x-b.salt, 2*d.z))
-	p, centre := b.surface(d), vec{y: 0.55 * b.size.y}
-	return centre.mix(p, mix(0.75, 1, ramp(0, 0.45, d.y))).raised(mix(-0.1, 0.2, cover) * b.size.y)
+	cover := ramp(0.45, 0.75, d.y+0.27*bumps(2*d.x-b.salt, 2*d.z))
+	// Snow rounds off the edges beneath it.
+	var p vec
+	for i := range 4 {
+		p = p.add(b.surface(d.add(heading(turn * ratio(i, 4)).times(0.15)).unit()).times(0.25))
+	}
+	centre := vec{y: 0.55 * b.size.y}
+	return centre.mix(p, mix(0.75, 1.04, ramp(0, 0.45, d.y))).raised(mix(-0.12, 0.15, cover) * b.size.y)
 }
 
 func drawRock(s *sketch) {
 	b := boulder{size: vec{s.between(1.1, 1.9), s.between(1.1, 1.6), s.between(1, 1.6)}, salt: s.between(0, 1000)}
 	const breaks = 14
+	b.breaks = []vec{{s.jitter(0.25), 1.4, s.jitter(0.25)}} // a top for the snow to lie on
 	for i := range breaks {
 		y := 1 - 2*(float64(i)+s.between(0, 1))/breaks
 		normal := heading(2.4*float64(i) + s.jitter(0.7)).times(math.Sqrt(1 - y*y)).raised(y)
 		b.breaks = append(b.breaks, normal.times(1/s.between(0.68, 0.95)))
 	}
-	stone := paint{pattern: granite, albedo: vec{0.2, 0.2, 0.21}.mix(vec{0.25, 0.21, 0.17}, s.between(0, 1))}
+	stone := paint{pattern: granite, albedo: vec{0.14, 0.145, 0.16}.mix(vec{0.2, 0.175, 0.15}, s.between(0, 1))}
 	s.errors = []float32{0, 0.08, 0.25, 0.6}
 	s.stands(0.8*b.size.x, 0.8*b.size.z, 0.3*b.size.y)
 	for lod, cuts := range []int{8, 4, 2, 1} {

@@ -3,6 +3,7 @@ package mesh
 import (
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -57,8 +58,16 @@ type sketch struct {
 
 func newSketch(seed uint64) *sketch {
 	const stream = 0x6669726e
-	return &sketch{random: rand.New(rand.NewPCG(seed, stream)), levels: everyLOD, out: vec{0, 0, 1}}
+	s := spareSketches.Get().(*sketch)
+	*s = sketch{
+		random: rand.New(rand.NewPCG(seed, stream)), levels: everyLOD, out: vec{0, 0, 1},
+		Mesh: Mesh{s.Vertices[:0], s.Triangles[:0]}, in: s.in[:0],
+	}
+	return s
 }
+
+// spareSketches keeps their lists, which would otherwise be grown again for every model.
+var spareSketches = sync.Pool{New: func() any { return new(sketch) }}
 
 func (s *sketch) between(lo, hi float64) float64 { return mix(lo, hi, s.random.Float64()) }
 func (s *sketch) jitter(most float64) float64    { return s.between(-most, most) }
@@ -156,7 +165,9 @@ func (s *sketch) stands(halfX, halfZ, depth float64) {
 	s.model.Footprint = Box{vec{-halfX, -depth, -halfZ}.double(), vec{halfX, 0, halfZ}.double()}
 }
 
+// finish returns the model, and ends the use of s.
 func (s *sketch) finish() *Model {
+	defer spareSketches.Put(s)
 	m := s.model
 	m.Bounds = emptyBox
 	for i, deviation := range s.errors {
@@ -171,8 +182,14 @@ func (s *sketch) finish() *Model {
 // extract returns the triangles of one LOD and the vertices that they use.
 func (s *sketch) extract(lod levels) Mesh {
 	var m Mesh
+	count := 0
+	for _, in := range s.in {
+		if in&lod != 0 {
+			count++
+		}
+	}
 	used, number := uint32(0), make([]uint32, len(s.Vertices)) // counted from 1
-	m.Triangles = make([]Triangle, 0, len(s.Triangles))
+	m.Triangles = make([]Triangle, 0, count)
 	for i, t := range s.Triangles {
 		if s.in[i]&lod == 0 {
 			continue
