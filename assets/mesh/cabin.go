@@ -80,7 +80,11 @@ func drawCabin(s *sketch) {
 		c.roof.bulbs(s)
 	}
 	c.purlins(s)
-	c.chimney(s)
+	side := pick(s, -1.0, 1.0)
+	c.chimney(s, side)
+	if c.storeys == 1 && s.chance(0.7) {
+		s.at(vec{z: s.jitter(0.3 * c.halfZ)}, -side*turn/4, func() { c.dormer(s) })
+	}
 }
 
 // wall draws a masonry base and the logs on it, which cross those of the next wall.
@@ -190,8 +194,8 @@ func (c cabin) purlins(s *sketch) {
 	})
 }
 
-func (c cabin) chimney(s *sketch) {
-	x, half := pick(s, -1.0, 1.0)*s.between(0.9, 0.5*c.halfX), s.between(0.32, 0.42)
+func (c cabin) chimney(s *sketch, side float64) {
+	x, half := side*s.between(0.9, 0.5*c.halfX), s.between(0.32, 0.42)
 	head := max(c.roof.under(x)+1.8, c.roof.ridge+s.between(0.7, 1.1))
 	slab := paint{albedo: grey(0.16)}
 	s.at(vec{x, head, s.jitter(0.55 * c.halfZ)}, 0, func() {
@@ -202,7 +206,33 @@ func (c cabin) chimney(s *sketch) {
 			s.box(slab, vec{-w, 0.18, -w}, vec{w, 0.25, w}, noFaces)
 		})
 		hat := drift{-w, -w, w, w, 0.32, flatBed(0.25), s.between(0, 1000)}
-		s.only(lod0, func() { s.drift(hat, 1, 1, roundRim) })
-		s.only(lod1|lod2, func() { s.drift(hat, 1, 1, plainRim) })
+		s.only(upTo1, func() { s.drift(hat, 1, 1, roundRim) })
+		s.only(lod2, func() { s.drift(hat, 1, 1, plainRim) })
 	})
+}
+
+// dormer is a window under a small gable, on the slope of the roof that falls towards +Z.
+func (c cabin) dormer(s *sketch) {
+	const half, reach, pitch = 0.7, 1.0, 0.55
+	z := c.halfX - 0.1
+	foot := c.roof.under(z)
+	sill := foot + roofThickness + c.roof.snowDepth + 0.1
+	eaves := sill + 0.7
+	ridge := eaves + pitch*half
+	rear := max((c.roof.ridge-ridge)/c.roof.slope, 0) // where its ridge meets the roof
+	boards := paint{pattern: planks, albedo: c.logs.albedo}
+	s.box(boards, vec{-half, foot, rear}, vec{half, eaves, z}, top|bottom|back)
+	s.polygon(boards, vec{0, ridge, z}, vec{-half, eaves, z}, vec{half, eaves, z})
+	s.at(vec{z: z - 0.07}, 0, func() { c.window(s, 0, sill, 0.36, 0.62, true) })
+	middle, length := (rear+z+0.4)/2, z+0.4-rear
+	for _, yaw := range []float64{0, math.Pi} {
+		s.at(vec{z: middle}, yaw, func() {
+			s.block(c.trim, vec{0, ridge, -length / 2}, vec{reach, -pitch * reach, 0}, vec{y: roofThickness}, vec{z: length}, left)
+		})
+	}
+	d := drift{-reach - 0.1, rear - 0.4, reach + 0.1, z + 0.5, 0.75 * c.roof.snowDepth, func(x, _ float64) float64 {
+		return ridge + roofThickness - pitch*math.Abs(x)
+	}, s.between(0, 1000)}
+	s.only(upTo1, func() { s.drift(d, 2, 2, roundRim) })
+	s.only(^upTo1, func() { s.drift(d, 2, 1, plainRim) })
 }

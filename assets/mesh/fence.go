@@ -22,9 +22,13 @@ func drawFence(s *sketch) {
 			s.lathe(snow, head, 5, ring{1.4 * postRadius, 0}, ring{1.1 * postRadius, 0.7 * depth}, ring{0, depth})
 		})
 	}
+	if s.chance(0.4) { // a brace
+		x := pick(s, -half, half) / 2
+		pole(vec{x, 0.2, -0.1}, vec{-x, 1.3, -0.1}, 0.04)
+	}
 	for _, y := range []float64{0.48, 0.86, 1.24} {
 		const z = 0.09
-		a, b, radius := vec{-half, y + s.jitter(0.025), z}, vec{half, y + s.jitter(0.025), z}, s.between(0.042, 0.056)
+		a, b, radius := vec{-half, y + s.jitter(0.035), z}, vec{half, y + s.jitter(0.035), z}, s.between(0.042, 0.056)
 		pole(a, b, radius)
 		d := drift{-half, z - radius, half, z + radius, 0.03 + y*s.between(0.04, 0.07), func(x, _ float64) float64 {
 			return mix(a.y, b.y, (x+half)/(2*half)) + 0.55*radius

@@ -133,7 +133,7 @@ func TestClustersAndLeavesHoldEveryTriangleOnce(t *testing.T) {
 
 func TestLODsGetCoarserWithinTheirBudgets(t *testing.T) {
 	budgets := map[string][2]int{ // of the first and the last LOD
-		"cabin": {3800, 150}, "chapel": {6200, 900}, "pine": {2048, 8}, "lamp-post": {750, 80}, "fence": {512, 80}, "rock": {1024, 16},
+		"cabin": {3800, 180}, "chapel": {6200, 900}, "pine": {2048, 8}, "lamp-post": {750, 80}, "fence": {512, 80}, "rock": {1024, 16},
 	}
 	eachModel(t, func(t *testing.T, m *Model) {
 		first, last, budget := m.LODs[0], m.LODs[len(m.LODs)-1], budgets[m.Name]

@@ -16,19 +16,28 @@ func (b boulder) surface(d vec) vec {
 		inverse = max(inverse, d.dot(plane))
 	}
 	r := (1 + 0.05*bumps(5*d.x+2*d.y+b.salt, 5*d.z-3*d.y)) / inverse
-	return vec{d.x * r * b.size.x, (d.y*r + 0.55) * b.size.y, d.z * r * b.size.z}
+	return vec{d.x * r * b.size.x, (d.y*r + 0.45) * b.size.y, d.z * r * b.size.z}
 }
 
-// snowCap is a second shell, which lies inside the stone except on top.
-func (b boulder) snowCap(d vec) vec {
-	cover := ramp(0.45, 0.75, d.y+0.27*bumps(2*d.x-b.salt, 2*d.z))
-	// Snow rounds off the edges beneath it.
-	var p vec
-	for i := range 4 {
-		p = p.add(b.surface(d.add(heading(turn * ratio(i, 4)).times(0.15)).unit()).times(0.25))
-	}
-	centre := vec{y: 0.55 * b.size.y}
-	return centre.mix(p, mix(0.75, 1.04, ramp(0, 0.45, d.y))).raised(mix(-0.12, 0.15, cover) * b.size.y)
+// capRing is a contour of the snow on a boulder. Its place runs from 0 at the snow's edge to 1 at
+// the summit, swell scales its radius and lift is in units of the boulder's size.
+type capRing struct{ place, swell, lift float64 }
+
+// snowCap draws a closed pillow whose underside is inside the stone.
+func (b boulder) snowCap(s *sketch, sides int, rings ...capRing) {
+	s.grid(snow, sides+1, len(rings)+2, true, func(c, r int) point {
+		switch r {
+		case 0:
+			return point{vec: vec{y: 0.7 * b.size.y}}
+		case len(rings) + 1:
+			return point{vec: b.surface(up).raised(0.24 * b.size.y)}
+		}
+		ring, out := rings[r-1], heading(turn*ratio(c%sides, sides))
+		edge := 0.62 + 0.2*bumps(1.5*out.x-b.salt, 1.5*out.z) // above the horizon, in radians
+		sin, cos := math.Sincos(mix(edge, turn/4, ring.place))
+		p := b.surface(out.times(cos).raised(sin))
+		return point{vec: vec{p.x * ring.swell, p.y + ring.lift*b.size.y, p.z * ring.swell}}
+	})
 }
 
 func drawRock(s *sketch) {
@@ -40,23 +49,17 @@ func drawRock(s *sketch) {
 		normal := heading(2.4*float64(i) + s.jitter(0.7)).times(math.Sqrt(1 - y*y)).raised(y)
 		b.breaks = append(b.breaks, normal.times(1/s.between(0.68, 0.95)))
 	}
-	stone := paint{pattern: granite, albedo: vec{0.14, 0.145, 0.16}.mix(vec{0.2, 0.175, 0.15}, s.between(0, 1))}
+	stone := paint{pattern: granite, albedo: vec{0.18, 0.18, 0.19}.mix(vec{0.24, 0.205, 0.17}, s.between(0, 1))}
 	s.errors = []float32{0, 0.08, 0.25, 0.6}
 	s.stands(0.8*b.size.x, 0.8*b.size.z, 0.3*b.size.y)
-	for lod, cuts := range []int{8, 4, 2, 1} {
-		directions, triangles := sphere(cuts)
+	lip := []capRing{{0, 0.94, -0.03}, {0, 1.05, 0.02}, {0, 1.03, 0.11}, {0.2, 1.04, 0.19}, {0.55, 1, 0.23}}
+	s.only(lod0, func() { b.snowCap(s, 24, lip...) })
+	s.only(lod1, func() { b.snowCap(s, 10, lip[0], lip[2], lip[4]) })
+	s.only(lod2, func() { b.snowCap(s, 6, lip[1], lip[4]) })
+	s.only(lod3, func() { b.snowCap(s, 4, lip[1]) })
+	for lod, cuts := range []int{9, 4, 2, 1} {
 		s.only(1<<lod, func() {
-			points := make([]vec, len(directions))
-			for i, d := range directions {
-				points[i] = b.surface(d)
-			}
-			for _, t := range triangles {
-				s.facet(stone, points[t[0]], points[t[1]], points[t[2]])
-			}
-			for i, d := range directions {
-				points[i] = b.snowCap(d)
-			}
-			s.shell(snow, points, triangles)
+			sphere(cuts, func(p, q, r vec) { s.facet(stone, b.surface(p), b.surface(q), b.surface(r)) })
 		})
 	}
 }
@@ -78,43 +81,15 @@ func (s *sketch) facet(p paint, a, b, c vec) {
 	s.triangle(corner(a), corner(b), corner(c))
 }
 
-// shell draws triangles with smooth normals.
-func (s *sketch) shell(p paint, points []vec, triangles [][3]uint32) {
-	s.use(p)
-	normals := make([]vec, len(points))
-	for _, t := range triangles {
-		face := points[t[1]].sub(points[t[0]]).cross(points[t[2]].sub(points[t[0]]))
-		for _, i := range t {
-			normals[i] = normals[i].add(face)
-		}
-	}
-	first := uint32(len(s.Vertices))
-	for i, at := range points {
-		s.vertex(point{vec: at}, normals[i].unit())
-	}
-	for _, t := range triangles {
-		s.triangle(first+t[0], first+t[1], first+t[2])
-	}
-}
-
-// sphere returns a closed mesh of unit vectors: an octahedron with each edge cut into n.
-func sphere(n int) (directions []vec, triangles [][3]uint32) {
-	numbers := map[[3]int]uint32{}
+// sphere gives the triangles of a closed mesh of unit vectors: an octahedron with each edge cut
+// into n.
+func sphere(n int, triangle func(a, b, c vec)) {
 	for octant := range 8 {
 		sx, sy, sz := 1-2*(octant&1), 1-(octant&2), 1-(octant&4)/2
-		corner := func(i, j int) uint32 {
-			key := [3]int{sx * i, sy * j, sz * (n - i - j)}
-			if _, ok := numbers[key]; !ok {
-				numbers[key] = uint32(len(directions))
-				directions = append(directions, vec{float64(key[0]), float64(key[1]), float64(key[2])}.unit())
-			}
-			return numbers[key]
-		}
-		add := func(a, b, c uint32) {
-			if sx*sy*sz < 0 {
-				b, c = c, b
-			}
-			triangles = append(triangles, [3]uint32{a, b, c})
+		corner := func(i, j int) vec { return vec{float64(sx * i), float64(sy * j), float64(sz * (n - i - j))}.unit() }
+		add := triangle
+		if sx*sy*sz < 0 { // a mirrored octant
+			add = func(a, b, c vec) { triangle(a, c, b) }
 		}
 		for i := range n {
 			for j := range n - i {
@@ -125,5 +100,4 @@ func sphere(n int) (directions []vec, triangles [][3]uint32) {
 			}
 		}
 	}
-	return directions, triangles
 }

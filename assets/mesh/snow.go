@@ -44,8 +44,13 @@ func (s *sketch) drift(d drift, nx, nz int, rim []ring) {
 		if edge.y > 0 {
 			reach *= 1.1 + 0.3*bumps(1.7*x*scale-d.salt, 1.7*z*scale)
 		}
+		// What overhangs sags, here more and there less.
+		sag := 0.0
+		if edge.radius > 1 {
+			sag = 0.22 * (1 + bumps(1.3*x*scale, 1.3*z*scale-d.salt))
+		}
 		x, z = x+dx*reach*rx, z+dz*reach*rz
-		return point{vec: vec{x, d.bed(x, z) + d.depth*edge.y*lump, z}}
+		return point{vec: vec{x, d.bed(x, z) + d.depth*(edge.y*lump-sag), z}}
 	})
 }
 
