@@ -60,6 +60,11 @@ func (b *Bodies) Close() {
 	b.scope.Free()
 }
 
+// NextID is the id that follows those of the bodies and the tubes.
+func (b *Bodies) NextID() uint32 {
+	return layout.ObjectBodies + uint32(len(b.state.shapes)+len(b.state.firstSlots))
+}
+
 // Update poses all that moves for a frame and the one before it.
 func (b *Bodies) Update(f *gpu.Frame, v *frame.View) gpu.Group {
 	s, q := b.state, requestOf(v)

@@ -42,24 +42,23 @@ func (s *state) bodyEmitter(index int, body world.Body) frame.Emitter {
 
 func (s *state) tubeEmitters(index int, list []frame.Emitter) []frame.Emitter {
 	tube := s.world.Tubes[index]
+	// A trail rises and sinks with the snow.
+	bounded := !tube.Rolling || s.world.Field.Snow().Fall == 0
 	add := func(slot int, colour vec, length float64, box mesh.Box) {
 		list = append(list, frame.Emitter{
-			Kind: frame.EmitterSegment, Index: slot, Min: box.Min, Max: box.Max, Bounded: true,
+			Kind: frame.EmitterSegment, Index: slot, Min: box.Min, Max: box.Max, Bounded: bounded,
 			Intensity: colour.Mul(tube.Luminance * 2 * math.Pi * tube.Radius * length / 4),
 		})
 	}
-	whole := mesh.Box{Min: tube.Lo, Max: tube.Hi}
 	if tube.Rolling {
 		for i := range slots(tube) {
-			add(s.firstSlots[index]+i, tube.Color, 0.25, whole)
+			add(s.firstSlots[index]+i, tube.Color, tube.Step, mesh.Box{Min: tube.Lo, Max: tube.Hi})
 		}
 		return list
 	}
 	for _, segment := range s.world.Segments(index, 0, nil) {
-		box := whole
-		if !tube.Moving {
-			box = around(&segment, tube.Radius)
-		}
+		// It may start at one end of its swing.
+		box := around(&segment, tube.Radius+2*tube.Sway)
 		add(s.slotOf(index, segment.Serial), segment.ColorA.Add(segment.ColorB).Mul(0.5), segment.B.Sub(segment.A).Len(), box)
 	}
 	return list

@@ -11,28 +11,6 @@ import (
 	"github.com/firn/firn/shaders/layout"
 )
 
-type vec = mgl64.Vec3
-
-// An affine map takes p to axes·p + origin.
-type affine struct {
-	axes   mgl64.Mat3
-	origin vec
-}
-
-func shifted(by vec) affine { return affine{mgl64.Ident3(), by} }
-
-func scaled(by vec) affine { return affine{axes: mgl64.Diag3(by)} }
-
-func (a affine) apply(p vec) vec { return a.axes.Mul3x1(p).Add(a.origin) }
-
-// after is the map that applies b and then a.
-func (a affine) after(b affine) affine { return affine{a.axes.Mul3(b.axes), a.apply(b.origin)} }
-
-func (a affine) inverse() affine {
-	axes := a.axes.Inv()
-	return affine{axes, axes.Mul3x1(a.origin).Mul(-1)}
-}
-
 // A part is a convex piece of a shape. In its own space it stands along Y, about the origin.
 type part struct {
 	kind         uint32
@@ -134,13 +112,6 @@ func (p *part) pack(name uint32) layout.Part {
 	return layout.Part{
 		Kind: p.kind, Name: name, Albedo: frame.Narrow(p.colour), Ends: frame.Narrow(vec{h, p.lower, p.upper}),
 		Wall: mgl32.Vec4{float32(wall[0]), float32(wall[1]), float32(wall[2]), float32(wall[3])},
-	}
-}
-
-// putRows writes the rows of a map, for points that are first moved by an offset.
-func putRows(rows []mgl32.Vec4, a *affine, offset vec) {
-	for i, origin := range a.apply(offset) {
-		rows[i] = mgl32.Vec4{float32(a.axes[i]), float32(a.axes[3+i]), float32(a.axes[6+i]), float32(origin)}
 	}
 }
 

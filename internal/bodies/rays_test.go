@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/render/world"
 )
@@ -129,6 +130,26 @@ func TestPointsFollowTheirLimbs(t *testing.T) {
 	for name, most := range swung {
 		if walks := name == "walker true"; walks != (most > 0.03) || !walks && most > 1e-3 {
 			t.Errorf("%s: points stray up to %g m from a rigid motion", name, most)
+		}
+	}
+}
+
+func TestPartsHaveTheirOwnColours(t *testing.T) {
+	w := newWorld(t, menagerie())
+	bodies := w.Bodies(0, nil)
+	main, other := make([]int, len(bodies)), make([]int, len(bodies))
+	for _, a := range ask(t, w, viewAt(0, 0), volley(bodies, 200, false)) {
+		switch {
+		case a.index < 0:
+		case a.albedo == frame.Narrow(bodies[a.index].Color):
+			main[a.index]++
+		default:
+			other[a.index]++
+		}
+	}
+	for i := 0; i < len(bodies); i += 3 {
+		if dressed := bodies[i].Shape >= scene.ShapeSnowman; 3*main[i] <= other[i] || dressed != (other[i] > 0) {
+			t.Errorf("a %s shows its colour to %d rays, and others to %d", bodies[i].Shape, main[i], other[i])
 		}
 	}
 }

@@ -38,8 +38,8 @@ func newShape(b world.Body, variant int) shape {
 		all = union(all, s.parts[i].bounds(s.parts[i].place))
 	}
 	extent := all.Max.Sub(all.Min)
-	s.fit = scaled(vec{b.Size[0] / extent[0], b.Size[1] / extent[1], b.Size[2] / extent[2]}).
-		after(shifted(all.Min.Add(all.Max).Mul(-0.5)))
+	scale := scaled(vec{b.Size[0] / extent[0], b.Size[1] / extent[1], b.Size[2] / extent[2]})
+	s.fit = scale.after(shifted(all.Min.Add(all.Max).Mul(-0.5)))
 	return s
 }
 

@@ -66,9 +66,12 @@ func (s *state) pose(m *moment, index int, vigour float64) {
 	poses := m.poses[s.bodies[index].FirstPart:]
 	for i := range shape.parts {
 		part := &shape.parts[i]
-		at := joints[part.joint].after(part.place)
-		poses[i].own = at.inverse()
-		at.origin = at.origin.Add(centre)
+		var at affine
+		at.compose(&joints[part.joint], &part.place)
+		poses[i].own.invert(&at)
+		for axis := range centre {
+			at.origin[axis] += centre[axis]
+		}
 		poses[i].box = part.bounds(at)
 	}
 }
@@ -83,8 +86,8 @@ func (s *state) packBody(index int, now, before *moment, leaves []leaf) []leaf {
 	for i := b.FirstPart; i < b.FirstPart+b.Parts; i++ {
 		part := &s.parts[i]
 		part.Centre = b.Centre
-		putRows(part.Rows[:3], &now.poses[i].own, vec{})
-		putRows(part.Rows[3:], &before.poses[i].own, shift)
+		now.poses[i].own.putRows(part.Rows[:3], &vec{})
+		before.poses[i].own.putRows(part.Rows[3:], &shift)
 		leaves = append(leaves, leaf{union(now.poses[i].box, before.poses[i].box), i})
 	}
 	return leaves

@@ -1,6 +1,7 @@
 package bodies
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"sort"
@@ -66,13 +67,16 @@ func newTree(anchor vec, still []leaf, room int) tree {
 // addLeaf pads a box by more than a float32 loses at its distance from the
 // anchor. Nodes only cull: the bodies themselves are placed exactly.
 func (t *tree) addLeaf(l *leaf) {
-	n := layout.BodyNode{Skip: int32(len(t.nodes) + 1), Leaf: l.index}
-	low, high := l.Min.Sub(t.anchor), l.Max.Sub(t.anchor)
-	pad := 4*layout.PlaceUnit + 1e-6*(low.Len()+high.Len())
-	for i := range low {
-		n.Low[i], n.High[i] = float32(low[i]-pad), float32(high[i]+pad)
+	at := t.open()
+	n := &t.nodes[at]
+	n.Skip, n.Leaf = int32(len(t.nodes)), l.index
+	pad := 4 * layout.PlaceUnit
+	for i := range t.anchor {
+		pad += 1e-6 * (math.Abs(l.Min[i]-t.anchor[i]) + math.Abs(l.Max[i]-t.anchor[i]))
 	}
-	t.nodes = append(t.nodes, n)
+	for i := range t.anchor {
+		n.Low[i], n.High[i] = float32(l.Min[i]-t.anchor[i]-pad), float32(l.Max[i]-t.anchor[i]+pad)
+	}
 }
 
 // open starts an inner node, whose children are the nodes added until it is closed.
