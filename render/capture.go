@@ -27,11 +27,13 @@ const (
 	AOVAlbedo   AOV = "albedo"   // linear RGB
 	AOVSnow     AOV = "snow"     // its depth in metres
 	AOVRadiance AOV = "radiance" // linear RGB in cd/m², before exposure and bloom, sky included
+	AOVID       AOV = "id"       // an index into [world.World.Objects]
+	AOVClass    AOV = "class"    // an index into [world.World.Classes], below 256
 )
 
 // AOVs lists them all.
 func AOVs() []AOV {
-	return []AOV{AOVDepth, AOVPosition, AOVNormal, AOVMotion, AOVAlbedo, AOVSnow, AOVRadiance}
+	return []AOV{AOVDepth, AOVPosition, AOVNormal, AOVMotion, AOVAlbedo, AOVSnow, AOVRadiance, AOVID, AOVClass}
 }
 
 var planes = map[AOV]layout.PlaneParams{
@@ -42,6 +44,8 @@ var planes = map[AOV]layout.PlaneParams{
 	AOVAlbedo:   {Plane: layout.PlaneAlbedo, Channels: 3},
 	AOVSnow:     {Plane: layout.PlaneSnow, Channels: 1},
 	AOVRadiance: {Plane: layout.PlaneRadiance, Channels: 3},
+	AOVID:       {Channels: 1}, // see labelPlanes
+	AOVClass:    {Channels: 1},
 }
 
 // A Request says what to read back from a frame.
@@ -65,7 +69,8 @@ type Picture struct {
 type Plane struct {
 	AOV                     AOV
 	Width, Height, Channels int
-	Data                    []float32
+	Data                    []float32 // of all but the labels
+	Labels                  []uint32  // of id and class
 }
 
 // A Pending is a captured frame that the device may still be drawing.
@@ -159,10 +164,13 @@ func (p *Pending) Wait() (*Picture, error) {
 			picture.AOVs = append(picture.AOVs, p.unproject(gpu.View[float32](b.buffer)))
 			continue
 		}
-		picture.AOVs = append(picture.AOVs, Plane{
-			AOV: p.aovs[i], Width: p.size.X, Height: p.size.Y, Channels: int(planes[p.aovs[i]].Channels),
-			Data: spareFloats.copy(gpu.View[float32](b.buffer)),
-		})
+		plane := Plane{AOV: p.aovs[i], Width: p.size.X, Height: p.size.Y, Channels: int(planes[p.aovs[i]].Channels)}
+		if plane.AOV.IsLabel() {
+			plane.Labels = spareLabels.copy(gpu.View[uint32](b.buffer))
+		} else {
+			plane.Data = spareFloats.copy(gpu.View[float32](b.buffer))
+		}
+		picture.AOVs = append(picture.AOVs, plane)
 	}
 	return picture, nil
 }
@@ -175,16 +183,18 @@ func (p *Picture) Release() {
 	}
 	for _, a := range p.AOVs {
 		spareFloats.put(a.Data)
+		spareLabels.put(a.Labels)
 	}
 	*p = Picture{}
 }
 
 // spares recycles the large slices of pictures.
-type spares[T byte | float32] struct{ pool sync.Pool }
+type spares[T byte | float32 | uint32] struct{ pool sync.Pool }
 
 var (
 	spareBytes  spares[byte]
 	spareFloats spares[float32]
+	spareLabels spares[uint32]
 )
 
 func (s *spares[T]) empty() []T {
@@ -199,7 +209,9 @@ func (s *spares[T]) copy(from []T) []T {
 }
 
 func (s *spares[T]) put(v []T) {
-	s.pool.Put(&v)
+	if v != nil {
+		s.pool.Put(&v)
+	}
 }
 
 // A readback is a buffer that the host can read.

@@ -50,7 +50,7 @@ func (r *Renderer) output(f *gpu.Frame, fr Frame, q Request, into *Pending) {
 			centre()
 		}
 		f.Pass("readback")
-		s.shader.Plane(f, &s.scene, planes[aov], into.planes[i].buffer)
+		r.writePlane(f, aov, into.planes[i].buffer)
 	}
 	if r.options.Window != nil {
 		picture := show(r.settings.Debug)

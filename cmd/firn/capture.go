@@ -14,8 +14,8 @@ type jobFlags struct {
 	renderFlags
 	Frames     *int            `placeholder:"N" env:"FIRN_FRAMES" help:"Frames to render. Default: 16 for capture; for sequence, to the end of the route or of --keep, or else 60."`
 	Duration   *float64        `placeholder:"S" env:"FIRN_DURATION" help:"Seconds to render, in place of --frames."`
-	AOV        capture.AOVList `placeholder:"LIST" env:"FIRN_AOV" help:"Arrays to write beside each picture, with a camera file: depth, position, normal, motion, albedo, snow, radiance."`
-	AOVFormat  capture.Format  `name:"aov-format" placeholder:"FORMAT" env:"FIRN_AOV_FORMAT" default:"npy" help:"npy, exr, or png16 for depth. Default: npy."`
+	AOV        capture.AOVList `placeholder:"LIST" env:"FIRN_AOV" help:"Arrays to write beside each picture, with a camera file: depth, position, normal, motion, albedo, snow, radiance, id, class."`
+	AOVFormat  capture.Format  `name:"aov-format" placeholder:"FORMAT" env:"FIRN_AOV_FORMAT" default:"npy" help:"npy, exr, or png16 for depth and labels. Default: npy."`
 	DepthScale float64         `placeholder:"M" env:"FIRN_DEPTH_SCALE" help:"Metres per code of png16 depth. Default: the finest that fits each frame."`
 }
 

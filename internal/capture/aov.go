@@ -34,14 +34,23 @@ func (f *Format) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-func (a AOVs) check() error {
+func (job Job) checkAOVs() error {
+	a := job.AOVs
+	unfit := func(aov render.AOV) bool { return aov != render.AOVDepth && !aov.IsLabel() }
+	if a.Format == PNG16 && slices.Contains(a.Names, render.AOVID) {
+		if last := len(job.World.Objects()) - 1; last > math.MaxUint16 {
+			return usagef("the scene's ids run to %d, and png16 holds them only to %d; use --aov-format npy or exr", last, math.MaxUint16)
+		}
+	}
 	switch {
-	case a.Format == PNG16 && !slices.Equal(a.Names, AOVList{render.AOVDepth}):
-		return usagef("--aov-format png16 holds depth alone; give --aov depth, or use npy or exr")
+	case a.Format == PNG16 && (len(a.Names) == 0 || slices.ContainsFunc(a.Names, unfit)):
+		return usagef("--aov-format png16 holds only depth, id and class; give --aov some of those, or use npy or exr")
 	case !(a.DepthScale >= 0) || math.IsInf(a.DepthScale, 0):
 		return usagef("--depth-scale is %g; give the metres per code, such as 0.001", a.DepthScale)
 	case a.DepthScale > 0 && a.Format != PNG16:
 		return usagef("--depth-scale applies to 16-bit PNG; add --aov-format png16, or leave it out")
+	case a.DepthScale > 0 && !slices.Contains(a.Names, render.AOVDepth):
+		return usagef("--depth-scale applies to depth; add that to --aov, or leave it out")
 	}
 	return nil
 }
@@ -69,6 +78,9 @@ func (f Format) extension() string {
 }
 
 func (f Format) encode(e *encode.Encoder, p render.Plane, depthScale float64) []byte {
+	if p.AOV.IsLabel() {
+		return f.encodeLabels(e, p)
+	}
 	array := encode.Array{Width: p.Width, Height: p.Height, Channels: p.Channels, Data: p.Data}
 	switch f {
 	case EXR:
@@ -77,6 +89,17 @@ func (f Format) encode(e *encode.Encoder, p render.Plane, depthScale float64) []
 		return e.PNG16(array, depthScale)
 	}
 	return e.NPY(array)
+}
+
+func (f Format) encodeLabels(e *encode.Encoder, p render.Plane) []byte {
+	labels := encode.Labels{Width: p.Width, Height: p.Height, Data: p.Labels, Narrow: p.AOV == render.AOVClass}
+	switch f {
+	case EXR:
+		return e.LabelEXR(labels)
+	case PNG16:
+		return e.LabelPNG16(labels)
+	}
+	return e.LabelNPY(labels)
 }
 
 // exrChannels follows OpenEXR's conventions, so that viewers show every AOV:

@@ -73,7 +73,7 @@ func Picture(ctx context.Context, job Job, path string) (err error) {
 	if !strings.EqualFold(extension, ".png") {
 		return usagef("-o %s: a picture is written as PNG; give a name that ends in .png", path)
 	}
-	if err := job.AOVs.check(); err != nil {
+	if err := job.checkAOVs(); err != nil {
 		return err
 	}
 	count, err := job.Length.frames(job.Settings.FPS, pictureFrames)
@@ -98,6 +98,10 @@ func Picture(ctx context.Context, job Job, path string) (err error) {
 		return err
 	}
 	defer func() { err = closeRenderer(r, err) }()
+
+	if err := job.writeLabels(filepath.Dir(path)); err != nil {
+		return err
+	}
 
 	t := take{
 		settings: job.Settings,

@@ -52,9 +52,8 @@ func (l layout) bytesPerPixel() int {
 // save writes a frame's files and releases its picture.
 func (l layout) save(e *encode.Encoder, frame captured, write func(path string, data []byte) error) (err error) {
 	defer frame.picture.Release()
-	if l.aovs.Format == PNG16 {
-		depth := frame.picture.AOVs[slices.Index(l.aovs.Names, render.AOVDepth)]
-		frame.camera.DepthScale = l.aovs.depthScale(depth.Data)
+	if depth := slices.Index(l.aovs.Names, render.AOVDepth); depth >= 0 && l.aovs.Format == PNG16 {
+		frame.camera.DepthScale = l.aovs.depthScale(frame.picture.AOVs[depth].Data)
 	}
 	for _, t := range frame.targets {
 		var data []byte

@@ -59,7 +59,7 @@ func newSequence(job Job, o SequenceOptions) (*sequence, error) {
 		s.Variants = VariantList{variantOf(s.Settings.Sampler)}
 	}
 	s.Settings.Sampler = s.Variants[0].apply(s.Settings).Sampler
-	for _, step := range []func() error{s.AOVs.check, s.chooseViews, s.readShots, s.chooseFrames} {
+	for _, step := range []func() error{s.checkAOVs, s.chooseViews, s.readShots, s.chooseFrames} {
 		if err := step(); err != nil {
 			return nil, err
 		}

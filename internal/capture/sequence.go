@@ -92,6 +92,9 @@ func (s *sequence) fill(ctx context.Context, f *folder) (summary Summary, err er
 	if err := f.claim(record, s.files(s.frames)); err != nil {
 		return summary, err
 	}
+	if err := s.writeLabels(s.Dir); err != nil {
+		return summary, err
+	}
 
 	frames := slices.DeleteFunc(slices.Clone(s.frames), func(frame int) bool { return !s.Shard.Has(frame, s.chunk) })
 	if err := f.survey(ctx, s.files(frames)); err != nil {

@@ -182,6 +182,8 @@ func sampleFiles() map[string][]byte {
 		"b.png":  new(Encoder).PNG16(testArray(9, 7, 1), 0.01),
 		"a.npy":  new(Encoder).NPY(testArray(4, 3, 2)),
 		"a.exr":  new(Encoder).EXR(testArray(5, 35, 3), "RGB"),
+		"b.npy":  new(Encoder).LabelNPY(testLabels(1, true)),
+		"c.npy":  new(Encoder).LabelNPY(testLabels(1, false)),
 		"a.json": []byte("{\"a\": [1]}\n"),
 	}
 }

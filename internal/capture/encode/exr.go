@@ -11,6 +11,7 @@ import (
 
 const (
 	exrMagic      = "\x76\x2f\x31\x01\x02\x00\x00\x00" // version 2, one part, scan lines
+	exrUint       = 0                                  // pixel type
 	exrFloat      = 2                                  // pixel type
 	exrZIP        = 3                                  // compression
 	exrBlockLines = 16                                 // fixed by that compression
@@ -20,6 +21,11 @@ const (
 // EXR encodes an array as an OpenEXR scan-line image of 32-bit floats with
 // lossless ZIP compression. names holds one letter for each channel, as in "RGB".
 func (e *Encoder) EXR(a Array, names string) []byte {
+	return e.exr(a, names, exrFloat, func(i int) uint32 { return math.Float32bits(a.Data[i]) })
+}
+
+// exr encodes an image of an array's shape, whose value i has the bits that word gives.
+func (e *Encoder) exr(a Array, names string, pixelType uint32, word func(i int) uint32) []byte {
 	// The format stores channels in alphabetical order.
 	order := make([]int, a.Channels)
 	for c := range order {
@@ -27,14 +33,14 @@ func (e *Encoder) EXR(a Array, names string) []byte {
 	}
 	slices.SortFunc(order, func(i, j int) int { return int(names[i]) - int(names[j]) })
 
-	e.exrHeader(a, names, order)
+	e.exrHeader(a, names, pixelType, order)
 	table := len(e.file)
 	blocks := exrBlocks(a.Height)
 	e.file = append(e.file, make([]byte, 8*blocks)...)
 	for block := range blocks {
 		binary.LittleEndian.PutUint64(e.file[table+8*block:], uint64(len(e.file)))
 		top := block * exrBlockLines
-		data := e.exrBlock(a, order, top, min(top+exrBlockLines, a.Height))
+		data := e.exrBlock(a, word, order, top, min(top+exrBlockLines, a.Height))
 		e.file = append(appendWords(e.file, uint32(top), uint32(len(data))), data...)
 	}
 	return e.file
@@ -42,11 +48,11 @@ func (e *Encoder) EXR(a Array, names string) []byte {
 
 func exrBlocks(height int) int { return (height + exrBlockLines - 1) / exrBlockLines }
 
-func (e *Encoder) exrHeader(a Array, names string, order []int) {
+func (e *Encoder) exrHeader(a Array, names string, pixelType uint32, order []int) {
 	var channels []byte
 	for _, c := range order {
 		// Name, type, the linear flag with padding, and sampling in x and y.
-		channels = appendWords(append(channels, names[c], 0), exrFloat, 0, 1, 1)
+		channels = appendWords(append(channels, names[c], 0), pixelType, 0, 1, 1)
 	}
 	window := appendWords(nil, 0, 0, uint32(a.Width-1), uint32(a.Height-1))
 	one := appendWords(nil, math.Float32bits(1))
@@ -70,13 +76,13 @@ func (e *Encoder) exrAttribute(name, kind string, value []byte) {
 
 // exrBlock gives the lines from top to bottom, deflated unless that makes
 // them no smaller: readers tell the two apart by size.
-func (e *Encoder) exrBlock(a Array, order []int, top, bottom int) []byte {
+func (e *Encoder) exrBlock(a Array, word func(i int) uint32, order []int, top, bottom int) []byte {
 	e.raw = e.raw[:0]
 	for y := top; y < bottom; y++ {
-		row := a.Data[y*a.Width*a.Channels:][:a.Width*a.Channels]
+		row := a.Width * a.Channels
 		for _, c := range order {
-			for i := c; i < len(row); i += a.Channels {
-				e.raw = binary.LittleEndian.AppendUint32(e.raw, math.Float32bits(row[i]))
+			for i := y*row + c; i < (y+1)*row; i += a.Channels {
+				e.raw = binary.LittleEndian.AppendUint32(e.raw, word(i))
 			}
 		}
 	}

@@ -81,21 +81,25 @@ func filterAverage(out, row, above []byte) {
 // PNG16 encodes one channel as 16-bit grey, in multiples of unit. Code 0 is
 // kept for values that do not fit, infinity among them.
 func (e *Encoder) PNG16(a Array, unit float64) []byte {
-	e.mixed = sized(e.mixed, 1+2*a.Width)
+	return e.grey16(image.Pt(a.Width, a.Height), func(i int) uint16 { return code16(float64(a.Data[i]) / unit) })
+}
+
+func (e *Encoder) grey16(size image.Point, codeAt func(i int) uint16) []byte {
+	e.mixed = sized(e.mixed, 1+2*size.X)
 	e.mixed[0] = pngFilterUp
-	e.raw = sized(e.raw, 2*a.Width)
+	e.raw = sized(e.raw, 2*size.X)
 	clear(e.raw)
 	e.beginDeflate(zlib.BestSpeed)
-	for y := range a.Height {
-		for x, v := range a.Data[y*a.Width:][:a.Width] {
-			code := code16(float64(v) / unit)
+	for y := range size.Y {
+		for x := range size.X {
+			code := codeAt(y*size.X + x)
 			high, low := byte(code>>8), byte(code)
 			e.mixed[1+2*x], e.mixed[2+2*x] = high-e.raw[2*x], low-e.raw[2*x+1]
 			e.raw[2*x], e.raw[2*x+1] = high, low
 		}
 		e.deflate(e.mixed)
 	}
-	e.beginPNG(image.Pt(a.Width, a.Height), 16, pngGrey)
+	e.beginPNG(size, 16, pngGrey)
 	return e.endPNG()
 }
 
