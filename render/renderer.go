@@ -164,7 +164,51 @@ func (r *Renderer) SetWorld(w *world.World) error {
 	return err
 }
 
+// UpdateWorld is SetWorld for a world that [world.World.With] made from the
+// present one, but does not reset: the picture's history and its exposure carry
+// on. A new sky costs nothing. New snow remakes the tiles and what rests on
+// them, and keeps the props. A world of another scene is simply set.
+func (r *Renderer) UpdateWorld(w *world.World) error {
+	old := r.world
+	switch {
+	case !w.SameScene(old):
+		return r.SetWorld(w)
+	case w.Field == old.Field:
+		r.world = w
+		return nil
+	}
+	if err := r.changeSnow(w); err != nil {
+		return errors.Join(err, r.changeSnow(old))
+	}
+	return nil
+}
+
+func (r *Renderer) changeSnow(w *world.World) error {
+	if err := r.loadOnSnow(w); err != nil {
+		return err
+	}
+	r.props.Follow(w)
+	return r.apply(r.options.Settings)
+}
+
 func (r *Renderer) load(w *world.World) error {
+	meshes, err := props.New(r.device, w, r.options.faults.listRoom)
+	if err != nil {
+		return err
+	}
+	if err := r.loadOnSnow(w); err != nil {
+		meshes.Close()
+		return err
+	}
+	if r.props != nil {
+		r.props.Close()
+	}
+	r.props = meshes
+	return nil
+}
+
+// loadOnSnow takes on a world, and remakes all that its snow can lift.
+func (r *Renderer) loadOnSnow(w *world.World) error {
 	shapes, err := bodies.New(r.device, w)
 	if err != nil {
 		return err
@@ -174,18 +218,11 @@ func (r *Renderer) load(w *world.World) error {
 		shapes.Close()
 		return err
 	}
-	meshes, err := props.New(r.device, w, r.options.faults.listRoom)
-	if err != nil {
-		shapes.Close()
-		lamps.Close()
-		return err
-	}
 	if r.world != nil {
-		r.props.Close()
 		r.bodies.Close()
 		r.lamps.Close()
 	}
-	r.world, r.bodies, r.props, r.lamps = w, shapes, meshes, lamps
+	r.world, r.bodies, r.lamps = w, shapes, lamps
 	return nil
 }
 

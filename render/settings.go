@@ -38,7 +38,7 @@ func (r *Renderer) Settings() scene.Settings {
 
 // Configure changes the settings from the next frame on, and remakes only what
 // they affect. If that fails, the old ones stay. GPU and Validate cannot change,
-// and those that [world.New] applies take effect through [Renderer.SetWorld].
+// and those that [world.New] applies take effect through [Renderer.UpdateWorld].
 func (r *Renderer) Configure(s scene.Settings) error {
 	if err := s.Check(); err != nil {
 		return err

@@ -113,11 +113,11 @@ func (d *decoder) snow(t table) {
 	wind := t.sub("wind")
 	wind.allow("wind", "from", "speed")
 	snow.WindFrom = wind.number("from", snow.WindFrom, angles)
-	snow.WindSpeed = wind.number("speed", snow.WindSpeed, span{0, 100})
+	snow.WindSpeed = wind.number("speed", snow.WindSpeed, windSpeeds)
 }
 
 func (d *decoder) sky(t table) {
-	t.allow("sky", "model", "luminance", "time", "location", "sun")
+	t.allow("sky", "model", "luminance", "time", "location", "sun", "moon")
 	sky := &d.scene.Sky
 	t.value("model", &sky.Model)
 	if sky.Model == SkyUniform {
@@ -128,6 +128,11 @@ func (d *decoder) sky(t table) {
 	sky.Time.Set = t.value("time", &sky.Time.Value)
 	sky.Location = t.pair("location", "[latitude, longitude]", span{-90, 90}, span{-180, 180})
 	sky.Sun = t.pair("sun", "[azimuth, elevation]", angles, span{-90, 90})
+	if n := t.find("moon"); n != nil {
+		if sky.NoMoon = n.kind == unstable.String && n.text == "none"; !sky.NoMoon {
+			sky.Moon = Some(t.toNumbers(n, "moon", `[azimuth, elevation, lit share] or "none"`, angles, span{-90, 90}, span{0, 1}))
+		}
+	}
 }
 
 func (d *decoder) camera(t table) {

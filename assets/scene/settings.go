@@ -27,6 +27,8 @@ type Settings struct {
 	Exposure  Exposure
 	Time      Optional[Time]    // overrides the scene's time and sun
 	SnowDepth Optional[float64] // m; overrides the scene's
+	WindFrom  Optional[float64] // degrees clockwise from north; likewise
+	WindSpeed Optional[float64] // m/s; likewise
 
 	SnowPath   SnowPath
 	SnowBudget float64 // MiB
@@ -47,7 +49,7 @@ type Settings struct {
 	Validate  bool
 }
 
-var snowDepths = span{0, 100}
+var snowDepths, windSpeeds = span{0, 100}, span{0, 100}
 
 // declarations is the one source of each setting's flag, variable, key, default and docs row.
 var declarations = []Setting{
@@ -79,6 +81,10 @@ var declarations = []Setting{
 		moment(func(s *Settings) *Optional[Time] { return &s.Time })),
 	declare("snow-depth", "M", "", "Snow depth on level, open ground, in place of the scene's.",
 		optional(func(s *Settings) *Optional[float64] { return &s.SnowDepth }, snowDepths.parse, formatNumber, snowDepths.String())),
+	declare("wind-from", "DEG", "", "Compass direction that the wind comes from, in place of the scene's.",
+		optional(func(s *Settings) *Optional[float64] { return &s.WindFrom }, angles.parse, formatNumber, angles.String())),
+	declare("wind-speed", "M", "", "Wind speed in m/s, in place of the scene's. 0 makes no drifts.",
+		optional(func(s *Settings) *Optional[float64] { return &s.WindSpeed }, windSpeeds.parse, formatNumber, windSpeeds.String())),
 	declare("snow-path", "PATH", "cached", "Whether snow is drawn from the tile cache or rebuilt around the camera.",
 		choice(func(s *Settings) *SnowPath { return &s.SnowPath }, snowPathNames)),
 	declare("snow-budget", "MiB", "128", "Device memory for snow tiles. The renderer names its minimum if this is too little.",

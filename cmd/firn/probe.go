@@ -16,7 +16,9 @@ type probeCmd struct {
 	JSON bool      `help:"Print JSON."`
 }
 
-func (*probeCmd) takes(setting string) bool { return setting == "start" || setting == "snow-depth" }
+func (*probeCmd) takes(setting string) bool {
+	return setting == "start" || setting == "snow-depth" || setting == "wind-from" || setting == "wind-speed"
+}
 
 // mapPoints collects each X,Z that a flag is given.
 type mapPoints [][2]float64

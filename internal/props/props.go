@@ -97,6 +97,11 @@ func pose(instance *layout.Instance, prop world.Prop) {
 	instance.Rotation = frame.Quaternion(prop.Rotation)
 }
 
+// Follow moves the props that have routes over the snow of another world of the same scene.
+func (p *Props) Follow(w *world.World) {
+	p.world = w
+}
+
 // Close frees the props' device memory.
 func (p *Props) Close() {
 	p.scope.Free()

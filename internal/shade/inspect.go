@@ -20,12 +20,17 @@ var inspectModes = map[scene.View]uint32{
 
 // Inspects reports whether [Shader.Inspect] draws a view.
 func Inspects(view scene.View) bool {
-	_, ok := inspectModes[view]
-	return ok
+	_, inspected := inspectModes[view]
+	_, mapped := maps[view]
+	return inspected || mapped
 }
 
-// Inspect paints a debug view of the snow or the sun.
+// Inspect paints a map, or a debug view of the snow or the sun.
 func (s *Shader) Inspect(f *gpu.Frame, sc *frame.Scene, d frame.Draws, view scene.View, out *gpu.Image) {
+	if _, ok := maps[view]; ok {
+		s.drawMap(f, sc, view, out)
+		return
+	}
 	s.mode = inspectModes[view]
 	sc.Compute(f, s.inspect, gpu.Read(d.Snow.Items), gpu.Write(out)).Push(gpu.Bytes(&s.mode)).Over(s.size.X, s.size.Y)
 }

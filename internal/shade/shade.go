@@ -17,11 +17,14 @@ import (
 type Shader struct {
 	scope                      *gpu.Scope
 	shade, inspect, aov, split *gpu.Pipeline
+	label, chart               *gpu.Pipeline
 	picture, history           *gpu.Image
 	size                       image.Point
 
 	params layout.ShadeParams
 	plane  layout.PlaneParams
+	labels layout.LabelParams
+	legend layout.MapParams
 	mode   uint32
 }
 
@@ -34,6 +37,8 @@ func New(d *gpu.Device, size image.Point) (*Shader, error) {
 		shade:   s.Compute(shaders.Load("shade/shade.comp")),
 		inspect: s.Compute(shaders.Load("shade/inspect.comp")),
 		aov:     s.Compute(shaders.Load("shade/aov.comp")),
+		label:   s.Compute(shaders.Load("shade/label.comp")),
+		chart:   s.Compute(shaders.Load("shade/map.comp")),
 		split:   s.Compute(shaders.Load("shade/split.comp")),
 		picture: s.Image("radiance", size.X, size.Y, gpu.RGBA32F),
 		history: s.Image("radiance history", size.X, size.Y, gpu.RGBA32F),

@@ -48,13 +48,14 @@ type site struct {
 	sun              mgl64.Vec3                 // for a scene that gives neither time nor sun
 	inputs, warnings []string
 	models           []*mesh.Model
-	props            []Prop // those that move are not yet on their routes
-	riders           []rider
-	classes          []string // beyond those that every scene has
+	props            []Prop        // those that move are not yet on their routes
+	given            []*scene.Prop // for each of props that was not scattered
+	riders           []int         // the props that have a route
+	classes          []string      // beyond those that every scene has
 }
 
 // New reads a scene's terrain and places everything on it. Of the settings it applies Camera,
-// LookAt, FOV, Time and SnowDepth. The scene must not be changed afterwards.
+// LookAt, FOV, Time, SnowDepth, WindFrom and WindSpeed. The scene must not be changed afterwards.
 func New(sc *scene.Scene, s scene.Settings) (*World, error) {
 	at := &site{scene: sc, location: sc.Sky.Location, warnings: slices.Clone(sc.Warnings)}
 	if sc.File != "" {
@@ -75,11 +76,8 @@ func New(sc *scene.Scene, s scene.Settings) (*World, error) {
 		return nil, err
 	}
 	at.warnOfStrays()
-	return at.world(s)
+	return at.world(s, at.field)
 }
-
-// With returns the same scene on the same ground under other settings. It reads no file.
-func (w *World) With(s scene.Settings) (*World, error) { return w.site.world(s) }
 
 func (at *site) readTerrain() (err error) {
 	var source dem.Source
@@ -124,29 +122,32 @@ func (at *site) warnAt(line int, format string, args ...any) {
 	at.warnings = append(at.warnings, at.faultAt(line, format, args...).Error())
 }
 
-func (at *site) world(s scene.Settings) (*World, error) {
+// world lays the settings' snow, sharing what it can with a field of the same site.
+func (at *site) world(s scene.Settings, like *field.Field) (*World, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	w := &World{Field: at.field, Models: at.models, Inputs: at.inputs, Warnings: at.warnings, Sky: at.sky(s), site: at}
-	if s.SnowDepth.Set {
-		snow := at.field.Snow()
-		snow.Depth = s.SnowDepth.Value
-		w.Field = at.field.WithSnow(snow)
-	}
+	w := &World{Field: at.under(at.snow(s), like), Models: at.models, Inputs: at.inputs, Warnings: at.warnings, Sky: at.sky(s), site: at}
 	if err := w.populate(s); err != nil {
 		return nil, err
 	}
 	return w, nil
 }
 
-func (w *World) populate(s scene.Settings) error {
+func (w *World) aim(s scene.Settings) error {
 	from := s.Camera.Or(place(w.Field, w.site.position, EyeHeight))
 	to := s.LookAt.Or(place(w.Field, w.site.target, 0))
 	if s.LookAt.Set && from == to {
 		return ErrNoDirection
 	}
 	w.Camera = LookAt(from, to, s.FOV)
+	return nil
+}
+
+func (w *World) populate(s scene.Settings) error {
+	if err := w.aim(s); err != nil {
+		return err
+	}
 	for _, step := range []func() error{w.placeLamps, w.placeBodies, w.placeTubes, w.startProps, w.lightProps} {
 		if err := step(); err != nil {
 			return err

@@ -14,6 +14,14 @@ const uint INSPECT_WIREFRAME = 5u;
 const uint INSPECT_NORMAL = 6u;
 const uint INSPECT_SUN = 7u;
 
+// The views that map.comp draws.
+const uint MAP_SNOW_DEPTH = 0u;
+const uint MAP_SLOPE = 1u;
+const uint MAP_CONTOURS = 2u;
+
+// MapKeys is the most keys in a map's legend.
+const int MAP_KEYS = 8;
+
 // The planes that aov.comp writes.
 const uint PLANE_DEPTH = 0u;
 const uint PLANE_NORMAL = 1u;
@@ -25,6 +33,14 @@ const uint PLANE_RADIANCE = 5u;
 // ShadeParams steers the blend of a frame into its history.
 struct ShadeParams {
     uint accumulate; // 1 keeps the plain mean of all frames
+};
+
+// MapParams hands a view's legend to map.comp.
+struct MapParams {
+    uint map;
+    int keys;
+    uint colors[8]; // sRGB codes, red in the low byte
+    float values[8];
 };
 
 // PlaneParams asks for one plane.

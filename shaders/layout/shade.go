@@ -17,6 +17,24 @@ const (
 	InspectSun
 )
 
+// The views that map.comp draws.
+const (
+	MapSnowDepth uint32 = iota
+	MapSlope
+	MapContours
+)
+
+// MapKeys is the most keys in a map's legend.
+const MapKeys = 8
+
+// MapParams hands a view's legend to map.comp.
+type MapParams struct {
+	Map    uint32
+	Keys   int32
+	Colors [MapKeys]uint32 // sRGB codes, red in the low byte
+	Values [MapKeys]float32
+}
+
 // The planes that aov.comp writes.
 const (
 	PlaneDepth uint32 = iota
