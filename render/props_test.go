@@ -386,3 +386,38 @@ func TestAnOverfullDrawListGivesACoarserPicture(t *testing.T) {
 		t.Errorf("a list of one holds %d clusters", slices.Max(clusters))
 	}
 }
+
+func TestRaysAndBothRasterizersSeeTheSameObjects(t *testing.T) {
+	r := newRig(t, hamlet, sized(240, 135))
+	r.WithFullDetail()
+	f := r.frame(0)
+	rays := make([]layout.ProbeRay, 240*135)
+	for i := range rays {
+		rays[i] = rayOf(mgl64.Vec3{}, r.unproject(f.Camera, i, 1).Sub(f.Camera.Position), 1e6)
+	}
+	hits := r.probe(f, layout.ProbeSurface, rays)
+	var shadows [][]uint8
+	for _, raster := range []scene.Raster{scene.RasterCompute, scene.RasterHardware} {
+		r.change(func(s *scene.Settings) { s.Raster = raster })
+		p := r.capture(f, render.Request{AOVs: []render.AOV{render.AOVID}, Views: []scene.View{scene.ViewSun}})
+		same, objects := 0, map[uint32]bool{}
+		for i, id := range p.AOVs[0].Labels {
+			want := hits[i].Object
+			if want >= layout.ObjectProps {
+				want -= layout.ObjectProps - layout.ObjectBodies - 1 // after the one body
+			}
+			if objects[id] = true; id == want {
+				same++
+			}
+		}
+		share := float64(same) / float64(len(hits))
+		if share < 0.995 || len(objects) != 8 {
+			t.Fail()
+		}
+		t.Logf("%v agrees with rays on %.4f of the pixels, among %d objects", raster, share, len(objects))
+		shadows = append(shadows, p.Views[0].Pix)
+	}
+	if same, _ := sameShadows(shadows[0], shadows[1]); same < 0.995 {
+		t.Errorf("the rasterizers' shadows agree on only %.4f", same)
+	}
+}
