@@ -36,7 +36,7 @@ var yard = func() string {
 func yardBrightness(lamps []world.Lamp, at mgl64.Vec3) (sum float64) {
 	const strips = 32
 	for _, lamp := range lamps {
-		var clear, all float64
+		var open, all float64
 		to := lamp.Position.Sub(at)
 		across := mgl64.Vec3{to.Y(), -to.X(), 0}.Normalize().Mul(lamp.Radius)
 		for i := range strips {
@@ -44,11 +44,11 @@ func yardBrightness(lamps []world.Lamp, at mgl64.Vec3) (sum float64) {
 			width := math.Sqrt(1 - x*x)
 			all += width
 			if !slices.ContainsFunc(yardBoxes, func(b [2]mgl64.Vec3) bool { return meetsBox(at, lamp.Position.Add(across.Mul(x)), b[0], b[1]) }) {
-				clear += width
+				open += width
 			}
 		}
 		candela := (lamp.Intensity[0] + lamp.Intensity[1] + lamp.Intensity[2]) / 3
-		sum += clayAlbedo / math.Pi * candela * to.Y() / math.Pow(to.Len(), 3) * clear / all
+		sum += clayAlbedo / math.Pi * candela * to.Y() / math.Pow(to.Len(), 3) * open / all
 	}
 	return sum
 }

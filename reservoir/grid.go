@@ -96,9 +96,9 @@ func (c cell) doubt(k *cluster) float64 {
 }
 
 // cut splits the most doubtful cluster until there are CutSize, in ticket order.
-func (t *lampTree) cut(c cell, into []int32) []int32 {
-	var room [layout.CutSize]float64
-	cut, doubts := append(into, 0), append(room[:0], c.doubt(&t.clusters[0]))
+func (t *lampTree) cut(c cell, room *[layout.CutSize]int32) []int32 {
+	cut, doubts := room[:1], make([]float64, 1, layout.CutSize)
+	cut[0], doubts[0] = 0, c.doubt(&t.clusters[0])
 	for len(cut) < layout.CutSize {
 		worst := 0
 		for i, doubt := range doubts {
@@ -121,7 +121,7 @@ func (t *lampTree) appendCut(cuts []layout.Cluster, c cell) []layout.Cluster {
 	var room [layout.CutSize]int32
 	var light [layout.CutSize]float64
 	var total, chance float64
-	cut := t.cut(c, room[:0])
+	cut := t.cut(c, &room)
 	for i, index := range cut {
 		k := &t.clusters[index]
 		light[i] = k.power * falloff(k.middle.Sub(c.centre).LenSqr()+c.blur())

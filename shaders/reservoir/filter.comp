@@ -8,10 +8,14 @@ layout(binding = 1) readonly buffer SourceBlock { WorkLight source[]; };
 layout(binding = 2) writeonly buffer TargetBlock { WorkLight target[]; };
 
 // How many deviations of difference halve a tap's weight: lamps, then ambient light.
-const vec2 TOLERANCE = vec2(2.5, 5.0);
+const vec2 TOLERANCE = vec2(1.5, 2.0);
 
 // Light whose noise is well below this share of the pixel's total is left alone.
 const float CLEAN = 0.004;
+
+// A tap this many footprints away counts half. Ground at a grazing angle packs
+// metres into a few rows, and would lose its shadows without this.
+const float REACH = 12.0;
 
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
@@ -34,7 +38,9 @@ void main() {
         ivec2 offset = ivec2(i % 3, i / 3) - 1, tap = cell + offset * sampling.stride;
         int at = gridIndex(clampToGrid(tap));
         float kernel = offset.x != 0 && offset.y != 0 ? 0.4 : 0.65;
-        float alike = inGrid(tap) ? likeness(here, siteOf(surfaces[at], view.lens), float(sampling.stride)) : 0.0;
+        Site other = siteOf(surfaces[at], view.lens);
+        vec3 apart = (other.position - here.position) / (REACH * footprint(here.depth));
+        float alike = inGrid(tap) ? likeness(here, other, float(sampling.stride)) / (1.0 + dot(apart, apart)) : 0.0;
         Light tapLamps = turned(unpackLight(source[at].lamps), here.normal);
         Light tapAmbient = turned(unpackLight(source[at].ambient), here.normal);
 
