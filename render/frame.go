@@ -12,7 +12,6 @@ import (
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/post"
 	"github.com/firn/firn/internal/shade"
-	"github.com/firn/firn/internal/sky"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/reservoir"
 	"github.com/firn/firn/shaders/layout"
@@ -113,6 +112,9 @@ func (r *Renderer) develop(f *gpu.Frame, s *stage) {
 	if r.options.Window != nil {
 		params.Memory = windowMemory
 	}
+	if r.world.Sky.Model == scene.SkyAtmosphere {
+		params.OpenSnow = r.skyParams().OpenSnow()
+	}
 	if !r.view.HasHistory {
 		s.post.Reset()
 	}
@@ -144,7 +146,8 @@ func (r *Renderer) aim(fr Frame) error {
 		v.PropError = 0
 	}
 	v.EarthRadius, v.Clay = r.EarthRadius(), r.settings.Clay
-	v.Sun = frame.Sun{Shines: r.skyParams().Sunlit(), Direction: r.world.Sky.Sun, CascadeSize: r.main.spec.raster.CascadeSize}
+	sky := r.skyParams()
+	v.Sun = frame.Sun{Shines: sky.Sunlit(), Direction: sky.Key(), CascadeSize: r.main.spec.raster.CascadeSize}
 	return nil
 }
 
@@ -186,15 +189,4 @@ func (r *Renderer) buildLimit() int {
 		return 0
 	}
 	return presets[r.settings.Quality].buildLimit
-}
-
-var skyModels = map[scene.SkyModel]sky.Model{
-	scene.SkyAtmosphere: sky.Atmosphere,
-	scene.SkyUniform:    sky.Uniform,
-	scene.SkyNone:       sky.None,
-}
-
-func (r *Renderer) skyParams() sky.Params {
-	s := r.world.Sky
-	return sky.Params{Model: skyModels[s.Model], Sun: s.Sun, Luminance: s.Luminance, Altitude: r.view.Camera.Position.Y()}
 }

@@ -139,6 +139,8 @@ func TestErrorsGiveLineAndRemedy(t *testing.T) {
 		{"[sky]\nmodel = 'blue'", 2, "atmosphere, uniform or none"},
 		{"[sky]\nluminance = 5", 2, `model = "uniform"`},
 		{"[sky]\nsun = [10, 100]", 2, "-90 to 90"},
+		{"[sky]\nmoon = 'full'", 2, `lit share] or "none"`},
+		{"[sky]\nmoon = [10, 20, 50]", 2, "0 to 1"},
 		{"[sky]\ntime = 2026-01-15", 2, "date and time"},
 		{"[terrain]\nfile = 'a.tif'\nkind = 'flat'", 3, "remove it or terrain.file"},
 		{"[terrain]\nkind = 'alpine'\nseed = 1.5", 3, "whole number"},

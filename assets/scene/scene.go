@@ -48,13 +48,15 @@ type Snow struct {
 	Fall      float64 // m per hour; negative melts
 }
 
-// Sky describes the sky and places the sun.
+// Sky describes the sky and places the sun and the moon.
 type Sky struct {
 	Model     SkyModel
 	Luminance float64 // cd/m², for SkyUniform
 	Time      Optional[Time]
 	Location  Optional[mgl64.Vec2] // latitude, longitude
 	Sun       Optional[mgl64.Vec2] // azimuth, elevation; overrides Time
+	Moon      Optional[mgl64.Vec3] // azimuth, elevation, lit share; overrides Time
+	NoMoon    bool
 }
 
 // Level says how a Position's height is given.

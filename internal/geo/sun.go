@@ -27,24 +27,12 @@ func Angles(v mgl64.Vec3) (azimuth, elevation float64) {
 // Sun returns the unit vector towards the centre of the sun, with no refraction. Longitude is
 // positive to the east. The series is good to about 0.01° within two centuries of 2000.
 func Sun(t time.Time, latitude, longitude float64) mgl64.Vec3 {
-	const j2000 = 946728000 // 2000-01-01T12:00Z in Unix seconds
-	days := (float64(t.Unix()-j2000) + float64(t.Nanosecond())/1e9) / 86400
-	c := days / 36525 // Julian centuries
+	c := centuries(t)
 
 	// The sun's apparent longitude on the ecliptic: the mean, the equation of the centre,
 	// aberration and the main term of nutation.
 	anomaly := (357.52911 + 35999.05029*c) * degree
 	centre := (1.914602-0.004817*c)*math.Sin(anomaly) + 0.019993*math.Sin(2*anomaly) + 0.000289*math.Sin(3*anomaly)
-	node := (125.04 - 1934.136*c) * degree
-	ecliptic := (280.46646 + 36000.76983*c + centre - 0.00569 - 0.00478*math.Sin(node)) * degree
-	obliquity := (23.439291 - 0.0130042*c + 0.00256*math.Cos(node)) * degree
-
-	sinL, cosL := math.Sincos(ecliptic)
-	ascension := math.Atan2(math.Cos(obliquity)*sinL, cosL)
-	sinD, cosD := math.Sincos(math.Asin(math.Sin(obliquity) * sinL))
-
-	sidereal := (280.46061837 + 360.98564736629*days + longitude) * degree
-	sinH, cosH := math.Sincos(sidereal - ascension)
-	sinP, cosP := math.Sincos(latitude * degree)
-	return mgl64.Vec3{-cosD * sinH, sinP*sinD + cosP*cosD*cosH, sinP*cosD*cosH - cosP*sinD}
+	ecliptic := 280.46646 + 36000.76983*c + centre - 0.00569
+	return WorldFromEquator(t, latitude, longitude).Mul3x1(fromEcliptic(c, ecliptic, 0))
 }

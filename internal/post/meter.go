@@ -40,7 +40,9 @@ func (m *meter) expose(f *gpu.Frame, p Params) {
 		Newest: uint32(m.frames % layout.MeterMemory),
 		Frames: uint32(max(1, min(p.Memory, m.frames+1, layout.MeterMemory))),
 	}
-	if !p.Auto {
+	if p.Auto {
+		m.params.OpenSnow = float32(p.OpenSnow)
+	} else {
 		m.params.Manual = exposureAt(p.EV)
 	}
 	m.frames++

@@ -15,6 +15,9 @@ type Params struct {
 	EV     float64 // at ISO 100, used unless Auto
 	Auto   bool
 	Memory int // how many frames' metering Auto averages, 1 to 64
+	// OpenSnow is the luminance of snow under the sky alone, in cd/m². With it,
+	// Auto sees by night as eyes do: in blue, and into the dark beyond the lamps.
+	OpenSnow float64
 }
 
 // Post develops pictures of one size.

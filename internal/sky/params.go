@@ -6,6 +6,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/geo"
 	"github.com/firn/firn/shaders/layout"
 )
 
@@ -13,7 +15,7 @@ import (
 type Model uint32
 
 const (
-	// Atmosphere is clear air, lit by the sun.
+	// Atmosphere is clear air, lit by the sun and the moon.
 	Atmosphere = Model(layout.SkyModelAtmosphere)
 	// Uniform has the same white radiance in all directions, and no sun.
 	Uniform = Model(layout.SkyModelUniform)
@@ -25,14 +27,29 @@ const (
 type Params struct {
 	Model     Model
 	Sun       mgl64.Vec3 // unit, towards the sun
+	Moon      geo.Moon
+	Stars     mgl64.Mat3 // world from equatorial coordinates; zero for no stars
 	Luminance float64    // of the Uniform sky, cd/m²
 	Altitude  float64    // of the camera above sea level, m
+	Snowfall  float64    // the extinction of falling snow, per metre
+	// The bounds of the terrain, from the camera. A sea of cloud surrounds
+	// them, unless they are zero.
+	LandLow, LandHigh mgl64.Vec3
 }
 
-// Sunlit reports whether the sun may light any ground. When it is false,
+// Key is the unit vector towards the light that casts shadows: the sun, or at
+// night the moon.
+func (p Params) Key() mgl64.Vec3 {
+	if p.moonlight() > 0 {
+		return p.Moon.Direction
+	}
+	return p.Sun
+}
+
+// Sunlit reports whether the key light may reach any ground. When it is false,
 // sunIlluminance is 0 everywhere, and shadows need not be drawn.
 func (p Params) Sunlit() bool {
-	return p.Model == Atmosphere && p.Sun.Y() > horizonSine(layout.SkyHighestGround)-layout.SunRadius
+	return p.Model == Atmosphere && p.Key().Y() > horizonSine(layout.SkyHighestGround)-layout.SunRadius
 }
 
 // horizonSine is the sine of the elevation of the sea's horizon.
@@ -55,21 +72,45 @@ func tableAltitude(altitude float64) float64 {
 	return root * root
 }
 
-func (p Params) layout() layout.SkyParams {
+func (p Params) viewpoint(light int32, toward mgl64.Vec3) layout.SkyViewpoint {
 	altitude := tableAltitude(p.Altitude)
-	out := layout.SkyParams{
-		Sun:           mgl32.Vec3{float32(p.Sun.X()), float32(p.Sun.Y()), float32(p.Sun.Z())},
-		Model:         uint32(p.Model),
-		SunHeading:    mgl32.Vec2{1, 0}, // any will do for a sun overhead
-		Altitude:      float32(p.Altitude),
-		TableAltitude: float32(altitude),
-		Horizon:       float32(math.Tan(math.Asin(horizonSine(altitude)) / 2)),
+	return layout.SkyViewpoint{
+		Light:    light,
+		Sine:     float32(toward.Y()),
+		Altitude: float32(altitude),
+		Horizon:  float32(math.Tan(math.Asin(horizonSine(altitude)) / 2)),
 	}
-	if level := math.Hypot(p.Sun.X(), p.Sun.Z()); level > 0 {
-		out.SunHeading = mgl32.Vec2{float32(p.Sun.X() / level), float32(p.Sun.Z() / level)}
+}
+
+func (p Params) layout() layout.SkyParams {
+	out := layout.SkyParams{
+		Key:         frame.Narrow(p.Key()),
+		KeyLight:    layout.SkySun,
+		KeyShare:    mgl32.Vec3{1, 1, 1},
+		Model:       uint32(p.Model),
+		Moonlight:   frame.Narrow(moonColor.Mul(p.moonlight())),
+		Snowfall:    float32(p.Snowfall),
+		SunHeading:  heading(p.Sun),
+		MoonHeading: heading(p.Moon.Direction),
+		Altitude:    float32(p.Altitude),
+		Horizon:     p.viewpoint(layout.SkySun, p.Sun).Horizon,
+	}
+	if p.moonlight() > 0 {
+		out.KeyLight, out.KeyShare = layout.SkyMoon, out.Moonlight
+	}
+	if p.Snowfall > 0 {
+		out.KeyShare = out.KeyShare.Mul(float32(math.Exp(-p.Snowfall * layout.SnowfallReach / math.Abs(p.Key().Y()))))
 	}
 	if p.Model == Uniform {
 		out.Luminance = float32(p.Luminance)
 	}
 	return out
+}
+
+func heading(toward mgl64.Vec3) mgl32.Vec2 {
+	level := math.Hypot(toward.X(), toward.Z())
+	if level == 0 {
+		return mgl32.Vec2{1, 0} // any will do for a light overhead
+	}
+	return mgl32.Vec2{float32(toward.X() / level), float32(toward.Z() / level)}
 }

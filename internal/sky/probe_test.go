@@ -18,12 +18,13 @@ import (
 const surface = 1e4
 
 // answer is sky/probe.comp's.
-type answer struct{ Sky, Disc, Sunlight, Black, White mgl32.Vec4 }
+type answer struct{ Sky, Disc, Sunlight, Black, White, Lost mgl32.Vec4 }
 
 type probe struct {
 	t      testing.TB
 	device *gpu.Device
 	sky    *Sky
+	pixel  float32 // its width in radians
 }
 
 func newProbe(t testing.TB) probe {
@@ -34,7 +35,7 @@ func newProbe(t testing.TB) probe {
 		t.Fatal(err)
 	}
 	t.Cleanup(s.Close)
-	return probe{t, d, s}
+	return probe{t, d, s, 1e-5}
 }
 
 func (p probe) ask(params Params, questions ...mgl32.Vec4) []answer {
@@ -45,9 +46,9 @@ func (p probe) ask(params Params, questions ...mgl32.Vec4) []answer {
 	in := scope.Buffer("questions", len(gpu.SliceBytes(questions)))
 	out := scope.Readback("answers", len(questions)*int(unsafe.Sizeof(answer{})))
 	push := struct {
-		count   uint32
-		surface float32
-	}{uint32(len(questions)), surface}
+		count          uint32
+		surface, width float32
+	}{uint32(len(questions)), surface, p.pixel}
 	gputest.Run(p.t, p.device, func(f *gpu.Frame) {
 		f.Upload(in, 0, gpu.SliceBytes(questions))
 		group := p.sky.Update(f, params)
@@ -90,7 +91,7 @@ func (p probe) illuminance(params Params) mgl32.Vec4 {
 		}
 	}
 	answers := p.ask(params, questions...)
-	sum := answers[0].Sunlight.Mul(float32(max(params.Sun.Y(), 0)))
+	sum := answers[0].Sunlight.Mul(float32(max(params.Key().Y(), 0)))
 	for _, a := range answers {
 		sum = sum.Add(a.Sky.Mul(math.Pi / (rings * spokes)))
 	}

@@ -1,5 +1,6 @@
 // Package sky keeps the tables behind shaders/lib/sky.glsl: the radiance of a
-// physically based atmosphere, the sun's light and aerial perspective.
+// physically based atmosphere, the light of the sun and moon, and aerial
+// perspective.
 package sky
 
 import (
@@ -32,16 +33,14 @@ type Sky struct {
 	ambient    [2]*gpu.Image // the first is current
 	airReady   bool
 
-	// What depends on the sun's elevation and the camera's altitude too.
+	// What depends on a light's elevation and the camera's altitude too.
 	view, haze, extinction *gpu.Image
-	viewpoint              viewpoint
+	viewpoints             [layout.SkyLights]layout.SkyViewpoint // no valid one is zero
 
-	params layout.SkyParams
-	group  gpu.Group
+	params  layout.SkyParams
+	scenery layout.Scenery
+	group   gpu.Group
 }
-
-// viewpoint is all of Params that the tables depend on. No valid one is zero.
-type viewpoint struct{ sunSine, altitude float32 }
 
 // New makes a Sky. Its tables are filled by the first Update that needs them.
 func New(d *gpu.Device) (*Sky, error) {
@@ -58,8 +57,8 @@ func New(d *gpu.Device) (*Sky, error) {
 		state:        scope.Buffer("state", int(unsafe.Sizeof(layout.SkyState{}))),
 		depth:        table("optical depth", depthWidth, depthHeight),
 		ambient:      [2]*gpu.Image{table("ambient 0", ambientWidth, ambientHeight), table("ambient 1", ambientWidth, ambientHeight)},
-		view:         table("view", layout.SkyViewWidth, layout.SkyViewHeight),
-		haze:         table("haze", layout.SkyHazeWidth*layout.SkyHazeSlices, layout.SkyHazeHeight),
+		view:         table("view", layout.SkyViewWidth, layout.SkyViewHeight*layout.SkyLights),
+		haze:         table("haze", layout.SkyHazeWidth*layout.SkyHazeSlices, layout.SkyHazeHeight*layout.SkyLights),
 		extinction:   table("extinction", layout.SkyHazeSlices, layout.SkyHazeHeight),
 	}
 	if err := scope.Err(); err != nil {
@@ -80,14 +79,14 @@ func (s *Sky) Close() { s.scope.Free() }
 // shaders read through them depends on p alone, not on earlier calls.
 func (s *Sky) Update(f *gpu.Frame, p Params) gpu.Group {
 	f.Pass("sky")
-	s.params = p.layout()
+	s.params, s.scenery = p.layout(), p.scenery()
 	f.Upload(s.state, 0, gpu.Bytes(&s.params))
-	if at := (viewpoint{s.params.Sun.Y(), s.params.TableAltitude}); p.Model == Atmosphere && at != s.viewpoint {
-		if !s.airReady {
-			s.tableAir(f)
-		}
-		s.tableView(f)
-		s.airReady, s.viewpoint = true, at
+	f.Upload(s.state, int(unsafe.Offsetof(layout.SkyState{}.Scenery)), gpu.Bytes(&s.scenery))
+	if p.Model == Atmosphere {
+		s.tableView(f, p.viewpoint(layout.SkySun, p.Sun))
+	}
+	if p.moonlight() > 0 {
+		s.tableView(f, p.viewpoint(layout.SkyMoon, p.Moon.Direction))
 	}
 	return s.group
 }
@@ -104,10 +103,17 @@ func (s *Sky) tableAir(f *gpu.Frame) {
 	}
 }
 
-func (s *Sky) tableView(f *gpu.Frame) {
-	air, depth, ambient, params := gpu.Read(s.air), gpu.Read(s.depth), gpu.Read(s.ambient[0]), gpu.Bytes(&s.params)
-	f.Compute(s.findSunlight, air, depth, gpu.Write(s.state)).Over(layout.SkySunlightSteps)
-	f.Compute(s.findView, air, depth, ambient, gpu.Write(s.view)).Push(params).Over(s.view.Size())
+func (s *Sky) tableView(f *gpu.Frame, at layout.SkyViewpoint) {
+	if s.viewpoints[at.Light] == at {
+		return
+	}
+	if !s.airReady {
+		s.tableAir(f)
+	}
+	s.airReady, s.viewpoints[at.Light] = true, at
+	air, depth, ambient, push := gpu.Read(s.air), gpu.Read(s.depth), gpu.Read(s.ambient[0]), gpu.Bytes(&s.viewpoints[at.Light])
+	f.Compute(s.findView, air, depth, ambient, gpu.Write(s.view)).Push(push).Over(layout.SkyViewWidth, layout.SkyViewHeight)
 	f.Compute(s.findHaze, air, depth, ambient, gpu.Write(s.haze), gpu.Write(s.extinction)).
-		Push(params).Over(layout.SkyHazeWidth, layout.SkyHazeHeight)
+		Push(push).Over(layout.SkyHazeWidth, layout.SkyHazeHeight)
+	f.Compute(s.findSunlight, air, depth, gpu.Write(s.state), gpu.Read(s.view)).Push(push).Over(layout.SkySunlightSteps)
 }

@@ -17,6 +17,12 @@ const int METER_MEMORY = 64;
 struct MeterState {
     // What to multiply this frame's radiance by, in m²/cd.
     float exposure;
+    // How much more the dimmest light gets, and the luminance in cd/m² at which
+    // that gain has begun to give out.
+    float lift;
+    float liftKnee;
+    // The share of their colour that the dimmest things lose to the blue of night.
+    float rods;
     // A ring of each frame's exposure in stops, had it been the only one.
     float readings[64];
     // The histogram, which is empty between frames: the texels in each bin, and
@@ -30,6 +36,8 @@ struct MeterParams {
     uint newest; // this frame's place in the ring
     uint frames; // how many readings to average, this one among them
     float manual; // the exposure to use in their place, if not 0
+    // The luminance of snow under the sky alone, in cd/m²; 0 turns night vision off.
+    float openSnow;
 };
 
 // BloomMix is the weights of the two images that post/spread.comp adds.

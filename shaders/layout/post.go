@@ -13,6 +13,11 @@ const (
 type MeterState struct {
 	// What to multiply this frame's radiance by, in m²/cd.
 	Exposure float32
+	// How much more the dimmest light gets, and the luminance in cd/m² at which
+	// that gain has begun to give out.
+	Lift, LiftKnee float32
+	// The share of their colour that the dimmest things lose to the blue of night.
+	Rods float32
 	// A ring of each frame's exposure in stops, had it been the only one.
 	Readings [MeterMemory]float32
 	// The histogram, which is empty between frames: the texels in each bin, and
@@ -25,6 +30,8 @@ type MeterParams struct {
 	Newest uint32  // this frame's place in the ring
 	Frames uint32  // how many readings to average, this one among them
 	Manual float32 // the exposure to use in their place, if not 0
+	// The luminance of snow under the sky alone, in cd/m²; 0 turns night vision off.
+	OpenSnow float32
 }
 
 // BloomMix is the weights of the two images that post/spread.comp adds.

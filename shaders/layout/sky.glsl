@@ -35,26 +35,73 @@ const int SKY_HAZE_HEIGHT = 64;
 const int SKY_HAZE_SLICES = 32;
 const int SKY_SUNLIGHT_STEPS = 64;
 
+// The air is tabled once for each of two lights. The moon's tables are those of
+// a sun in its place, and lie below the sun's in the same images.
+const int SKY_SUN = 0;
+const int SKY_MOON = 1;
+const int SKY_LIGHTS = 2;
+
+// SnowfallReach is the scale height of falling snow above and below the camera, in metres.
+const float SNOWFALL_REACH = 400.0;
+
 // SkyParams is the sky as one camera sees it.
 struct SkyParams {
-    vec3 sun; // unit, towards the sun
+    // The key light is the one that casts shadows: the sun, or at night the moon.
+    vec3 key; // unit, towards it
+    int keyLight; // SkySun or SkyMoon
+    vec3 keyShare; // of the light in its tables
     uint model;
-    vec2 sunHeading; // unit: the x and z of Sun
+    vec3 moonlight; // as a share of sunlight
+    float snowfall; // its extinction at the camera, per metre
+    vec2 sunHeading; // unit: the x and z of its direction
+    vec2 moonHeading;
     float luminance; // of the uniform sky, cd/m²
     float altitude; // of the camera, m
-    // The tables are made for this altitude, which is the camera's, rounded.
-    float tableAltitude;
-    float horizon; // tan(elevation / 2) of the horizon from TableAltitude
-    uint pad0[2];
+    float horizon; // tan(elevation / 2) of the horizon in the tables
+    uint pad0;
 };
 
-// SkyState is the buffer of lib/sky.glsl. The CPU writes Params and the GPU
-// the rest.
+// Scenery is what only the camera sees of the sky.
+struct Scenery {
+    mat4 galaxyFromWorld;
+    vec3 sun; // unit, towards it
+    float starlight; // 0 by day and 1 at night
+    vec3 moon;
+    float moonRadius; // in radians; 0 for none
+    vec3 moonNorth; // unit, in the plane of the disc
+    uint pad0;
+    vec3 moonSunward; // unit: to the disc's right, to its north, and towards the camera
+    uint pad1;
+    vec3 moonRadiance; // above the air, where light and sight meet the ground alike, cd/m²
+    uint pad2;
+    // The terrain's bounds, from the camera. They are equal if no cloud surrounds it.
+    vec3 landLow;
+    uint pad3;
+    vec3 landHigh;
+    uint pad4;
+};
+
+// SkyLight is what the GPU tables of one light, besides its images.
+struct SkyLight {
+    vec4 disc; // its mean radiance from the camera, cd/m²
+    vec4 daylight; // all its light on level ground at the camera, lux
+    // Its direct illuminance in lux, by the square root of altitude.
+    vec4 direct[64];
+};
+
+// SkyState is the buffer of lib/sky.glsl. The GPU writes Lights, and the CPU the rest.
 struct SkyState {
     SkyParams params;
-    vec4 disc; // the sun's mean radiance from the camera, cd/m²
-    // The sun's illuminance in lux, by the square root of altitude.
-    vec4 sunlight[64];
+    Scenery scenery;
+    SkyLight lights[2];
+};
+
+// SkyViewpoint is all that one light's tables depend on.
+struct SkyViewpoint {
+    int light; // SkySun or SkyMoon
+    float sine; // of its elevation
+    float altitude; // the camera's, rounded
+    float horizon; // tan(elevation / 2) of the horizon from there
 };
 
 // SkyAir is the optics of the air at four wavelengths. Coefficients are per

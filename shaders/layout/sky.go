@@ -34,26 +34,75 @@ const (
 	SkySunlightSteps = 64
 )
 
+// The air is tabled once for each of two lights. The moon's tables are those of
+// a sun in its place, and lie below the sun's in the same images.
+const (
+	SkySun = iota
+	SkyMoon
+	SkyLights
+)
+
+// SnowfallReach is the scale height of falling snow above and below the camera, in metres.
+const SnowfallReach = 400.0
+
 // SkyParams is the sky as one camera sees it.
 type SkyParams struct {
-	Sun        mgl32.Vec3 // unit, towards the sun
-	Model      uint32
-	SunHeading mgl32.Vec2 // unit: the x and z of Sun
-	Luminance  float32    // of the uniform sky, cd/m²
-	Altitude   float32    // of the camera, m
-	// The tables are made for this altitude, which is the camera's, rounded.
-	TableAltitude float32
-	Horizon       float32 // tan(elevation / 2) of the horizon from TableAltitude
-	_             [2]uint32
+	// The key light is the one that casts shadows: the sun, or at night the moon.
+	Key         mgl32.Vec3 // unit, towards it
+	KeyLight    int32      // SkySun or SkyMoon
+	KeyShare    mgl32.Vec3 // of the light in its tables
+	Model       uint32
+	Moonlight   mgl32.Vec3 // as a share of sunlight
+	Snowfall    float32    // its extinction at the camera, per metre
+	SunHeading  mgl32.Vec2 // unit: the x and z of its direction
+	MoonHeading mgl32.Vec2
+	Luminance   float32 // of the uniform sky, cd/m²
+	Altitude    float32 // of the camera, m
+	Horizon     float32 // tan(elevation / 2) of the horizon in the tables
+	_           uint32
 }
 
-// SkyState is the buffer of lib/sky.glsl. The CPU writes Params and the GPU
-// the rest.
+// Scenery is what only the camera sees of the sky.
+type Scenery struct {
+	GalaxyFromWorld mgl32.Mat4
+	Sun             mgl32.Vec3 // unit, towards it
+	Starlight       float32    // 0 by day and 1 at night
+	Moon            mgl32.Vec3
+	MoonRadius      float32    // in radians; 0 for none
+	MoonNorth       mgl32.Vec3 // unit, in the plane of the disc
+	_               uint32
+	MoonSunward     mgl32.Vec3 // unit: to the disc's right, to its north, and towards the camera
+	_               uint32
+	MoonRadiance    mgl32.Vec3 // above the air, where light and sight meet the ground alike, cd/m²
+	_               uint32
+	// The terrain's bounds, from the camera. They are equal if no cloud surrounds it.
+	LandLow  mgl32.Vec3
+	_        uint32
+	LandHigh mgl32.Vec3
+	_        uint32
+}
+
+// SkyLight is what the GPU tables of one light, besides its images.
+type SkyLight struct {
+	Disc     mgl32.Vec4 // its mean radiance from the camera, cd/m²
+	Daylight mgl32.Vec4 // all its light on level ground at the camera, lux
+	// Its direct illuminance in lux, by the square root of altitude.
+	Direct [SkySunlightSteps]mgl32.Vec4
+}
+
+// SkyState is the buffer of lib/sky.glsl. The GPU writes Lights, and the CPU the rest.
 type SkyState struct {
-	Params SkyParams
-	Disc   mgl32.Vec4 // the sun's mean radiance from the camera, cd/m²
-	// The sun's illuminance in lux, by the square root of altitude.
-	Sunlight [SkySunlightSteps]mgl32.Vec4
+	Params  SkyParams
+	Scenery Scenery
+	Lights  [SkyLights]SkyLight
+}
+
+// SkyViewpoint is all that one light's tables depend on.
+type SkyViewpoint struct {
+	Light    int32   // SkySun or SkyMoon
+	Sine     float32 // of its elevation
+	Altitude float32 // the camera's, rounded
+	Horizon  float32 // tan(elevation / 2) of the horizon from there
 }
 
 // SkyAir is the optics of the air at four wavelengths. Coefficients are per

@@ -42,6 +42,20 @@ vec3 toneMap(vec3 color) {
     return mix(mix(separate, top * color / peak, COLOR_KEEPING), vec3(top), whiteness);
 }
 
+// Exposes radiance as the eye does at night. It depends on the pixel alone, so
+// it makes no halos, and it rises with the light, so it makes no rings.
+vec3 expose(vec3 light) {
+    const vec3 nightBlue = vec3(0.44, 1.0, 2.65); // of luminance 1
+    const float conesWake = 0.1;                  // cd/m²
+    float level = luminance(light);
+    if (meter.rods < 1e-3 || level < 1e-9) return light * meter.exposure;
+    // Rods are nearly blind to red, so lamplight keeps its warmth and its contrast.
+    float cool = min(1.4 * light.b / level, 1.0);
+    float lifted = meter.lift * meter.liftKnee * log(1.0 + cool * cool * level / meter.liftKnee);
+    light = mix(light, nightBlue * level, meter.rods * cool * cool / (1.0 + level / conesWake));
+    return light * (meter.exposure + lifted / level);
+}
+
 vec3 encodeSrgb(vec3 x) { return mix(1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, 12.92 * x, lessThan(x, vec3(0.0031308))); }
 
 // The R2 sequence in fixed point: an even threshold pattern with little grain.
@@ -56,8 +70,8 @@ void main() {
     ivec2 size = imageSize(picture);
     if (any(greaterThanEqual(pixel, size))) return;
 
-    vec3 light = sharpShare * sanitize(texelFetch(radiance, pixel, 0).rgb);
-    light += textureLod(veil, (vec2(pixel) + 0.5) / vec2(size), 0.0).rgb;
-    vec3 code = floor(255.0 * encodeSrgb(toneMap(light * meter.exposure)) + ditherThreshold(uvec2(pixel)));
+    vec3 light = expose(sharpShare * sanitize(texelFetch(radiance, pixel, 0).rgb));
+    light += textureLod(veil, (vec2(pixel) + 0.5) / vec2(size), 0.0).rgb * meter.exposure;
+    vec3 code = floor(255.0 * encodeSrgb(toneMap(light)) + ditherThreshold(uvec2(pixel)));
     imageStore(picture, pixel, vec4(code / 255.0, 1.0));
 }

@@ -75,6 +75,20 @@ float rememberedExposure() {
     return exp2(sum.y > 0.0 ? sum.x / sum.y : exposureFor(METER_FIRST_STOP));
 }
 
+// Lamplight is hundreds of times brighter than the land around it. An eye that
+// looks at that land adapts to it, so the dimmest light is lifted to the
+// exposure that it would have with no lamps.
+void adaptToNight() {
+    const float strongestRods = 0.7, rodsWake = 0.4; // the second in cd/m²
+    meter.lift = meter.rods = 0.0;
+    meter.liftKnee = 1.0;
+    if (params.openSnow == 0.0) return;
+    meter.rods = strongestRods * exp2(-params.openSnow / rodsWake);
+    float wanted = exp2(exposureFor(log2(params.openSnow)));
+    meter.lift = max(wanted - meter.exposure, 0.0) * meter.rods / strongestRods;
+    meter.liftKnee = params.openSnow;
+}
+
 void main() {
     uint bin = gl_LocalInvocationIndex;
     if (bin > 0u && bin < params.frames) readings[bin] = meter.readings[(params.newest - bin) % METER_MEMORY];
@@ -92,4 +106,5 @@ void main() {
     readings[0] = sum.y > 0.0 ? exposureFor(sum.x / sum.y) : NO_READING;
     meter.readings[params.newest] = readings[0];
     meter.exposure = params.manual > 0.0 ? params.manual : rememberedExposure();
+    adaptToNight();
 }

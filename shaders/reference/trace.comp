@@ -4,7 +4,7 @@
 #include "layout/reference.glsl"
 #include "lib/lamps.glsl"
 #include "lib/random.glsl"
-#include "lib/sky.glsl"
+#include "lib/scenery.glsl"
 #include "lib/visibility.glsl"
 #include "trace/trace.glsl"
 
@@ -63,17 +63,16 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!inPicture(pixel)) return;
     Surface s = visibleSurface(pixel);
-    vec3 dir = normalize(rayThrough(view.lens, samplePoint(pixel))), radiance;
-    if (s.object == OBJECT_SKY) {
-        radiance = skyRadiance(dir) + sunDisc(dir);
-    } else {
+    vec3 radiance = vec3(0);
+    if (s.object != OBJECT_SKY) {
         vec3 sum = vec3(0);
         for (int i = 0; i < paths.count; i++) {
             Rng rng = seedRng(view.seed, uvec2(pixel), view.frame, FIRST_STREAM + uint(paths.first + i));
             sum += reflected(s, rng);
         }
-        radiance = aerial(s.emission + sum / float(paths.count), dir, length(s.position));
+        radiance = s.emission + sum / float(paths.count);
     }
+    radiance = atCamera(pixel, s, radiance);
     if (paths.first > 0) radiance = mix(imageLoad(mean, pixel).rgb, radiance, float(paths.count) / float(paths.first + paths.count));
     imageStore(mean, pixel, vec4(radiance, 1.0));
 }

@@ -6,6 +6,7 @@
 #include "lib/cascades.glsl"
 #include "lib/finish.glsl"
 #include "lib/lighting.glsl"
+#include "lib/scenery.glsl"
 #include "lib/visibility.glsl"
 
 const ivec2 GROUP = ivec2(16, 8);
@@ -27,12 +28,13 @@ float dither(ivec2 pixel) {
     return fract(dot(vec2(pixel), vec2(0.7548777, 0.5698403)) + float(view.frame & 1023u) * 0.618034);
 }
 
+// What leaves a surface towards the camera.
 vec3 radiance(ivec2 pixel, Surface s, vec3 dir) {
-    if (s.object == OBJECT_SKY) return skyRadiance(dir) + sunDisc(dir);
+    if (s.object == OBJECT_SKY) return vec3(0);
     Finish finish = finishOf(s, -dir, sunDirection());
     float sunlit = sunVisibility(finish.soakedPosition, finish.soakedNormal, dither(pixel));
     vec3 sun = sunIlluminance(s.position.y) * finish.sun * sunlit;
-    return aerial(s.albedo * finish.gain * resolveLighting(pixel, s) + sun + s.emission, dir, length(s.position));
+    return s.albedo * finish.gain * resolveLighting(pixel, s) + sun + s.emission;
 }
 
 // A Catmull-Rom sample from five bilinear ones, so that motion does not blur.
@@ -75,7 +77,7 @@ void main() {
     Surface s = visibleSurface(pixel);
     vec3 dir = normalize(rayThrough(view.lens, samplePoint(pixel)));
     motions[local.y][local.x] = vec3(motionAt(pixel, s), uintBitsToFloat(visibilityAt(pixel).y));
-    vec3 colour = radiance(pixel, s, dir);
+    vec3 colour = atCamera(pixel, s, radiance(pixel, s, dir));
     if (any(isnan(colour)) || any(isinf(colour))) colour = vec3(0);
     colours[local.y][local.x] = colour;
     barrier();

@@ -11,7 +11,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 3, rgba32f) writeonly uniform image2D haze;
 layout(binding = 4, rgba32f) writeonly uniform image2D extinction;
 
-layout(push_constant) uniform Push { SkyParams params; };
+layout(push_constant) uniform Push { SkyViewpoint at; };
 
 const int STEPS_PER_SLICE = 2;
 
@@ -21,7 +21,7 @@ void main() {
     if (any(greaterThanEqual(texel, size))) return;
 
     vec2 uv = (vec2(texel) + 0.5) / vec2(size);
-    AirPath path = beginPath(params.tableAltitude, skyDirection(uv, params.horizon), uv.y < 0.5, params.sun.y);
+    AirPath path = beginPath(at.altitude, skyDirection(uv, at.horizon), uv.y < 0.5, at.sine);
     float from = 0.0;
     for (int slice = 0; slice < SKY_HAZE_SLICES; slice++) {
         for (int i = STEPS_PER_SLICE - 1; i >= 0; i--) {
@@ -30,7 +30,7 @@ void main() {
             from = to;
         }
         vec4 depth = vec4(toRgb(path.depth), 1.0);
-        imageStore(haze, texel + ivec2(slice * size.x, 0), vec4(toRgb(path.radiance), 1.0) / opacity(depth));
-        if (texel.x == 0) imageStore(extinction, ivec2(slice, texel.y), depth / from);
+        imageStore(haze, texel + ivec2(slice, at.light) * size, vec4(toRgb(path.radiance), 1.0) / opacity(depth));
+        if (texel.x == 0 && at.light == SKY_SUN) imageStore(extinction, ivec2(slice, texel.y), depth / from);
     }
 }

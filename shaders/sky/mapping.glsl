@@ -24,6 +24,13 @@ vec3 skyDirection(vec2 uv, float horizon) {
     return vec3(level * heading.x, tangent * (1.0 + level), level * heading.y);
 }
 
+// Where coordinates lie in an image that stacks one table of so many rows for
+// each light. The filter must not reach into the next.
+vec2 inRowsOf(int light, vec2 uv, int rows) {
+    float halfTexel = 0.5 / float(rows);
+    return vec2(uv.x, (float(light) + clamp(uv.y, halfTexel, 1.0 - halfTexel)) / float(SKY_LIGHTS));
+}
+
 // The fractional slice that holds a distance.
 float skyHazeSlice(float metres) { return sqrt(metres / SKY_HAZE_RANGE) * float(SKY_HAZE_SLICES) - 1.0; }
 

@@ -1,0 +1,28 @@
+package render
+
+import (
+	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/sky"
+)
+
+var skyModels = map[scene.SkyModel]sky.Model{
+	scene.SkyAtmosphere: sky.Atmosphere,
+	scene.SkyUniform:    sky.Uniform,
+	scene.SkyNone:       sky.None,
+}
+
+// levelRelief is the most metres that ground may rise and still pass for the
+// sky's own plain, so that its edge needs no cloud to hide it.
+const levelRelief = 1
+
+func (r *Renderer) skyParams() sky.Params {
+	s, eye := r.world.Sky, r.view.Camera.Position
+	p := sky.Params{
+		Model: skyModels[s.Model], Sun: s.Sun, Moon: s.Moon, Stars: s.Stars, Luminance: s.Luminance,
+		Altitude: eye.Y(),
+	}
+	if lo, hi := r.world.Field.Bounds(); hi.Y()-lo.Y() > levelRelief {
+		p.LandLow, p.LandHigh = lo.Sub(eye), hi.Sub(eye)
+	}
+	return p
+}
