@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/gpu/gputest"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
@@ -36,13 +37,33 @@ func newRig(t *testing.T, text string, changes ...func(*scene.Settings)) *rig {
 	must(t, err)
 	r.route, err = r.world.Route(s)
 	must(t, err)
-	r.Renderer, err = render.New(r.world, render.Options{Settings: s, OnFrame: func(s *render.Stats) {
+	r.Renderer, err = render.NewOn(borrowDevice(t), r.world, render.Options{Settings: s, Warn: func(string) {}, OnFrame: func(s *render.Stats) {
 		r.stats = append(r.stats, *s)
 		r.stats[len(r.stats)-1].Passes = slices.Clone(s.Passes)
 	}})
 	must(t, err)
-	t.Cleanup(func() { must(t, r.Close()) })
 	return r
+}
+
+// idle holds devices between tests, with the pipelines that they have made.
+var idle []*gpu.Device
+
+func borrowDevice(t *testing.T) *gpu.Device {
+	t.Helper()
+	if len(idle) == 0 {
+		d, err := gpu.Open(gpu.Config{Validate: gputest.Validate()})
+		must(t, err)
+		idle = append(idle, d)
+	}
+	d := idle[len(idle)-1]
+	idle = idle[:len(idle)-1]
+	t.Cleanup(func() {
+		must(t, d.Finish())
+		d.FreeAll()
+		must(t, d.Finish())
+		idle = append(idle, d)
+	})
+	return d
 }
 
 func must(t *testing.T, err error) {

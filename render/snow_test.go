@@ -176,10 +176,9 @@ func TestTeleportsStayInsideTheBudget(t *testing.T) {
 		if !slices.Equal(first.Depth, again.Depth) {
 			t.Errorf("%g MiB: the view changed after eviction", budget)
 		}
-		// Budgets rise, so the owner's peak is that of the latest.
-		peak := r.GPU().Memory().Owners["snow"]
-		if snow := r.lastSnow(); peak.Bytes != snow.PeakBytes || snow.PeakBytes > int64(budget)<<20 {
-			t.Errorf("%g MiB: the device holds %d bytes of snow, and the counter says %d", budget, peak.Bytes, snow.PeakBytes)
+		held := r.GPU().Memory().Owners["snow"]
+		if snow := r.lastSnow(); held.Bytes != snow.PeakBytes || snow.PeakBytes > int64(budget)<<20 {
+			t.Errorf("%g MiB: the device holds %d bytes of snow, and the counter says %d", budget, held.Bytes, snow.PeakBytes)
 		}
 	}
 }

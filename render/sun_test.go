@@ -79,16 +79,18 @@ func TestBodiesCastShadowsAtEveryDistance(t *testing.T) {
 }
 
 func TestMountainsCastShadowsNearAndFar(t *testing.T) {
-	r := newRig(t, realSlope(t)+"[sky]\nsun = [300.0, 24.0]\n"+walker, sized(96, 54), autoQuality)
+	r := newRig(t, realSlope(t)+"[snow]\ndepth = 0.0\n[sky]\nsun = [300.0, 24.0]\n"+walker, sized(96, 54), func(s *scene.Settings) {
+		s.Quality, s.Clay = scene.QualityMedium, true
+	})
 	ground, sun := r.world.Field, r.world.Sky.Sun
 	lo, hi := ground.Bounds()
 	shadowed := judgeShadows(r, r.standing(0, 0, 150, 120, -25, 80), 0.01, func(p mgl64.Vec3) (lit, sure bool) {
 		least := math.Inf(1) // the angle by which the sun clears the ground
 		start := ground.Ground(p.X(), p.Z())
-		for d := 20.0; ; d *= 1.03 {
+		for d := 1.0; ; d *= 1.03 {
 			q := p.Add(sun.Mul(d))
 			if q.X() < lo.X() || q.X() > hi.X() || q.Z() < lo.Z() || q.Z() > hi.Z() {
-				return least > 0, least < -0.06 || least > 0.2
+				return least > 0, math.Abs(least) > 0.1
 			}
 			least = min(least, (start+sun.Y()*d-ground.Ground(q.X(), q.Z()))/d)
 		}

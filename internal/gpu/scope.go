@@ -1,5 +1,7 @@
 package gpu
 
+import "slices"
+
 // Scope owns resources under one owner's name. Its first error sticks: a
 // constructor never returns nil, and after a failure returns a placeholder that
 // no frame accepts. So make everything, then check Err once.
@@ -99,4 +101,14 @@ func (s *Scope) Free() {
 		s.device.free(r)
 	}
 	s.resources = nil
+}
+
+// FreeAll frees the resources of every scope, and keeps the pipelines. Tests use
+// it to share a device, since a software driver takes seconds to make those.
+func (d *Device) FreeAll() {
+	for _, r := range slices.Clone(d.ledger.live) {
+		if r.Owner != stagingOwner {
+			d.free(r)
+		}
+	}
 }

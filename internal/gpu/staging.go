@@ -30,7 +30,7 @@ func (s *staging) put(d *Device, data []byte) (b *Buffer, offset int, err error)
 		if i == 0 {
 			size = firstChunkBytes
 		}
-		b := newBuffer("staging", "uploads", max(size, len(data)))
+		b := newBuffer(stagingOwner, "uploads", max(size, len(data)))
 		if err := d.createBuffer(b, forUpload); err != nil {
 			return nil, 0, err
 		}
@@ -60,3 +60,6 @@ func (s *staging) recycle(d *Device) {
 	}
 	s.chunks = kept
 }
+
+// stagingOwner is the owner that uploads count towards.
+const stagingOwner = "staging"

@@ -28,7 +28,8 @@ struct Crags {
 const float CRAG_SHIFT = 8.0, GRAIN_SHIFT = 3.0;
 
 // Octaves fade in and out with distance, so that none is finer than two pixels.
-Crags cragsAt(vec3 p, float finest) {
+// Each is `falloff` times as strong as the next finer one.
+Crags cragsAt(vec3 p, float finest, float falloff) {
     const int octaves = 5;
     const float coarsest = 24.0; // 4 km
     // Thin, tilted beds. Whole numbers keep the lattice fixed to the world.
@@ -39,7 +40,7 @@ Crags cragsAt(vec3 p, float finest) {
     vec4 sum = vec4(0);
     [[unroll]] for (int n = 0; n < octaves; n++) {
         float weight = n == 0 ? 1.0 - fade : n == octaves - 1 ? fade : 1.0;
-        sum += weight * solidNoise(at, int(first) + 1 + n);
+        sum += weight * pow(falloff, float(n) - fade) * solidNoise(at, int(first) + 1 + n);
     }
     return Crags(sum.x, 0.25 * sum.yzw * beds);
 }

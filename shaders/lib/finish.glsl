@@ -58,7 +58,7 @@ float sheenToll(float cosine) {
 // A crystal as one pixel sees it.
 struct Crystal {
     float cover; // of the pixel
-    vec2 lean;   // of its facet, as slopes along X and Z
+    vec3 facet;  // its normal
 };
 
 // Crystals lie on nested lattices of the ground: each cell of one keeps the
@@ -83,11 +83,12 @@ Crystal crystalAt(vec3 p, vec3 normal, vec3 toEye) {
     vec3 apart = vec3(offset.x, -dot(offset, normal.xz) / max(normal.y, 0.2), offset.y);
     float pixels = length(cross(apart, toEye)) / (width * GLINT_RADIUS);
     float fade = lasts ? 1.0 : saturate(float(shift) - size);
-    return Crystal(exp(-pixels * pixels) * fade, (vec2(luck.xy >> 16) / 65535.0 * 2.0 - 1.0) * 1.2);
+    vec2 lean = vec2(luck.xy >> 16) / 65535.0 * 2.0 - 1.0;
+    return Crystal(exp(-pixels * pixels) * fade, normalize(vec3(lean.x, max(1.0 - dot(lean, lean), 0.15), lean.y)));
 }
 
 float flash(Crystal c, vec3 toEye, vec3 toLight) {
-    vec3 off = (normalize(vec3(c.lean.x, 1.0, c.lean.y)) - normalize(toEye + toLight + vec3(0, 1e-6, 0))) / GLINT_TOLERANCE;
+    vec3 off = (c.facet - normalize(toEye + toLight + vec3(0, 1e-6, 0))) / GLINT_TOLERANCE;
     return GLINT_GAIN * c.cover * exp(-dot(off, off));
 }
 
@@ -107,8 +108,8 @@ Finish finishOf(Surface s, vec3 toEye, vec3 toSun) {
     float crust = smoothstep(0.0, 1.0, s.exposure), hollow = smoothstep(0.0, 1.0, -s.exposure);
 
     // The same noise as the crags, many times gentler. It is strongest where single grains show.
-    Crags grain = cragsAt(s.position, GRAIN_SHIFT);
-    float rough = mix(0.035, 0.16, 1.0 / (1.0 + 0.12 * length(s.position))) * mix(1.0, 0.55, crust);
+    Crags grain = cragsAt(s.position, GRAIN_SHIFT, 0.6);
+    float rough = mix(0.045, 0.15, 1.0 / (1.0 + 0.25 * length(s.position))) * mix(1.0, 0.55, crust);
     vec3 tilt = rough * (grain.gradient - s.normal * dot(grain.gradient, s.normal));
     vec3 normal = normalize(s.normal - tilt), soaked = soakedNormal(s);
 
@@ -118,7 +119,8 @@ Finish finishOf(Surface s, vec3 toEye, vec3 toSun) {
 
     // The grain only moves light about, so it may not raise the mean: its shading is odd about the smooth surface's.
     float smoothCosine = max(dot(s.normal, toSun), 0.0), soakedCosine = max(dot(soaked, toSun), 0.0);
-    float cosine = smoothCosine + clamp(-dot(tilt, toSun), -smoothCosine, smoothCosine);
+    float swing = -dot(tilt, toSun), most = 0.7 * smoothCosine + 1e-6;
+    float cosine = smoothCosine + swing * most * inversesqrt(swing * swing + most * most);
     vec3 sun = s.albedo * tint * mix(vec3(cosine), vec3(soakedCosine), SOAKED) * (1.0 - sheenToll(smoothCosine)) / PI;
     sun += sheen(normal, toEye, toSun, mix(POWDER_ROUGHNESS, PACKED_ROUGHNESS, crust)) * smoothCosine / max(dot(normal, toSun), smoothCosine + 1e-4);
     sun += flash(crystal, toEye, toSun) * smoothCosine / PI;

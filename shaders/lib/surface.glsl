@@ -57,7 +57,7 @@ Surface snowSurface(vec3 p) {
 Surface withCrags(Surface s) {
     float buried = burial(s.snow, s.normal);
     if (buried > ALL_BURIED) return s;
-    Crags crags = cragsAt(s.position, CRAG_SHIFT);
+    Crags crags = cragsAt(s.position, CRAG_SHIFT, 1.0);
     vec3 rock = normalize(s.normal - 0.55 * (crags.gradient - s.normal * dot(crags.gradient, s.normal)));
 
     // Snow lodges on ledges and in cracks, and falls off cliffs.
