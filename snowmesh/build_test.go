@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/firn/firn/assets/dem"
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/gpu/gputest"
@@ -11,12 +13,21 @@ import (
 	"github.com/firn/firn/snowmesh/field"
 )
 
-// wideField is 120 km of steep ground, 3,000 m up.
+// wideField is 120 km of steep ground, 3,000 m up. Pads lie at the origin, 50 km
+// from it, and across the tiles of TestTilesShareTheirBordersToTheBit.
 func wideField(t *testing.T) *field.Field {
 	t.Helper()
 	f, err := field.New(dem.Function(401, 397, 301.7, func(x, z float64) float64 {
 		return 3000 + 400*math.Sin(x/700)*math.Cos(z/900)
 	}), field.Snow{Depth: 0.4, Relief: 1, WindFrom: 250, WindSpeed: 6, Line: math.Inf(-1)})
+	must(t, err)
+	var pads []field.Pad
+	for _, centre := range []mgl64.Vec2{{-1.3, 0.4}, {-14, 9}, {-70, 90}, {49999.1, -49999.3}, {48001.2, -26.9}, {48010.7, -17.3}} {
+		pads = append(pads, field.Pad{
+			Centre: centre, Axis: mgl64.Vec2{0.6, 0.8}, Half: mgl64.Vec2{2.1, 1.3}, Blend: 7, Height: f.Ground(centre.Elem()) + 0.7,
+		})
+	}
+	f, err = f.WithPads(pads)
 	must(t, err)
 	return f
 }
@@ -71,6 +82,8 @@ func TestShaderAndFieldAgree(t *testing.T) {
 	bare := f.Snow()
 	bare.Relief = 0
 	smooth := f.WithSnow(bare)
+	unlevelled, err := f.WithPads(nil)
+	must(t, err)
 	var jobs []job
 	for level := range 12 {
 		far := 25000 >> level // 50 km
@@ -78,12 +91,15 @@ func TestShaderAndFieldAgree(t *testing.T) {
 	}
 	jobs = append(jobs, tileJob(key{8, 118, -117}, 0)) // over the corner
 	for i, built := range buildEach(t, f, jobs...) {
-		j, worst := jobs[i], 0.0
+		j, ground, worst := jobs[i], f, 0.0
+		if j.level > coarsestPadLevel {
+			ground = unlevelled
+		}
 		for v, got := range built.heights {
 			ix, iz := j.first[0]+v%layout.TileSide, j.first[1]+v/layout.TileSide
 			x, z := float64(ix)*cellSize(j.level), float64(iz)*cellSize(j.level)
 			lying := smooth.Depth(x, z, 0)
-			want := f.Ground(x, z) + max(0, lying+f.Relief(j.level, int32(ix), int32(iz))*min(1, lying/field.ReliefDepth))
+			want := ground.Ground(x, z) + max(0, lying+f.Relief(j.level, int32(ix), int32(iz))*min(1, lying/field.ReliefDepth))
 			worst = max(worst, math.Abs(float64(got)*layout.HeightUnit-want))
 		}
 		if worst > 0.001 {
@@ -123,6 +139,25 @@ func TestTilesShareTheirBordersToTheBit(t *testing.T) {
 	}
 	if shared < layout.TileVertices+12*layout.TileCells || len(ages) < 2 {
 		t.Errorf("only %d vertices were shared, among %d versions", shared, len(ages))
+	}
+}
+
+func TestPadListsFitTheirBuffer(t *testing.T) {
+	f := wideField(t)
+	lists := padLists{field: f}
+	for _, origin := range []int32{0, 16, 48} { // as the legacy grids lie
+		lists.staged = lists.staged[:0]
+		for level := range int32(layout.MaxLevels) {
+			for i := range int32(40 * 40) {
+				lists.list(&layout.TileJob{Level: level, First: layout.IVec2{origin + (i%40-20)*layout.TileCells, origin + (i/40-20)*layout.TileCells}})
+			}
+		}
+		if got, room := len(lists.staged), mostListed(f.Pads()[:3], 2000); got > room || got < room/3 {
+			t.Errorf("the tiles around the origin list %d pads, with room for %d", got, room)
+		}
+	}
+	if apronCells*cellSize(coarsestPadLevel) > field.PadNeighbourhood || field.PadGrip != layout.PadGrip {
+		t.Error("the field's pads are not those that the shaders expect")
 	}
 }
 

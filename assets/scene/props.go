@@ -13,7 +13,9 @@ import (
 )
 
 const (
-	maxVariants = 256
+	usualVariants, maxVariants = 8, 256
+	// maxCorners caps an area, since each place in it is tested against every side.
+	maxCorners = 1024
 	// Seeds that are left out count up from firstSeed for each kind, and come round again after
 	// maxVariants, so that a script's thousands of pines are not thousands of models.
 	firstSeed = 1000
@@ -51,16 +53,17 @@ func (d *decoder) seed(t table, kind string, count int) uint64 {
 }
 
 func (d *decoder) prop(t table) {
-	t.allow("prop", "kind", "file", "seed", "position", "yaw", "height", "scale", "level", "class", "route", "start",
+	t.allow("prop", "kind", "file", "seed", "position", "yaw", "height", "scale", "level", "brightness", "class", "route", "start",
 		"along", "spacing", "offset", "stretch", "variants", "jitter", "join", "clear")
 	p := Prop{
-		Kind:     t.kindOfProp(),
-		Position: t.position("position").Or(Position{Line: t.line}),
-		Yaw:      t.number("yaw", 0, angles),
-		Scale:    t.scale(),
-		Height:   t.number("height", 0, span{0.001, 10000}),
-		Level:    t.flag("level", false),
-		Class:    t.word("class"),
+		Kind:       t.kindOfProp(),
+		Position:   t.position("position").Or(Position{Line: t.line}),
+		Yaw:        t.number("yaw", 0, angles),
+		Scale:      t.scale(),
+		Height:     t.number("height", 0, span{0.001, 10000}),
+		Brightness: t.number("brightness", 1, span{0, 1e6}),
+		Level:      t.flag("level", false),
+		Class:      t.word("class"),
 	}
 	if t.has("height") {
 		t.refuse("give height or scale, not both", "scale")
@@ -100,8 +103,11 @@ func (d *decoder) propRow(t table, p Prop) {
 	if t.has("clear") {
 		p.Clear = Some(t.number("clear", 0, clearances))
 	}
-	const usualVariants = 8
-	variants := min(int(t.whole("variants", usualVariants, 1, maxVariants)), len(stations))
+	usual := uint64(usualVariants)
+	if p.Kind == "cabin" || p.Kind == "chapel" {
+		usual = maxVariants // twins would show
+	}
+	variants := min(int(t.whole("variants", usual, 1, maxVariants)), len(stations))
 	first := d.seed(t, p.Kind, variants)
 	jitter := t.pair("jitter", "[metres, degrees]", distances, span{0, 180}).Value
 	dice := rand.NewPCG(first, 0)
@@ -120,7 +126,7 @@ func (d *decoder) scatter(t table) {
 		"clump", "clump_size", "height", "scale", "lean", "spacing", "clear", "class")
 	s := Scatter{
 		Kind:      t.kindOfProp(),
-		Variants:  int(t.whole("variants", 8, 1, maxVariants)),
+		Variants:  int(t.whole("variants", usualVariants, 1, maxVariants)),
 		Count:     int(t.whole("count", 0, 1, MaxProps)),
 		Density:   t.number("density", 0, span{1e-6, 1e6}),
 		Area:      d.area(t),
@@ -165,8 +171,8 @@ func (d *decoder) area(rule table) (a Area) {
 		for _, p := range d.chain(rule, "area") {
 			a.Corners = append(a.Corners, p.onMap())
 		}
-		if len(a.Corners) < 3 {
-			rule.fail(n, "area", "a polygon needs three corners or more; add some, or write { centre = [0, 0], radius = 100 }")
+		if len(a.Corners) < 3 || len(a.Corners) > maxCorners {
+			rule.fail(n, "area", "this has %d corners; give 3 to %d, or write { centre = [0, 0], radius = 100 }", len(a.Corners), maxCorners)
 		}
 		return a
 	}

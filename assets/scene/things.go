@@ -39,18 +39,19 @@ type Tube struct {
 
 // Prop is a model at one place. A row in the file gives one Prop for each of its members.
 type Prop struct {
-	Kind     string
-	Seed     uint64
-	Position Position // heights are measured from the ground
-	Yaw      float64  // degrees clockwise; at 0 its front faces south
-	Scale    mgl64.Vec3
-	Height   float64 // m; if positive, it sets the scale
-	Level    bool    // it flattens the ground under it
-	Class    string  // empty for the model's own
-	Route    string
-	Seat     Seat
-	Span     float64           // if positive, it is stretched to this width and tilted to the ground, in m
-	Clear    Optional[float64] // it is left out if nearer than this to something else, in m
+	Kind       string
+	Seed       uint64
+	Position   Position // heights are measured from the ground
+	Yaw        float64  // degrees clockwise; at 0 its front faces south
+	Scale      mgl64.Vec3
+	Height     float64 // m; if positive, it sets the scale
+	Brightness float64 // multiplies the lamps that come with its model
+	Level      bool    // it flattens the ground under it
+	Class      string  // empty for the model's own
+	Route      string
+	Seat       Seat
+	Span       float64           // if positive, it is stretched to this width and tilted to the ground, in m
+	Clear      Optional[float64] // it is left out if nearer than this to something else, in m
 }
 
 // Range is a closed interval.

@@ -3,11 +3,13 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/internal/testfiles"
 )
 
@@ -19,7 +21,12 @@ func TestInfo(t *testing.T) {
 		Texts:   map[uint16]string{42113: "-1"},
 	}.Write(t)
 	site := filepath.Join(filepath.Dir(terrain), "site.toml")
-	const text = "[terrain]\nfile = 'terrain.tif'\n[snow]\ndepth = 0.7\nline = 5\n[[lamp]]\nposition = [0, 60, 0]\ncandela = 9\n"
+	const text = "[terrain]\nfile = 'terrain.tif'\n[snow]\ndepth = 0.7\nline = 5\n[[lamp]]\nposition = [0, 60, 0]\ncandela = 9\n" +
+		"[[prop]]\nkind = 'lamp-post'\nseed = 1\nalong = [[0, 0], [10, 0]]\nvariants = 1\n[[tube]]\npoints = [[0, 0], [1, 0]]\n"
+	post, err := mesh.Generate("lamp-post", 1)
+	if err != nil {
+		t.Fatal(err)
+	}
 	if err := os.WriteFile(site, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -35,8 +42,8 @@ func TestInfo(t *testing.T) {
 		{[]string{terrain, "--pixel", "2,1"}, 0, "value    50.500 m\n"},
 		{[]string{terrain, "--pixel", "3,0"}, 1, "column from 0 to 2 and a row from 0 to 1"},
 		{[]string{terrain, "--pixel", "-1,0"}, 2, "give COL,ROW"},
-		{[]string{site}, 0, "150 × 50 m\nsnow     0.7 m deep, thinning below 5 m\n"},
-		{[]string{site, "--json"}, 0, `"lamps":1,"bodies":0`},
+		{[]string{site}, 0, "150 × 50 m\nsnow       0.7 m deep, thinning below 5 m\n"},
+		{[]string{site, "--json"}, 0, fmt.Sprintf(`"lamps":3,"bodies":0,"tubes":1,"props":2,"models":1,"triangles":%d,"lights":4`, 2*len(post.LODs[0].Triangles))},
 		{[]string{site, "--pixel", "0,0"}, 2, "firn probe"},
 		{[]string{site + ".tif"}, 1, "check the path"},
 	} {

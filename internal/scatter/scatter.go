@@ -40,6 +40,7 @@ type Plan struct {
 	*habitat
 	cell     mgl64.Vec2        // m
 	live     [side * side]bool // cells in or beside which the survey found such ground
+	stream   int               // so that rules with one seed do not throw at the same places
 	lives    int
 	suitable float64 // m², each weighed by its share
 }
@@ -48,7 +49,7 @@ type Plan struct {
 type dice struct{ rand.PCG }
 
 func (p *Plan) dice(round, row int) (d dice) {
-	d.Seed(p.rule.Seed, uint64(round)<<32|uint64(row))
+	d.Seed(p.rule.Seed, uint64(p.stream)<<32|uint64(round)<<16|uint64(row))
 	return d
 }
 
@@ -104,6 +105,7 @@ func (p *Plan) Sow(earlier [][]Spot) []Spot {
 	if p.Barren() || wanted == 0 {
 		return nil
 	}
+	p.stream = len(earlier)
 	apart := p.spacerAround(earlier, wanted)
 	spots, yield := make([]Spot, 0, wanted+wanted/8), 1.0
 	for round := 1; round <= mostRounds && len(spots) < wanted && yield > leastYield; round++ {

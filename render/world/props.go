@@ -63,7 +63,6 @@ type propLayout struct {
 	*site
 	shop  *workshop
 	taken scatter.Obstacles
-	given []*scene.Prop // of each of props
 }
 
 // placeProps stands the scene's own props on the ground, and levels it where they ask.
@@ -188,9 +187,9 @@ func (l *propLayout) settle(i int, given *scene.Prop) {
 	p := &l.props[i]
 	switch {
 	case p.Moving:
-		l.riders = append(l.riders, rider{i, given})
-		if len(l.models[p.Model].Lights) > 0 {
-			l.warnAt(given.Position.Line, "lamps do not move, so this %s leaves its own behind; give a glowing body the same route", given.Kind)
+		l.riders = append(l.riders, i)
+		if len(l.models[p.Model].Lights) > 0 && given.Brightness > 0 {
+			l.warnAt(given.Position.Line, "lamps do not move, so this %s goes without its own; set brightness = 0, and give a glowing body the same route", given.Kind)
 		}
 	case given.Level:
 	case given.Span > 0:
@@ -204,21 +203,15 @@ func (l *propLayout) settle(i int, given *scene.Prop) {
 	}
 }
 
-// rider is a prop that has a route.
-type rider struct {
-	index int
-	given *scene.Prop
-}
-
 // startProps sets the props that move on their way over the world's own snow.
 func (w *World) startProps() error {
 	if w.Props = w.site.props; len(w.site.riders) > 0 {
 		w.Props = slices.Clone(w.Props)
 	}
-	for _, r := range w.site.riders {
-		p := &w.Props[r.index]
+	for _, i := range w.site.riders {
+		p, given := &w.Props[i], w.site.given[i]
 		// A model's front is +Z, where a body's is -Z.
-		m, err := w.newMover(r.index, r.given.Route, r.given.Seat, rotation(r.given.Yaw+180, 0, 0),
+		m, err := w.newMover(i, given.Route, given.Seat, rotation(given.Yaw+180, 0, 0),
 			p.Position[1]-w.Field.Ground(p.Position[0], p.Position[2]))
 		if err != nil {
 			return err
@@ -233,8 +226,11 @@ func (w *World) startProps() error {
 func (w *World) lightProps() error {
 	for i := range w.Props {
 		p := &w.Props[i]
-		lights := w.Models[p.Model].Lights
-		if len(lights) == 0 || p.Moving {
+		lights, brightness := w.Models[p.Model].Lights, 1.0
+		if i < len(w.site.given) {
+			brightness = w.site.given[i].Brightness
+		}
+		if len(lights) == 0 || p.Moving || brightness == 0 {
 			continue
 		}
 		if len(w.Lamps)+len(lights) > maxLamps {
@@ -243,7 +239,8 @@ func (w *World) lightProps() error {
 		least := min(math.Abs(p.Scale[0]), math.Abs(p.Scale[1]), math.Abs(p.Scale[2]))
 		for _, light := range lights {
 			w.Lamps = append(w.Lamps, Lamp{
-				Position: p.FromModel(widen(light.Position)), Intensity: widen(light.Intensity), Radius: float64(light.Radius) * least,
+				Position: p.FromModel(widen(light.Position)), Intensity: widen(light.Intensity).Mul(brightness),
+				Radius: float64(light.Radius) * least,
 			})
 		}
 	}

@@ -39,7 +39,7 @@ func onHills(text string) (*World, scene.Settings) {
 	shop := must(openWorkshop(sc))
 	must(0, shop.wait())
 	must(0, at.furnish(shop))
-	return must(at.world(sc.Settings)), sc.Settings
+	return must(at.world(sc.Settings, at.field)), sc.Settings
 }
 
 func near(t *testing.T, what string, got, want vec) {

@@ -80,11 +80,27 @@ func checkOpen(t *testing.T, sc *scene.Scene, count int) {
 				t.Errorf("line %d: the camera is in or under body %d", shot.Line, i)
 			}
 		}
+		for i := range w.Props {
+			prop := w.PropAt(i, seconds)
+			local, box := prop.Rotation.Inverse().Rotate(at.Sub(prop.Position)), w.Models[prop.Model].Bounds
+			x, y, z := local[0]/prop.Scale[0], local[1]/prop.Scale[1], local[2]/prop.Scale[2]
+			if x > box.Min[0] && x < box.Max[0] && z > box.Min[2] && z < box.Max[2] && y < box.Max[1] {
+				t.Errorf("line %d: the camera is in or under prop %d", shot.Line, i)
+			}
+		}
 	}
 }
 
 func TestCamerasStandOutsideBodies(t *testing.T) {
 	checkOpen(t, must(scene.Parse("crowded", []byte(crowded))), 500)
+}
+
+func TestCamerasStandOutsideProps(t *testing.T) {
+	checkOpen(t, must(scene.Parse("wooded", []byte(`
+terrain.size = 80
+route = [{ name = "round", points = [[20, -30], [20, 30]], speed = 5, loop = true }]
+prop = [{ kind = "cabin", position = [-18, 0], yaw = 20, scale = [-2, 1, 4] }, { kind = "rock", scale = 5, route = "round" }]
+scatter = [{ kind = "pine", count = 40, variants = 1, lean = 0 }]`))), 300)
 }
 
 func TestCamerasStandOnRealMountain(t *testing.T) {
