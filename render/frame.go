@@ -13,7 +13,6 @@ import (
 	"github.com/firn/firn/internal/post"
 	"github.com/firn/firn/internal/shade"
 	"github.com/firn/firn/render/world"
-	"github.com/firn/firn/reservoir"
 	"github.com/firn/firn/shaders/layout"
 )
 
@@ -88,14 +87,8 @@ func (r *Renderer) rasterize(f *gpu.Frame, s *stage, views int) frame.Targets {
 func (r *Renderer) light(f *gpu.Frame, s *stage) {
 	f.Pass("sky")
 	s.scene.Sky = r.sky.Update(f, r.skyParams())
-	s.scene.Lamps = r.lamps.Update(f)
-	s.scene.Lighting = s.sampler.Light(f, &s.scene, &r.view, reservoir.Params{
-		Reuse:         r.settings.Sampler == scene.SamplerNative,
-		SpatialBudget: r.settings.SpatialBudget,
-		Candidates:    presets[r.settings.Quality].candidates,
-		Bounces:       r.settings.Bounces,
-		Denoise:       !r.settings.NoDenoise,
-	})
+	s.scene.Lamps = r.lamps.Update(f, &s.scene)
+	s.scene.Lighting = s.sampler.Light(f, &s.scene, &r.view, r.samplerParams())
 	s.shader.Resolve(f, &s.scene, r.settings.Accumulate)
 }
 
@@ -119,7 +112,8 @@ func (r *Renderer) develop(f *gpu.Frame, s *stage) {
 		s.post.Reset()
 	}
 	glare := s.glare.Draw(f, &s.scene, r.lamps)
-	s.post.Develop(f, s.shader.Radiance(), glare, s.picture, params)
+	radiance := s.flakes.Draw(f, &s.scene, &r.view, r.flakeParams(), s.shader.Radiance())
+	s.post.Develop(f, radiance, glare, s.picture, params)
 	s.fresh = false
 }
 

@@ -136,7 +136,8 @@ func testNoBias(t *testing.T, s studio) {
 		measure(scene.SamplerNative, budget).check(t, fmt.Sprint("native at budget ", budget), truth)
 	}
 
-	s.IgnoreShadowsInWeights()
+	s.WithoutMIS(true)
+	defer s.WithoutMIS(false)
 	tr.seeds = 3
 	agrees, _, report := measure(scene.SamplerNative, 1).against(truth, 1)
 	t.Logf("without shadows in the weights:%s", report)

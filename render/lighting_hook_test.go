@@ -1,4 +1,9 @@
 package render
 
-// IgnoreShadowsInWeights biases the sampler until the picture's size changes.
-func (r *Renderer) IgnoreShadowsInWeights() { r.main.sampler.IgnoreShadowsInWeights() }
+import "github.com/firn/firn/reservoir"
+
+// WithoutMIS biases the sampler's merges, or ends that.
+func (r *Renderer) WithoutMIS(on bool) { r.options.faults.unweighted = on }
+
+// WithManifestLimits shrinks the manifest of the next world.
+func (r *Renderer) WithManifestLimits(l reservoir.Limits) { r.options.faults.manifest = l }

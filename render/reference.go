@@ -17,28 +17,32 @@ const (
 	referenceBatch = 8
 )
 
-// trace replaces a stage's radiance with the path tracer's. That takes many
-// submissions, so it returns the frame in which recording goes on.
+// trace replaces a stage's radiance with the path tracer's.
 func (r *Renderer) trace(ctx context.Context, f *gpu.Frame, s *stage) (*gpu.Frame, error) {
+	samples := r.settings.Samples
+	places, place := min(samples, referencePlaces), -1
+	return r.followPaths(ctx, f, samples, func(f *gpu.Frame, sample int) {
+		if next := sample * places / samples; next != place {
+			place = next
+			r.resample(f, s, shade.Jitter(place), r.view.Before)
+		}
+		r.reference.Trace(f, &s.scene, reference.Params{Bounces: r.settings.Bounces, Samples: 1, First: sample}, s.shader.Radiance())
+	})
+}
+
+// followPaths records so many paths for each pixel. That takes many submissions,
+// so it returns the frame in which recording goes on.
+func (r *Renderer) followPaths(ctx context.Context, f *gpu.Frame, paths int, record func(f *gpu.Frame, path int)) (*gpu.Frame, error) {
 	var err error
-	if r.reference == nil {
+	if r.reference == nil && paths > 0 {
 		if r.reference, err = reference.New(r.device); err != nil {
 			f.Fail(err)
 			return f, nil
 		}
 	}
-	samples := r.settings.Samples
-	places, place := min(samples, referencePlaces), -1
-	for sample := range samples {
-		if next := sample * places / samples; next != place {
-			place = next
-			r.resample(f, s, shade.Jitter(place), r.view.Before)
-		}
-		f.Pass("reference")
-		params := reference.Params{Bounces: r.settings.Bounces, Samples: 1, First: sample}
-		r.reference.Trace(f, &s.scene, &r.view, params, s.shader.Radiance())
-
-		if (sample+1)%referenceBatch == 0 {
+	for path := range paths {
+		record(f, path)
+		if (path+1)%referenceBatch == 0 {
 			if _, err = r.submit(f, false); err != nil || ctx.Err() != nil {
 				return nil, errors.Join(err, ctx.Err())
 			}

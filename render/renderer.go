@@ -44,6 +44,8 @@ type faults struct {
 	queueRoom  int
 	listRoom   int // of the props' draw lists
 	fullDetail bool
+	manifest   reservoir.Limits
+	unweighted bool // merges of reservoirs use no MIS
 }
 
 // A Window is a surface that Vulkan can present to.
@@ -60,13 +62,14 @@ type Window interface {
 type Renderer struct {
 	options  Options
 	settings scene.Settings // with no choice left on auto
+	effort   Effort
 	device   *gpu.Device
 	scope    *gpu.Scope
 
 	world  *world.World
 	bodies *bodies.Bodies
 	props  *props.Props
-	lamps  *reservoir.Lamps
+	lamps  *reservoir.Manifest
 
 	sky       *sky.Sky
 	reference *reference.Tracer // made on first use
@@ -213,7 +216,7 @@ func (r *Renderer) loadOnSnow(w *world.World) error {
 	if err != nil {
 		return err
 	}
-	lamps, err := reservoir.NewLamps(r.device, w.Lamps)
+	lamps, err := reservoir.NewManifest(r.device, w, shapes.Emitters(), r.options.faults.manifest)
 	if err != nil {
 		shapes.Close()
 		return err

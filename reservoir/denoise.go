@@ -14,7 +14,7 @@ func (s *Sampler) denoise(f *gpu.Frame, sc *frame.Scene) *gpu.Buffer {
 	f.Pass("denoise")
 	s.history.swap()
 	surfaces := gpu.Read(s.surfaces.now)
-	s.run(f, sc, s.pass.accumulate, surfaces, gpu.Read(s.links), gpu.Read(s.raw), gpu.Read(s.fresh),
+	s.run(f, sc, s.pass.accumulate, surfaces, gpu.Write(s.links), gpu.Read(s.raw), gpu.Read(s.fresh),
 		gpu.Read(s.history.before), gpu.Write(s.history.now))
 
 	// The old history has been read, so the filter may work in it.

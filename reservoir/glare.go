@@ -8,9 +8,6 @@ import (
 	"github.com/firn/firn/shaders/layout"
 )
 
-// maxGroups is the most workgroups along an axis that every device allows.
-const maxGroups = 65535
-
 // Glare draws the lamps themselves, which no ray hits.
 type Glare struct {
 	scope          *gpu.Scope
@@ -44,10 +41,10 @@ func (g *Glare) Close() {
 }
 
 // Draw returns the lamps that the eye sees as soft discs on the work grid, in cd/m².
-func (g *Glare) Draw(f *gpu.Frame, sc *frame.Scene, l *Lamps) *gpu.Image {
+func (g *Glare) Draw(f *gpu.Frame, sc *frame.Scene, m *Manifest) *gpu.Image {
 	f.Pass("glare")
 	f.Fill(g.sums, 0)
-	sc.Compute(f, g.splat, gpu.Write(g.sums)).Groups(min(l.count, maxGroups))
+	sc.Compute(f, g.splat, gpu.Write(g.sums)).Over(int(m.head.Lamps))
 	sc.Compute(f, g.convert, gpu.Read(g.sums), gpu.Write(g.image)).Over(g.image.Size())
 	return g.image
 }

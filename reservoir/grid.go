@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
 
@@ -46,7 +45,7 @@ func (c cell) quarter(i int) cell {
 	return cell{c.centre.Add(offset.Mul(c.side / 2)), c.side / 2}
 }
 
-func newLightGrid(lamps []world.Lamp) *lightGrid {
+func newLightGrid(lamps []layout.Producer) *lightGrid {
 	if len(lamps) == 0 {
 		return &lightGrid{root: cell{side: finestCell}, nodes: []int32{0}, cuts: make([]layout.Cluster, layout.CutSize)}
 	}

@@ -27,6 +27,10 @@ func scatter(n int) []world.Lamp {
 	return lamps
 }
 
+func rowsOf(lamps []world.Lamp) []layout.Producer {
+	return newCatalogue(&world.World{Lamps: lamps}, nil, 0).rows()
+}
+
 // chances is how often one candidate at a point is each lamp, read from the
 // grid as the shaders read it.
 func (g *lightGrid) chances(at mgl64.Vec2, lamps int) []float64 {
@@ -64,7 +68,7 @@ func TestEveryLampCanBeDrawnEverywhere(t *testing.T) {
 	for name, lamps := range map[string][]world.Lamp{
 		"one": scatter(1), "many": scatter(3000), "dazzling": dazzling, "unlit": unlit, "heaped": heaped, "apart": apart,
 	} {
-		g := newLightGrid(lamps)
+		g := newLightGrid(rowsOf(lamps))
 		if len(g.tickets) > (ticketsPerLamp+1)*len(lamps) {
 			t.Errorf("%s: %d tickets for %d lamps", name, len(g.tickets), len(lamps))
 		}
@@ -105,7 +109,7 @@ func candidateNoise(lamps []world.Lamp, chancesAt func(mgl64.Vec2) []float64) fl
 
 func TestGridKeepsNoiseLowAmongManyLamps(t *testing.T) {
 	lamps := scatter(20000)
-	g := newLightGrid(lamps)
+	g := newLightGrid(rowsOf(lamps))
 	grid := candidateNoise(lamps, func(at mgl64.Vec2) []float64 { return g.chances(at, len(lamps)) })
 	even := make([]float64, len(lamps))
 	for i := range even {
@@ -131,7 +135,7 @@ func TestTurnsAreTakenByWorkgroupsWhereThereAreEnough(t *testing.T) {
 
 func BenchmarkLightGrid(b *testing.B) {
 	for _, n := range []int{1000, 100000} {
-		lamps := scatter(n)
+		lamps := rowsOf(scatter(n))
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
 				newLightGrid(lamps)

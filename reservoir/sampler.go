@@ -1,10 +1,11 @@
 // Package reservoir lights the work grid with everything but the direct sun:
-// lamps through reservoirs that are reused over time and space, and the sky,
-// glowing bodies and a bounce by one ray a pixel. It then denoises that light.
+// lamps, tubes, glowing bodies and triangles, the sky and a bounce, through
+// reservoirs that are reused over time and space. It then denoises that light.
 // docs/lighting.md derives the estimator.
 package reservoir
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"unsafe"
@@ -15,26 +16,54 @@ import (
 	"github.com/firn/firn/shaders/layout"
 )
 
+// Reuse says what becomes of a sample after its frame.
+type Reuse int
+
+// The kinds of reuse.
+const (
+	None   Reuse = iota // each frame has only its own candidates
+	Native              // a sample follows its producer, and a reservoir its surface
+	Texel               // a sample stays where it was drawn, and a reservoir follows only the camera
+)
+
 // Params says how a frame is sampled.
 type Params struct {
-	Reuse         bool    // without it, each frame has only its own candidates
+	Reuse         Reuse
 	SpatialBudget float64 // share of the work pixels that spend spatial reuse
-	Candidates    int     // lamps weighed per work pixel, 1 to 16
+	Adaptive      bool    // they are those under most pressure
 	Bounces       int     // 0 or 1
 	Denoise       bool
+	Effort
+	// Unweighted merges by confidence alone, with no MIS. Tests use it to show
+	// that they would see a bias.
+	Unweighted bool
 }
+
+// Effort is the work done for each work pixel. A zero means the default.
+type Effort struct {
+	Candidates int  // producers weighed for each shadow ray
+	LampRays   int  // fresh samples of the producers
+	Paths      int  // fresh samples of the sky and the bounce
+	Taps       int  // neighbours merged in a spatial step
+	Confidence int  // the most frames that a reservoir counts for
+	Exact      bool // the ambient temporal step traces everything, and not only bodies
+	Knob       [8]float32
+}
+
+// Capped so that a reservoir follows a change within a third of a second.
+const defaultConfidence = 20
 
 // Sampler holds the reservoirs and the light of one work grid.
 type Sampler struct {
 	scope *gpu.Scope
 	grid  image.Point
-	pass  struct{ surface, sample, temporal, spatial, ambient, accumulate, filter, show *gpu.Pipeline }
+	pass  struct{ surface, cutoff, sample, ambient, temporal, spatial, accumulate, filter, show, export *gpu.Pipeline }
 
 	surfaces pingPong    // layout.WorkSurface
 	links    *gpu.Buffer // layout.Link
-	rows     *gpu.Buffer // layout.Reservoir, up to the temporal step
-	kept     *gpu.Buffer // layout.Reservoir, after the spatial step, for the next frame
-	fresh    *gpu.Buffer // the lamps' brightness before reuse
+	rows     channels    // layout.Reservoir, up to the temporal step
+	kept     channels    // layout.Reservoir, after the spatial step, for the next frame
+	fresh    *gpu.Buffer // layout.Fresh
 	raw      *gpu.Buffer // layout.WorkLight, before the denoiser
 	history  pingPong    // layout.WorkLight, averaged over time
 	filtered *gpu.Buffer // layout.WorkLight
@@ -48,6 +77,9 @@ type Sampler struct {
 	lighting [2]gpu.Use
 }
 
+// channels is a buffer for the producers, and one for the sky and the bounce.
+type channels [layout.Channels]*gpu.Buffer
+
 // pingPong is a buffer and its copy from the previous frame.
 type pingPong struct{ now, before *gpu.Buffer }
 
@@ -58,6 +90,8 @@ func New(d *gpu.Device, grid image.Point) (*Sampler, error) {
 	scope := d.Scope("reservoir")
 	s := &Sampler{scope: scope, grid: grid}
 	s.pass.surface = pipeline(scope, "surface")
+	s.pass.cutoff = pipeline(scope, "cutoff")
+	s.pass.export = pipeline(scope, "export")
 	s.pass.sample = pipeline(scope, "sample")
 	s.pass.temporal = pipeline(scope, "temporal")
 	s.pass.spatial = pipeline(scope, "spatial")
@@ -68,9 +102,10 @@ func New(d *gpu.Device, grid image.Point) (*Sampler, error) {
 
 	s.surfaces = pingPong{perPixel[layout.WorkSurface](s, "surfaces"), perPixel[layout.WorkSurface](s, "surfaces")}
 	s.links = perPixel[layout.Link](s, "links")
-	s.rows = perPixel[layout.Reservoir](s, "rows")
-	s.kept = perPixel[layout.Reservoir](s, "kept rows")
-	s.fresh = perPixel[float32](s, "fresh brightness")
+	for i := range s.rows {
+		s.rows[i], s.kept[i] = perPixel[layout.Reservoir](s, "rows"), perPixel[layout.Reservoir](s, "kept rows")
+	}
+	s.fresh = perPixel[layout.Fresh](s, "fresh light")
 	s.raw = perPixel[layout.WorkLight](s, "raw light")
 	s.history = pingPong{perPixel[layout.WorkLight](s, "light history"), perPixel[layout.WorkLight](s, "light history")}
 	s.filtered = perPixel[layout.WorkLight](s, "filtered light")
@@ -109,45 +144,31 @@ func (s *Sampler) Bytes() int64 { return s.scope.Bytes() }
 // Counts returns how many work pixels showed a surface, and how many of those
 // spent spatial reuse, on the finished frame that had this slot.
 func (s *Sampler) Counts(slot int) (surface, spatial int) {
-	c := gpu.View[layout.WorkCounts](s.counted[slot])[0]
+	c := &gpu.View[layout.WorkCounts](s.counted[slot])[0]
 	return int(c.Surface), int(c.Spatial)
 }
-
-// IgnoreShadowsInWeights leaves shadows out of the MIS weights, which darkens
-// their edges. Tests use it to show that they would see a bias.
-func (s *Sampler) IgnoreShadowsInWeights() { s.sampling.Unshadowed = 1 }
 
 // Light records a frame's lighting, and returns the bindings of
 // lib/lighting.glsl, which are good until the next call.
 func (s *Sampler) Light(f *gpu.Frame, sc *frame.Scene, v *frame.View, p Params) gpu.Group {
 	restart := s.prepare(v, p)
-	surfaces, before := gpu.Read(s.surfaces.now), gpu.Read(s.surfaces.before)
-
-	f.Pass("surface")
-	f.Fill(s.counts, 0)
-	s.run(f, sc, s.pass.surface, gpu.Write(s.surfaces.now), before, gpu.Write(s.links), gpu.Write(s.counts))
-
-	f.Pass("sample")
-	s.run(f, sc, s.pass.sample, surfaces, gpu.Write(s.rows), gpu.Write(s.raw), gpu.Write(s.fresh))
-
-	if p.Reuse && !restart {
-		f.Pass("temporal")
-		s.run(f, sc, s.pass.temporal, surfaces, before, gpu.Read(s.links), gpu.Read(s.kept), gpu.Write(s.rows), gpu.Write(s.raw))
+	s.findSurfaces(f, sc)
+	s.sample(f, sc, "sample", s.pass.sample, layout.ChannelLamps, p.LampRays)
+	s.sample(f, sc, "ambient", s.pass.ambient, layout.ChannelAmbient, p.Paths)
+	if p.Reuse != None {
+		if !restart {
+			s.temporal(f, sc, layout.ChannelLamps, true)
+			s.temporal(f, sc, layout.ChannelAmbient, p.Exact)
+		}
+		s.spatial(f, sc)
 	}
-	if p.Reuse {
-		f.Pass("spatial")
-		s.run(f, sc, s.pass.spatial, surfaces, gpu.Read(s.rows), gpu.Write(s.kept), gpu.Write(s.raw), gpu.Write(s.links), gpu.Write(s.counts))
-	}
-
-	f.Pass("ambient")
-	s.run(f, sc, s.pass.ambient, surfaces, gpu.Write(s.raw))
 	f.Copy(s.counted[f.Slot()], s.counts)
 
 	light := s.raw
 	if p.Denoise {
 		light = s.denoise(f, sc)
 	}
-	s.lighting = [...]gpu.Use{surfaces, gpu.Read(light)}
+	s.lighting = [...]gpu.Use{gpu.Read(s.surfaces.now), gpu.Read(light)}
 	return gpu.Group{First: layout.LightingBinding, Uses: s.lighting[:]}
 }
 
@@ -157,12 +178,53 @@ func (s *Sampler) prepare(v *frame.View, p Params) (restart bool) {
 	restart = !v.HasHistory || !s.started || p.Reuse != s.last.Reuse || p.Denoise != s.last.Denoise
 	s.started, s.last = true, p
 	s.surfaces.swap()
-	s.sampling.Candidates = int32(min(max(p.Candidates, 1), layout.MaxCandidates))
-	s.sampling.Bounces = int32(min(max(p.Bounces, 0), 1))
-	s.sampling.Budget = uint32(math.Ceil(p.SpatialBudget * float64(layout.BudgetWhole)))
-	s.sampling.TurnShift = turnShift(s.grid)
-	s.sampling.Restart = frame.Flag(restart)
+	s.sampling = layout.Sampling{
+		Flags: layout.SamplingRestart*frame.Flag(restart) | layout.SamplingAdaptive*frame.Flag(p.Adaptive) |
+			layout.SamplingTexel*frame.Flag(p.Reuse == Texel) | layout.SamplingUnweighted*frame.Flag(p.Unweighted),
+		Candidates: int32(min(max(p.Candidates, 1), layout.MaxCandidates)),
+		Taps:       int32(max(p.Taps, 1)),
+		Confidence: int32(cmp.Or(p.Confidence, defaultConfidence)),
+		Bounces:    int32(min(max(p.Bounces, 0), 1)),
+		Budget:     uint32(math.Ceil(p.SpatialBudget * float64(layout.BudgetWhole))),
+		TurnShift:  turnShift(s.grid),
+	}
+	for i, k := range [8]float32{8, 256, 12, 24, 1.5, 2, 12} {
+		s.sampling.Knob[i] = cmp.Or(p.Knob[i], k)
+	}
 	return restart
+}
+
+func (s *Sampler) findSurfaces(f *gpu.Frame, sc *frame.Scene) {
+	f.Pass("surface")
+	f.Fill(s.counts, 0)
+	s.run(f, sc, s.pass.surface, gpu.Write(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Write(s.links), gpu.Write(s.counts))
+	if s.last.Adaptive {
+		f.Compute(s.pass.cutoff, gpu.Write(s.counts)).Push(gpu.Bytes(&s.sampling)).Groups(1)
+	}
+}
+
+func (s *Sampler) sample(f *gpu.Frame, sc *frame.Scene, name string, p *gpu.Pipeline, channel, rays int) {
+	f.Pass(name)
+	s.sampling.Channel, s.sampling.Rays = int32(channel), int32(max(rays, 1))
+	s.run(f, sc, p, gpu.Read(s.surfaces.now), gpu.Write(s.rows[channel]), gpu.Write(s.raw), gpu.Write(s.fresh))
+}
+
+func (s *Sampler) temporal(f *gpu.Frame, sc *frame.Scene, channel int, exact bool) {
+	f.Pass("temporal")
+	s.sampling.Channel = int32(channel)
+	s.sampling.Flags |= layout.SamplingBodiesOnly * frame.Flag(!exact)
+	s.run(f, sc, s.pass.temporal, gpu.Read(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Read(s.links),
+		gpu.Read(s.kept[channel]), gpu.Write(s.rows[channel]), gpu.Write(s.raw), gpu.Read(s.fresh))
+	s.sampling.Flags &^= layout.SamplingBodiesOnly
+}
+
+func (s *Sampler) spatial(f *gpu.Frame, sc *frame.Scene) {
+	f.Pass("spatial")
+	for channel := range s.rows {
+		s.sampling.Channel = int32(channel)
+		s.run(f, sc, s.pass.spatial, gpu.Read(s.surfaces.now), gpu.Read(s.rows[channel]), gpu.Write(s.kept[channel]),
+			gpu.Write(s.raw), gpu.Write(s.links), gpu.Write(s.counts), gpu.Read(s.fresh))
+	}
 }
 
 // turnShift sizes the squares of work pixels that spend spatial reuse together.

@@ -12,6 +12,11 @@ var shown = map[scene.View]uint32{
 	scene.ViewSpatialBudget: layout.ShowBudget,
 	scene.ViewRejection:     layout.ShowRejection,
 	scene.ViewLighting:      layout.ShowLighting,
+	scene.ViewShift:         layout.ShowShift,
+	scene.ViewDomain:        layout.ShowDomain,
+	scene.ViewConfidence:    layout.ShowConfidence,
+	scene.ViewTrust:         layout.ShowTrust,
+	scene.ViewPressure:      layout.ShowPressure,
 }
 
 // Shows reports whether a debug view is one of the sampler's.
@@ -23,7 +28,16 @@ func Shows(view scene.View) bool {
 // Show draws such a view of the frame that Light last recorded into out, a
 // full-size RGBA8 image.
 func (s *Sampler) Show(f *gpu.Frame, sc *frame.Scene, view scene.View, out *gpu.Image) {
-	what := shown[view]
-	sc.Compute(f, s.pass.show, gpu.Read(s.surfaces.now), gpu.Read(s.links), gpu.Read(s.raw), gpu.Write(out)).
-		Push(gpu.Bytes(&what)).Over(out.Size())
+	what, rows := shown[view], s.kept
+	if s.last.Reuse == None {
+		rows = s.rows
+	}
+	sc.Compute(f, s.pass.show, gpu.Read(s.surfaces.now), gpu.Read(s.links), gpu.Read(s.raw), gpu.Write(out),
+		gpu.Read(rows[layout.ChannelLamps]), gpu.Read(rows[layout.ChannelAmbient])).Push(gpu.Bytes(&what)).Over(out.Size())
+}
+
+// Export writes four floats for each work pixel of that frame: its light before
+// the denoiser, and its rejection code, or -1 for the sky.
+func (s *Sampler) Export(f *gpu.Frame, sc *frame.Scene, out *gpu.Buffer) {
+	s.run(f, sc, s.pass.export, gpu.Read(s.surfaces.now), gpu.Read(s.links), gpu.Read(s.raw), gpu.Write(out))
 }

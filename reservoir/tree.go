@@ -5,7 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/shaders/layout"
 )
 
 // ticketsPerLamp is how many tickets a lamp of the mean power gets. Every lamp
@@ -35,13 +36,16 @@ type point struct {
 }
 
 // newLampTree needs at least one lamp.
-func newLampTree(lamps []world.Lamp) *lampTree {
+func newLampTree(lamps []layout.Producer) *lampTree {
 	points := make([]point, len(lamps))
 	var total float64
 	for i, l := range lamps {
 		// Never zero, so that clusters of unlit lamps have a centre too.
-		power := max(l.Intensity[0]+l.Intensity[1]+l.Intensity[2], 1e-20)
-		points[i] = point{mgl64.Vec2{l.Position.X(), l.Position.Z()}, power, int32(i)}
+		power, at := max(float64(l.Intensity[0]+l.Intensity[1]+l.Intensity[2]), 1e-20), frame.Placed(l.Place)
+		if l.Domain == layout.DomainTriangle {
+			power /= 2 // it shines to one side
+		}
+		points[i] = point{mgl64.Vec2{at.X(), at.Z()}, power, int32(i)}
 		total += power
 	}
 	for i := range points {

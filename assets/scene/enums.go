@@ -97,11 +97,12 @@ type Sampler int
 // The samplers.
 const (
 	SamplerNative    Sampler = iota // reservoirs that replay samples in their own domain
+	SamplerTexel                    // the same, reused by screen position alone
 	SamplerRIS                      // the same candidates with no reuse
 	SamplerReference                // a full-resolution progressive path tracer
 )
 
-var samplerNames = choices[Sampler]{"native", "ris", "reference"}
+var samplerNames = choices[Sampler]{"native", "texel", "ris", "reference"}
 
 // String returns the name that flags and scene files use.
 func (s Sampler) String() string { return samplerNames.name(s) }
@@ -111,6 +112,26 @@ func (s Sampler) MarshalText() ([]byte, error) { return []byte(s.String()), nil 
 
 // UnmarshalText reads a name.
 func (s *Sampler) UnmarshalText(text []byte) error { return samplerNames.parse(string(text), s) }
+
+// BudgetMode says which work pixels spend the spatial budget.
+type BudgetMode int
+
+// The budget modes.
+const (
+	BudgetFixed    BudgetMode = iota // all in turn
+	BudgetAdaptive                   // those of the tiles under most pressure first
+)
+
+var budgetModeNames = choices[BudgetMode]{"fixed", "adaptive"}
+
+// String returns the name that flags and scene files use.
+func (m BudgetMode) String() string { return budgetModeNames.name(m) }
+
+// MarshalText returns the same name as String.
+func (m BudgetMode) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
+
+// UnmarshalText reads a name.
+func (m *BudgetMode) UnmarshalText(text []byte) error { return budgetModeNames.parse(string(text), m) }
 
 // Streaming says whether a frame waits for the tiles that it needs.
 type Streaming int

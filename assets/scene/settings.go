@@ -38,6 +38,7 @@ type Settings struct {
 	Samples        int // per frame, for SamplerReference
 	ReservoirScale float64
 	SpatialBudget  float64
+	BudgetMode     BudgetMode
 	Bounces        int
 	NoDenoise      bool
 	Clay           bool
@@ -91,7 +92,7 @@ var declarations = []Setting{
 		number(func(s *Settings) *float64 { return &s.SnowBudget }, span{0, 1 << 20})),
 	declare("raster", "KIND", "auto", "Rasterizer. Headless, auto is compute where the device supports it.",
 		choice(func(s *Settings) *Raster { return &s.Raster }, rasterNames)),
-	declare("sampler", "KIND", "native", "Light sampler: native reuses samples, ris does not, reference is a path tracer.",
+	declare("sampler", "KIND", "native", "Light sampler: native replays samples in their own domain, texel reuses them by screen position, ris reuses none, reference is a path tracer.",
 		choice(func(s *Settings) *Sampler { return &s.Sampler }, samplerNames)),
 	declare("samples", "N", "1024", "Samples per pixel in each frame that the reference sampler writes.",
 		whole(func(s *Settings) *int { return &s.Samples }, 1, 1<<24)),
@@ -99,6 +100,8 @@ var declarations = []Setting{
 		clamped(func(s *Settings) *float64 { return &s.ReservoirScale }, span{0.25, 0.75})),
 	declare("spatial-budget", "SHARE", "0.5", "Share of work pixels that spend spatial reuse on each frame.",
 		number(func(s *Settings) *float64 { return &s.SpatialBudget }, span{0, 1})),
+	declare("budget-mode", "MODE", "fixed", "Who spends the spatial budget: all work pixels in turn, or first those with the least history.",
+		choice(func(s *Settings) *BudgetMode { return &s.BudgetMode }, budgetModeNames)),
 	declare("bounces", "N", "1", "Bounces of indirect light.",
 		whole(func(s *Settings) *int { return &s.Bounces }, 0, 1)),
 	declare("no-denoise", "", "false", "Leaves the lighting unfiltered.",

@@ -19,7 +19,7 @@ var unusual = map[string]string{
 	"size": "321x181", "quality": "medium", "camera": "-5,2.25,3", "look-at": "0,-1,0", "fov": "45.5",
 	"route": "fly", "speed": "2", "altitude": "30", "fps": "24", "start": "1.5", "seed": "9007199254740993",
 	"exposure": "-2.5", "time": "2026-01-15T15:40:00Z", "snow-depth": "0", "snow-path": "legacy",
-	"snow-budget": "16", "raster": "hardware", "sampler": "ris", "samples": "8", "reservoir-scale": "0.75",
+	"snow-budget": "16", "raster": "hardware", "sampler": "ris", "budget-mode": "adaptive", "samples": "8", "reservoir-scale": "0.75",
 	"spatial-budget": "0", "bounces": "0", "no-denoise": "true", "clay": "true", "accumulate": "true",
 	"debug": "disocclusion", "streaming": "async", "gpu": "llvm", "wind-from": "45", "wind-speed": "12.5", "validate": "true",
 }
@@ -70,7 +70,7 @@ func TestBadValuesNameWhatIsValid(t *testing.T) {
 		{"spatial-budget", "1.01", "0 to 1"}, {"spatial-budget", "0,5", "0 to 1"}, {"reservoir-scale", "-Inf", "0.25 to 0.75"},
 		{"size", "0x10", "WxH"}, {"size", "640", "WxH"}, {"size", "20000x2", "16384"}, {"seed", "-1", "whole number"},
 		{"bounces", "2", "0 to 1"}, {"samples", "1.5", "whole number"}, {"camera", "1,2", "X,Y,Z"}, {"camera", "1,nan,2", "number"},
-		{"sampler", "texel", "native, ris or reference"}, {"debug", "99", "19 disocclusion"}, {"exposure", "bright", "auto or an EV"},
+		{"sampler", "best", "native, texel, ris or reference"}, {"debug", "99", "19 disocclusion"}, {"exposure", "bright", "auto or an EV"},
 		{"time", "16:40", "2026-01-15T16:40"}, {"clay", "maybe", "true or false"}, {"snow-depth", "-1", "0 to 100"},
 	} {
 		if s, _, err := set(t, c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) || s != DefaultSettings() {

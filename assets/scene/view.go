@@ -32,6 +32,11 @@ const (
 	ViewSpatialBudget View = 20 // which pixels spent spatial reuse
 	ViewRejection     View = 21 // rejection codes; black kept its history
 	ViewLighting      View = 22 // reservoir lighting before the denoiser
+	ViewShift         View = 23 // how each work pixel's sample is taken to other surfaces
+	ViewDomain        View = 24 // where it lies
+	ViewConfidence    View = 25 // how many frames of candidates it stands for
+	ViewTrust         View = 26 // the denoiser's trust in its history
+	ViewPressure      View = 27 // what the adaptive budget goes by
 )
 
 type viewDeclaration struct {
@@ -125,6 +130,31 @@ var views = map[View]viewDeclaration{
 	ViewLighting: {"lighting", Legend{
 		About: "The sampler's light before the denoiser, in cd/m².",
 		Keys:  []Key{key(black, "0.01"), key(rgb(128, 128, 128), "10"), key(chalk, "10,000")}, Blends: true,
+	}},
+	ViewShift: {"shift", Legend{
+		About: "How the sample that gives a pixel most light is taken to another surface.",
+		Keys: []Key{
+			key(vermilion, "cone"), key(lemon, "carried"), key(jade, "direction"), key(azure, "reconnected"), key(orchid, "frozen"), key(black, "none"),
+		},
+	}},
+	ViewDomain: {"domain", Legend{
+		About: "Where the sample that gives a pixel most light lies.",
+		Keys: []Key{
+			key(vermilion, "point"), key(lemon, "sphere"), key(jade, "spot"), key(azure, "tube"), key(orchid, "body"),
+			key(chalk, "triangle"), key(navy, "sky"), key(grey, "bounce"), key(black, "none"),
+		},
+	}},
+	ViewConfidence: {"confidence", Legend{
+		About: "How many frames of candidates a pixel's reservoirs stand for, at eight codes a frame.",
+		Keys:  []Key{key(rgb(8, 8, 8), "1"), key(rgb(128, 128, 128), "16"), key(rgb(248, 248, 248), "31")}, Blends: true,
+	}},
+	ViewTrust: {"trust", Legend{
+		About: "The share of the lamps' denoised light that comes from its history.",
+		Keys:  []Key{key(black, "none"), key(chalk, "all")}, Blends: true,
+	}},
+	ViewPressure: {"pressure", Legend{
+		About: "How much each tile stands to gain from spatial reuse. The adaptive budget goes by it.",
+		Keys:  []Key{key(black, "settled"), key(chalk, "all new")}, Blends: true,
 	}},
 }
 

@@ -53,7 +53,7 @@ type sequenceCmd struct {
 	Output string `short:"o" required:"" placeholder:"DIR" help:"The folder to write, or to resume."`
 	jobFlags
 	Keep     plan.Keep           `placeholder:"LIST" help:"Frames to write, such as 2,4 or 0:600:10. A range stops before its end. Default: all."`
-	Variants capture.VariantList `placeholder:"LIST" help:"Samplers to capture at the same times, each in its own folder: native, ris, wide, reference."`
+	Variants capture.VariantList `placeholder:"LIST" help:"Samplers to capture at the same times, each in its own folder: native, texel, ris, wide, reference."`
 	Views    capture.ViewList    `placeholder:"LIST" help:"Views to write for each frame, such as final,disocclusion. See --debug."`
 	Chunk    *int                `placeholder:"N" help:"Frames that share a history and go to one shard. Default: 240, or 1 with --shots."`
 	Shard    plan.Shard          `placeholder:"I/N" help:"Render only the chunks whose index is I modulo N."`

@@ -103,7 +103,7 @@ func TestBadUsage(t *testing.T) {
 		{sequence, []string{"--keep=3:1"}, "selects no frames"},
 		{sequence, []string{"--shard=3/3"}, "I from 0 to N-1"},
 		{sequence, []string{"--chunk=0"}, "1 frame or more"},
-		{sequence, []string{"--variants=native,best"}, "native, ris, wide or reference"},
+		{sequence, []string{"--variants=native,best"}, "native, texel, ris, wide or reference"},
 		{sequence, []string{"--views=final", "--debug=19"}, "among the --views"},
 		{sequence, []string{"--settle=3"}, "add --shots"},
 		{sequence, []string{"--shots=a.jsonl", "--frames=3"}, "one picture for each line"},

@@ -11,7 +11,9 @@ type Variant string
 // wide is the native sampler at its best, a quick stand-in for the reference.
 const wide Variant = manifest.Wide
 
-var variants = []Variant{variantOf(scene.SamplerNative), variantOf(scene.SamplerRIS), wide, variantOf(scene.SamplerReference)}
+var variants = []Variant{
+	variantOf(scene.SamplerNative), variantOf(scene.SamplerTexel), variantOf(scene.SamplerRIS), wide, variantOf(scene.SamplerReference),
+}
 
 func variantOf(s scene.Sampler) Variant { return Variant(s.String()) }
 

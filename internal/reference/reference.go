@@ -1,6 +1,6 @@
-// Package reference is a plain, progressive path tracer at full resolution. It
-// shares the scene, materials and rays with the real-time passes and none of
-// their sampling, so it is what they are measured against.
+// Package reference is a plain, progressive path tracer. It shares the scene,
+// materials, producers and rays with the real-time passes and none of their
+// reuse or filters, so it is what they are measured against.
 package reference
 
 import (
@@ -19,6 +19,9 @@ type Params struct {
 	Bounces int
 	Samples int // paths per pixel
 	First   int // the index of the first of them
+	// OnGrid starts the paths at the work pixels' sites, taken as white and
+	// hidden from the sun, so that they find what the sampler estimates.
+	OnGrid bool
 }
 
 // Tracer follows paths from the surfaces in the visibility buffer.
@@ -45,16 +48,17 @@ func (t *Tracer) Close() {
 	}
 }
 
-// Trace leaves in mean, a full-size RGBA32F image that holds the mean radiance
+// Trace leaves in mean, an RGBA32F image that holds the mean radiance
 // of the samples before p.First, the mean of those and p.Samples more.
-func (t *Tracer) Trace(f *gpu.Frame, sc *frame.Scene, v *frame.View, p Params, mean *gpu.Image) {
+func (t *Tracer) Trace(f *gpu.Frame, sc *frame.Scene, p Params, mean *gpu.Image) {
 	f.Pass("reference")
 	for done := 0; done < p.Samples; done += pathsPerDispatch {
 		paths := layout.Paths{
 			First:   int32(p.First + done),
 			Count:   int32(min(pathsPerDispatch, p.Samples-done)),
 			Bounces: int32(p.Bounces),
+			OnGrid:  frame.Flag(p.OnGrid),
 		}
-		sc.Compute(f, t.trace, gpu.Write(mean)).Push(gpu.Bytes(&paths)).Over(v.Size.X, v.Size.Y)
+		sc.Compute(f, t.trace, gpu.Write(mean)).Push(gpu.Bytes(&paths)).Over(mean.Size())
 	}
 }

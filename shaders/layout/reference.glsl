@@ -9,6 +9,7 @@ struct Paths {
     int first; // how many samples the mean already holds
     int count;
     int bounces;
+    uint onGrid; // the paths start at the work pixels' sites
 };
 
 #endif

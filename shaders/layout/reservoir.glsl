@@ -22,20 +22,51 @@ const uint REJECT_RESET = 5u; // there is no previous frame
 const uint LINK_REJECTION = 7u; // mask of the rejection code
 const uint LINK_SPATIAL = 8u; // it spent spatial reuse on this frame
 const uint LINK_FIRST_TAP = 16u; // and the next three: which pixels around At match
+const int LINK_PRESSURE = 8; // where the byte of its tile's pressure starts
+const int LINK_TRUST = 16; // and that of the denoiser's trust in its history
 
-// The domains that a sample can lie in.
-const uint DOMAIN_NONE = 0u;
-const uint DOMAIN_POINT = 1u; // a point lamp, with no coordinate
-const uint DOMAIN_SPHERE = 2u; // a sphere lamp; the coordinate is polar, in the cone that it fills
+// A work pixel has a reservoir and a light for each channel.
+const int CHANNEL_LAMPS = 0; // all producers
+const int CHANNEL_AMBIENT = 1; // the sky and the bounce
+const int CHANNELS = 2;
+
+// The ways in which a sample is taken to another surface or frame.
+const uint SHIFT_NONE = 0u;
+const uint SHIFT_CONE = 1u; // to the same place in the cone that a lamp fills
+const uint SHIFT_CARRY = 2u; // to the same point of its producer, wherever that is now
+const uint SHIFT_DIRECTION = 3u; // to the same direction
+const uint SHIFT_RECONNECT = 4u; // to the same hit, with the Jacobian of its solid angle
+const uint SHIFT_FROZEN = 5u; // to the point of space where it was drawn
+
+// Where the fields of a reservoir's state start. Confidence counts frames of
+// candidates. Support is a segment's serial, or the normal at a bounce.
+const int STATE_SHIFT = 4;
+const int STATE_CONFIDENCE = 7;
+const int STATE_SUPPORT = 12;
+
+// Priorities is how many ranks the adaptive budget tells apart.
+const int PRIORITIES = 512;
 
 // BudgetWhole is the spatial budget at which every pixel spends.
 const uint BUDGET_WHOLE = 65536u;
+
+// The bits of Sampling.Flags.
+const uint SAMPLING_RESTART = 1u; // the previous frame's reservoirs and light are not to be read
+const uint SAMPLING_ADAPTIVE = 2u; // the budget follows the pressure
+const uint SAMPLING_TEXEL = 4u; // reuse follows neither objects nor producers
+const uint SAMPLING_BODIES_ONLY = 8u; // this merge's rays meet nothing but bodies
+const uint SAMPLING_UNWEIGHTED = 16u; // merges use no MIS, which biases them
 
 // What the debug pass shows.
 const uint SHOW_DISOCCLUSION = 0u;
 const uint SHOW_BUDGET = 1u;
 const uint SHOW_REJECTION = 2u;
 const uint SHOW_LIGHTING = 3u;
+const uint SHOW_SHIFT = 4u;
+const uint SHOW_DOMAIN = 5u;
+const uint SHOW_CONFIDENCE = 6u;
+const uint SHOW_TRUST = 7u;
+const uint SHOW_PRESSURE = 8u;
 
 // WorkSurface is what a work pixel shows.
 struct WorkSurface {
@@ -52,14 +83,14 @@ struct Link {
     uint flags;
 };
 
-// Reservoir is one work pixel's sample of the lamps.
+// Reservoir is one sample of a work pixel.
 struct Reservoir {
     vec3 coordinate;
-    uint producer;
-    uint domain;
+    uint producer; // its row of the manifest, or the object that a bounce hit
+    uint state; // domain, shift, confidence and support, from the low bits up
     float weight; // W, whose expectation is one over the sample's density
-    float target; // brightness that the sample gives its own surface, shadows included
-    float confidence; // in frames of candidates
+    float target; // what the sample is worth to its own surface, shadows included
+    uint emitted; // what a bounce or a frozen sample sends out, with a shared exponent
 };
 
 // WorkLight is the light on a work pixel, packed by lib/light.glsl.
@@ -68,21 +99,33 @@ struct WorkLight {
     uvec4 ambient;
 };
 
+// Fresh is what a work pixel found on this frame alone.
+struct Fresh {
+    float brightness[2];
+    uint unshared; // light that no reservoir may hold, with a shared exponent
+};
+
 // WorkCounts is what the passes count on a frame, in work pixels.
 struct WorkCounts {
     uint surface;
     uint spatial;
+    uint cutoff; // the least priority that the adaptive budget reaches
+    uint ranked[512];
 };
 
 // Sampling is the push constants of the sampler's passes.
 struct Sampling {
+    uint flags;
     int candidates;
+    int rays; // fresh samples of this channel
+    int taps;
+    int confidence; // the cap
     int bounces;
     uint budget; // out of BudgetWhole
     int turnShift; // squares of 2^TurnShift work pixels take their turn together
-    uint restart; // the reservoirs and light of the previous frame are not to be read
-    uint unshadowed; // leaves shadows out of the MIS weights, which biases them
+    int channel;
     int stride; // between a filter's taps
+    float knob[8];
 };
 
 #endif

@@ -38,24 +38,44 @@ const (
 	LinkRejection uint32 = 7      // mask of the rejection code
 	LinkSpatial   uint32 = 1 << 3 // it spent spatial reuse on this frame
 	LinkFirstTap  uint32 = 1 << 4 // and the next three: which pixels around At match
+	LinkPressure         = 8      // where the byte of its tile's pressure starts
+	LinkTrust            = 16     // and that of the denoiser's trust in its history
 )
 
-// The domains that a sample can lie in.
+// A work pixel has a reservoir and a light for each channel.
 const (
-	DomainNone   uint32 = 0
-	DomainPoint  uint32 = 1 // a point lamp, with no coordinate
-	DomainSphere uint32 = 2 // a sphere lamp; the coordinate is polar, in the cone that it fills
+	ChannelLamps   = 0 // all producers
+	ChannelAmbient = 1 // the sky and the bounce
+	Channels       = 2
 )
 
-// Reservoir is one work pixel's sample of the lamps.
+// The ways in which a sample is taken to another surface or frame.
+const (
+	ShiftNone      uint32 = iota
+	ShiftCone             // to the same place in the cone that a lamp fills
+	ShiftCarry            // to the same point of its producer, wherever that is now
+	ShiftDirection        // to the same direction
+	ShiftReconnect        // to the same hit, with the Jacobian of its solid angle
+	ShiftFrozen           // to the point of space where it was drawn
+)
+
+// Reservoir is one sample of a work pixel.
 type Reservoir struct {
 	Coordinate mgl32.Vec3
-	Producer   uint32
-	Domain     uint32
+	Producer   uint32  // its row of the manifest, or the object that a bounce hit
+	State      uint32  // domain, shift, confidence and support, from the low bits up
 	Weight     float32 // W, whose expectation is one over the sample's density
-	Target     float32 // brightness that the sample gives its own surface, shadows included
-	Confidence float32 // in frames of candidates
+	Target     float32 // what the sample is worth to its own surface, shadows included
+	Emitted    uint32  // what a bounce or a frozen sample sends out, with a shared exponent
 }
+
+// Where the fields of a reservoir's state start. Confidence counts frames of
+// candidates. Support is a segment's serial, or the normal at a bounce.
+const (
+	StateShift      = 4
+	StateConfidence = 7
+	StateSupport    = 12
+)
 
 // WorkLight is the light on a work pixel, packed by lib/light.glsl.
 type WorkLight struct {
@@ -63,30 +83,59 @@ type WorkLight struct {
 	Ambient UVec4
 }
 
+// Fresh is what a work pixel found on this frame alone.
+type Fresh struct {
+	Brightness [Channels]float32
+	Unshared   uint32 // light that no reservoir may hold, with a shared exponent
+}
+
+// Priorities is how many ranks the adaptive budget tells apart.
+const Priorities = 512
+
 // WorkCounts is what the passes count on a frame, in work pixels.
 type WorkCounts struct {
 	Surface uint32
 	Spatial uint32
+	Cutoff  uint32 // the least priority that the adaptive budget reaches
+	Ranked  [Priorities]uint32
 }
 
 // BudgetWhole is the spatial budget at which every pixel spends.
 const BudgetWhole uint32 = 1 << 16
 
+// The bits of Sampling.Flags.
+const (
+	SamplingRestart    uint32 = 1 << iota // the previous frame's reservoirs and light are not to be read
+	SamplingAdaptive                      // the budget follows the pressure
+	SamplingTexel                         // reuse follows neither objects nor producers
+	SamplingBodiesOnly                    // this merge's rays meet nothing but bodies
+	SamplingUnweighted                    // merges use no MIS, which biases them
+)
+
 // Sampling is the push constants of the sampler's passes.
 type Sampling struct {
+	Flags      uint32
 	Candidates int32
+	Rays       int32 // fresh samples of this channel
+	Taps       int32
+	Confidence int32 // the cap
 	Bounces    int32
 	Budget     uint32 // out of BudgetWhole
 	TurnShift  int32  // squares of 2^TurnShift work pixels take their turn together
-	Restart    uint32 // the reservoirs and light of the previous frame are not to be read
-	Unshadowed uint32 // leaves shadows out of the MIS weights, which biases them
-	Stride     int32  // between a filter's taps
+	Channel    int32
+	Stride     int32 // between a filter's taps
+	Knob       [8]float32
 }
 
 // What the debug pass shows.
 const (
-	ShowDisocclusion uint32 = 0
-	ShowBudget       uint32 = 1
-	ShowRejection    uint32 = 2
-	ShowLighting     uint32 = 3
+	ShowDisocclusion uint32 = iota
+	ShowBudget
+	ShowRejection
+	ShowLighting
+	ShowShift
+	ShowDomain
+	ShowConfidence
+	ShowTrust
+	ShowPressure
 )

@@ -1,13 +1,19 @@
-// The manifest of lamps, and the light that one sends to a point.
+// The manifest of producers, and quick guesses at their light.
 #ifndef LIB_LAMPS
 #define LIB_LAMPS
 #include "layout/lamps.glsl"
-#include "lib/directions.glsl"
 #include "lib/view.glsl"
 
-layout(std430, binding = LAMPS_BINDING) readonly buffer LampBlock {
-    LampSet lampSet;
-    Lamp lamps[];
+#ifndef MANIFEST_ACCESS
+#define MANIFEST_ACCESS readonly
+#endif
+layout(std430, binding = LAMPS_BINDING) MANIFEST_ACCESS buffer ManifestBlock {
+    Manifest manifest;
+    Producer producers[];
+};
+layout(std430, binding = LAMPS_BINDING + 1) readonly buffer GridBlock {
+    LightGrid lightGrid;
+    int gridWords[];
 };
 
 // A lamp grows no brighter inside this distance, in metres.
@@ -16,36 +22,34 @@ const float LAMP_NEAREST = 0.01;
 // Shadow rays stop this far short, so that what a lamp lies on does not hide it.
 const float LAMP_CLEARANCE = 0.005;
 
-struct LampRay {
-    vec3 dir;
-    float dist;
-    vec3 light; // unshadowed, as the radiance of a white surface, in cd/m²
-};
+// What samples are chosen by: near to luminance, but it starves no colour.
+float worth(vec3 colour) { return dot(colour, vec3(0.25, 0.6, 0.15)); }
 
-// The ray to a coordinate of a lamp. Its light, averaged over the unit square,
-// is the lamp's. A sphere has radiance I/(πr²) all over the cone that it fills,
-// and a point is the limit of that.
-LampRay lampRay(uint index, vec2 coordinate, vec3 position, vec3 normal) {
-    Lamp lamp = lamps[index];
-    vec3 to = fromPlace(lamp.place) - position;
-    float dist = length(to), apart = max(dist, max(lamp.radius, LAMP_NEAREST));
-    vec3 axis = dist > 0.0 ? to / dist : normal;
-    float sine = lamp.radius / apart, cosine = sqrt(saturate(1.0 - sine * sine));
-    float opening = sine * sine / (1.0 + cosine), drop = opening * coordinate.x;
-    vec3 dir = coneDirection(axis, opening, coordinate);
-    float reach = dist * (1.0 - drop - sqrt(max(sine * sine - drop * (2.0 - drop), 0.0)));
-    float falloff = 2.0 / ((1.0 + cosine) * apart * apart);
-    return LampRay(dir, max(reach - LAMP_CLEARANCE, 0.0), lamp.intensity * (falloff * max(dot(normal, dir), 0.0) / PI));
+// A corner of an emissive triangle, in its model's space.
+vec3 emissiveCorner(uint producer, int corner) {
+    int word = producers[producer].detail + 3 * corner;
+    return intBitsToFloat(ivec3(gridWords[word], gridWords[word + 1], gridWords[word + 2]));
 }
 
-// A quick guess at a lamp's light, up to a constant factor. It is positive
-// wherever any part of the lamp is above the surface's horizon.
-float lampGuess(Lamp lamp, vec3 position, vec3 normal) {
-    vec3 to = fromPlace(lamp.place) - position;
-    float nearest = max(lamp.radius, LAMP_NEAREST);
-    float closeness = inversesqrt(max(dot(to, to), nearest * nearest));
-    float height = dot(normal, to);
-    return dot(lamp.intensity, vec3(1)) * max(max(height, 0.5 * (height + lamp.radius)), 0.0) * closeness * closeness * closeness;
+// The share of its intensity that a producer sends in a direction. A spot's rim
+// fades evenly to both sides of its cone, which keeps its lumens.
+float beam(uint producer, vec3 outwards) {
+    const float softness = 0.1;
+    float cone = producers[producer].cone;
+    vec3 axis = producers[producer].axis, chord = outwards - axis;
+    float rim = max(softness * min(cone, 2.0 - cone), 1e-12);
+    float spot = 1.0 - smoothstep(-rim, rim, 0.5 * dot(chord, chord) - cone);
+    return cone == 0.0 ? 1.0 : cone < 0.0 ? max(dot(outwards, axis), 0.0) : spot;
+}
+
+// A guess at a producer's light, up to a constant factor. It is positive
+// wherever any of that light reaches the surface.
+float lampGuess(uint producer, vec3 position, vec3 normal) {
+    vec3 to = fromPlace(producers[producer].place) - position;
+    float radius = producers[producer].radius, nearest = max(radius, LAMP_NEAREST);
+    float squared = max(dot(to, to), 1e-12), closeness = inversesqrt(max(squared, nearest * nearest));
+    float height = dot(normal, to), facing = max(max(height, 0.5 * (height + radius)), 0.0) * closeness;
+    return worth(producers[producer].intensity) * beam(producer, -to * inversesqrt(squared)) * facing * closeness * closeness;
 }
 
 #endif

@@ -51,6 +51,12 @@ float planeGap(Site a, Site b) {
     return max(abs(dot(apart, a.normal)), abs(dot(apart, b.normal)));
 }
 
+// Whether two sites, on different frames, are one surface.
+bool sameSurface(Site a, Site b) {
+    const float widestGap = 2.5, leastCosine = 0.7; // the gap in footprints
+    return a.object == b.object && dot(a.normal, b.normal) > leastCosine && planeGap(a, b) < widestGap * footprint(a.depth);
+}
+
 // From 1 to 0, how well the light on one site stands for that on another,
 // `spacing` work pixels away.
 float likeness(Site here, Site other, float spacing) {
@@ -71,7 +77,6 @@ struct Light {
 
 const Light NO_LIGHT = Light(vec3(0), vec3(0), 0.0);
 
-// Unlike luminance, this starves no colour of samples.
 float brightness(vec3 colour) { return (colour.r + colour.g + colour.b) * (1.0 / 3.0); }
 
 // Light that comes from one direction. The gradient grows without bound

@@ -4,9 +4,9 @@
 #include "reservoir/work.glsl"
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
-layout(binding = 1) readonly buffer LinkBlock { Link links[]; };
+layout(binding = 1) buffer LinkBlock { Link links[]; };
 layout(binding = 2) readonly buffer RawBlock { WorkLight raw[]; };
-layout(binding = 3) readonly buffer FreshBlock { float fresh[]; };
+layout(binding = 3) readonly buffer FreshBlock { Fresh fresh[]; };
 layout(binding = 4) readonly buffer BeforeBlock { WorkLight before[]; };
 layout(binding = 5) writeonly buffer AfterBlock { WorkLight after[]; };
 
@@ -17,9 +17,13 @@ const vec2 MEMORY = vec2(12.0, 32.0);
 // Up to this age the noise is judged from the neighbours, as well as over time.
 const float YOUNG = 4.0;
 
+vec2 freshAt(int index) {
+    return vec2(fresh[index].brightness[CHANNEL_LAMPS], fresh[index].brightness[CHANNEL_AMBIENT]);
+}
+
 // Brightness over the like pixels of a 3×3 square.
 struct Spread {
-    vec2 noise;           // variance about a plane: the lamps before reuse, then ambient light
+    vec2 noise;           // variance about a plane, before reuse: the lamps, then ambient light
     float mean, variance; // of the lamps after reuse
 };
 
@@ -31,7 +35,7 @@ Spread spreadAround(ivec2 cell, Site here) {
         ivec2 offset = ivec2(i % 3, i / 3) - 1;
         int index = gridIndex(clampToGrid(cell + offset));
         float weight = i == 4 ? 1.0 : likeness(here, siteOf(surfaces[index], view.lens), 1.0);
-        vec3 b = vec3(fresh[index], packedBrightness(raw[index].ambient), packedBrightness(raw[index].lamps));
+        vec3 b = vec3(freshAt(index), packedBrightness(raw[index].lamps));
         sum += b * weight;
         squares += b * b * weight;
         alongX += b * (weight * float(offset.x));
@@ -110,13 +114,14 @@ void main() {
 
         // Reuse makes successive frames alike, which hides their noise. The
         // samples before reuse are independent, so they show it.
-        vec2 surprise = vec2(fresh[index] - brightness(oldLamps.colour), brightness(ambient.colour - oldAmbient.colour));
+        vec2 surprise = freshAt(index) - vec2(brightness(oldLamps.colour), brightness(oldAmbient.colour));
         vec2 variance = mix(spread.noise, surprise * surprise, saturate(age / YOUNG));
         lamps.variance = variance.x;
         ambient.variance = variance.y;
 
-        vec2 share = 1.0 / min(vec2(age + 1.0), MEMORY);
+        vec2 share = 1.0 / min(vec2(age + 1.0), vec2(sampling.knob[2], sampling.knob[3]));
         share.x = mix(1.0, share.x, trust(oldLamps, brightness(lamps.colour), spread));
+        links[index].flags |= uint(round(255.0 * (1.0 - share.x))) << LINK_TRUST;
         lamps = blend(oldLamps, lamps, share.x);
         ambient = blend(oldAmbient, ambient, share.y);
     }

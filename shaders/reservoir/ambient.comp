@@ -1,20 +1,19 @@
-// One invocation sends a cosine ray from a work pixel, for the sky, glowing
-// bodies and the bounce. A second ray lights the point that the first one hits.
+// One invocation gives a work pixel a new reservoir of the sky and the bounce,
+// from a cosine ray. A second ray lights the point that the first one hits.
 #version 460
-#include "reservoir/work.glsl"
-#include "reservoir/grid.glsl"
-#include "lib/sky.glsl"
-#include "trace/trace.glsl"
+#include "lib/lightgrid.glsl"
+#include "reservoir/replay.glsl"
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
-layout(binding = 1) writeonly buffer LightBlock { WorkLight lights[]; };
+layout(binding = 1) writeonly buffer RowBlock { Reservoir rows[]; };
+layout(binding = 2) writeonly buffer LightBlock { WorkLight lights[]; };
+layout(binding = 3) buffer FreshBlock { Fresh fresh[]; };
 
-const float AMBIENT_LEAST_COSINE = 0.3;
 const int BOUNCE_CANDIDATES = 4;
 
 // The second ray goes to the sky at least this often: the sun and the lamp may
-// be hidden, and only that ray finds glowing bodies.
-const float LEAST_SKY_CHANCE = 0.25;
+// be hidden, and only that ray finds a glow close by.
+const float LEAST_SKY_CHANCE = 0.2;
 
 struct Ray {
     vec3 origin, dir;
@@ -23,45 +22,59 @@ struct Ray {
     bool shadow;  // then it finds 1 if nothing is in the way
 };
 
-// The ray that lights a bounce: to the sun, a lamp or the sky, with chances
+// The ray that lights a bounce: to the sun, a producer or the sky, with chances
 // that follow their unshadowed light.
 Ray bounceRay(Surface s, inout Rng rng) {
     vec3 origin = rayOrigin(s.position, s.normal);
     vec3 skyward = cosineDirection(s.normal, random2(rng));
     vec3 sun = sunIlluminance(s.position.y) * (max(dot(s.normal, sunDirection()), 0.0) / PI);
-    LampRay lamp = LampRay(s.normal, 0.0, vec3(0));
-    if (lampSet.count > 0) {
+    LampRay lamp = NO_RAY;
+    if (manifest.count > 0) {
         vec2 u = random2(rng);
         Pick pick = pickLamp(s.position, s.normal, BOUNCE_CANDIDATES, u, rng);
-        lamp = lampRay(pick.lamp, random2(rng), s.position, s.normal);
+        lamp = lampRay(pick.producer, pick.coordinate, s.position, s.normal, false);
         lamp.light *= pick.weight;
     }
 
-    vec2 direct = vec2(brightness(sun), brightness(lamp.light));
+    vec2 direct = vec2(worth(sun), worth(lamp.light));
     float both = direct.x + direct.y;
-    vec2 chance = direct / max(max(both + brightness(skyRadiance(skyward)), both / (1.0 - LEAST_SKY_CHANCE)), 1e-30);
+    vec2 chance = direct / max(max(both + worth(skyRadiance(skyward)), both / (1.0 - LEAST_SKY_CHANCE)), 1e-30);
     float u = random(rng);
     if (u < chance.x) return Ray(origin, sunDirection(), RAY_END, s.albedo * sun / chance.x, true);
     if (u < chance.x + chance.y) return Ray(origin, lamp.dir, lamp.dist, s.albedo * lamp.light / chance.y, true);
     return Ray(origin, skyward, RAY_END, s.albedo / (1.0 - chance.x - chance.y), false);
 }
 
-vec3 gather(Ray ray, inout Rng rng) {
-    vec3 sum = vec3(0);
-    [[dont_unroll]] for (int bounce = 0;; bounce++) {
-        BodyHit body = traceBodies(ray.origin, ray.dir, 0.0, ray.dist, ray.shadow);
-        if (ray.shadow && body.index >= 0) break;
-        vec3 lifted = ray.origin;
-        float t = traceSnow(lifted, ray.dir, body.t, DIFFUSE);
-        if (t == NO_HIT && body.index < 0) return sum + ray.weight * (ray.shadow ? vec3(1) : skyRadiance(ray.dir));
-        if (t != NO_HIT && bounce == sampling.bounces) break;
+// Where a cosine ray ends, and what comes back along it.
+struct Path {
+    uint object;
+    vec3 normal;
+    float dist;
+    vec3 glow, reflected;
+};
 
-        Surface s = t != NO_HIT ? snowSurface(lifted + ray.dir * t) : bodySurface(body.index, body.face, ray.origin + ray.dir * body.t);
-        sum += ray.weight * s.emission;
-        if (bounce == sampling.bounces) break;
+Path follow(Site site, vec3 dir, inout Rng rng) {
+    Ray ray = Ray(rayOrigin(site.position, site.normal), dir, RAY_END, vec3(1), false);
+    Path path;
+    [[dont_unroll]] for (int bounce = 0; bounce <= sampling.bounces; bounce++) {
+        Find find = findSurface(ray.origin, ray.dir, ray.dist, DIFFUSE, ray.shadow);
+        Surface s = find.surface;
+        if (bounce > 0) {
+            path.reflected = ray.weight * (s.object != OBJECT_SKY ? s.emission : ray.shadow ? vec3(1) : skyRadiance(ray.dir));
+            break;
+        }
+        path = Path(s.object, s.normal, find.dist, s.emission, vec3(0));
+        if (s.object == OBJECT_SKY || sampling.bounces == 0) break;
         ray = bounceRay(s, rng);
     }
-    return sum;
+    return path;
+}
+
+Reservoir sampleOf(Path path, Site site, vec3 dir, float u) {
+    if (path.object == OBJECT_SKY) return skySample(dir);
+    // Not so near that rounding would turn the direction.
+    float dist = max(path.dist, 2e-3 + 1e-4 * site.depth);
+    return bounceSample(path.object, site.position + dir * dist, faceforward(path.normal, dir, path.normal), path.reflected, u);
 }
 
 void main() {
@@ -70,12 +83,27 @@ void main() {
     int index = gridIndex(cell);
     Site site = siteOf(surfaces[index], view.lens);
 
+    Rng rng = workRng(cell, STREAM_AMBIENT);
+    Reservoir r = emptyReservoir();
     Light light = NO_LIGHT;
-    if (site.object != OBJECT_SKY) {
-        Rng rng = workRng(cell, STREAM_AMBIENT);
-        vec3 dir = cosineDirection(site.normal, evenPoint(cell, STREAM_AMBIENT));
-        vec3 colour = gather(Ray(rayOrigin(site.position, site.normal), dir, RAY_END, vec3(1), false), rng);
-        light = lightFrom(colour, dir, site.normal, AMBIENT_LEAST_COSINE);
+    vec3 unshared = unpackShared(fresh[index].unshared);
+    int rays = site.object != OBJECT_SKY ? sampling.rays : 0;
+    [[dont_unroll]] for (int i = 0; i < rays; i++) {
+        vec3 dir = cosineDirection(site.normal, evenPoint(cell, STREAM_AMBIENT, i));
+        Path path = follow(site, dir, rng);
+        // This share of a glow depends on who looks at it.
+        unshared += path.glow / float(rays);
+
+        Reservoir found = sampleOf(path, site, dir, random(rng));
+        vec3 radiance = (path.object == OBJECT_SKY ? skyRadiance(dir) : unpackShared(found.emitted)) / float(rays);
+        // The cosine and the Jacobian are in both the target and the density.
+        float target = worth(replayAmbient(found, site, false).light);
+        if (target > 0.0) offer(r, found, target, worth(radiance) / target, random(rng));
+        addLight(light, lightAlong(LampRay(dir, path.dist, radiance), site, 1.0), 1.0);
     }
+    light.colour += unshared;
+    rows[index] = r;
     lights[index].ambient = packLight(light);
+    fresh[index].brightness[CHANNEL_AMBIENT] = brightness(light.colour);
+    fresh[index].unshared = packShared(unshared, random(rng));
 }

@@ -39,7 +39,7 @@ void main() {
         int at = gridIndex(clampToGrid(tap));
         float kernel = offset.x != 0 && offset.y != 0 ? 0.4 : 0.65;
         Site other = siteOf(surfaces[at], view.lens);
-        vec3 apart = (other.position - here.position) / (REACH * footprint(here.depth));
+        vec3 apart = (other.position - here.position) / (sampling.knob[6] * footprint(here.depth));
         float alike = inGrid(tap) ? likeness(here, other, float(sampling.stride)) / (1.0 + dot(apart, apart)) : 0.0;
         Light tapLamps = turned(unpackLight(source[at].lamps), here.normal);
         Light tapAmbient = turned(unpackLight(source[at].ambient), here.normal);
@@ -48,7 +48,7 @@ void main() {
         // rare bright sample spreads its energy instead of losing it.
         vec2 noise = variance + vec2(tapLamps.variance, tapAmbient.variance) + 1e-30;
         vec2 difference = vec2(brightness(tapLamps.colour), brightness(tapAmbient.colour)) - level;
-        vec2 weight = kernel * alike * exp2(-abs(difference) * inversesqrt(noise) / TOLERANCE) * noise / (noise + clean * clean);
+        vec2 weight = kernel * alike * exp2(-abs(difference) * inversesqrt(noise) / vec2(sampling.knob[4], sampling.knob[5])) * noise / (noise + clean * clean);
         addLight(lamps, tapLamps, weight.x);
         addLight(ambient, tapAmbient, weight.y);
         total += weight;

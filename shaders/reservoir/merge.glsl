@@ -1,50 +1,53 @@
-// Merges two reservoirs without bias. docs/lighting.md derives the weights.
+// Merges two reservoirs. docs/lighting.md derives the weights.
 #ifndef RESERVOIR_MERGE
 #define RESERVOIR_MERGE
-#include "reservoir/work.glsl"
 #include "reservoir/replay.glsl"
-#include "trace/trace.glsl"
 
-// Capped so that a reservoir follows a change within a few frames.
-const float MAX_CONFIDENCE = 8.0;
+bool blocked(Site site, LampRay ray, bool before) {
+    vec3 origin = rayOrigin(site.position, site.normal);
+    if (traceBodies(origin, ray.dir, 0.0, ray.dist, true, before).index >= 0) return true;
+    if (samplingHas(SAMPLING_BODIES_ONLY)) return false;
+    if (traceProps(origin, ray.dir, ray.dist, true, before).instance >= 0) return true;
+    return traceSnow(origin, ray.dir, ray.dist, sampling.channel == CHANNEL_LAMPS ? SHARP : DIFFUSE) != NO_HIT;
+}
 
 // Merges `other`, made at `there` on this frame or the one `before`, into `own`,
 // made at `here`. It returns the light of both samples, which has less colour
 // noise than the survivor's alone.
 Light merge(inout Reservoir own, Site here, Reservoir other, Site there, bool before, float u) {
-    other.confidence = min(other.confidence, MAX_CONFIDENCE);
-    LampRay ownHere = replay(own, here), otherHere = replay(other, here), ownThere = replay(own, there);
-
-    // Each sample's target at the surface that did not choose it. A stored
-    // sample is known to be unshadowed, so one that both hold needs no ray.
-    vec2 crossed = vec2(brightness(otherHere.light), brightness(ownThere.light));
-    bvec2 doubtful = sameSample(own, other) ? bvec2(false) : greaterThan(crossed, vec2(0));
-    int last = doubtful.y && sampling.unshadowed == 0u ? 1 : 0;
-    [[dont_unroll]] for (int i = doubtful.x ? 0 : 1; i <= last; i++) {
-        vec3 origin = i == 0 ? rayOrigin(here.position, here.normal) : rayOrigin(there.position, there.normal);
-        LampRay ray = i == 0 ? otherHere : ownThere;
-        if (occluded(origin, ray.dir, ray.dist, SHARP, before && i == 1)) crossed[i] = 0.0;
+    // A stored sample is known to be unshadowed, so one that both hold needs no ray.
+    bool same = sameSample(own, other);
+    LampRay ownHere, otherHere;
+    float ownThere;
+    // A loop, so that replay and the ray are compiled once.
+    [[dont_unroll]] for (int i = 0; i < 3; i++) {
+        Site site = i == 2 ? there : here;
+        LampRay ray = replay(i == 1 ? other : own, site, before && i == 2);
+        if (i > 0 && !same && ray.light != vec3(0) && blocked(site, ray, before && i == 2)) ray.light = vec3(0);
+        if (i == 0) ownHere = ray;
+        if (i == 1) otherHere = ray;
+        ownThere = worth(ray.light);
     }
 
     // The balance heuristic, times W.
-    float ownShare = 0.0, otherShare = 0.0;
-    if (own.target > 0.0) ownShare = own.weight / (1.0 + other.confidence * crossed.y / (own.confidence * own.target));
-    if (crossed.x > 0.0) otherShare = other.weight / (1.0 + own.confidence * crossed.x / (other.confidence * other.target));
+    int ownCount = confidenceOf(own), otherCount = min(confidenceOf(other), sampling.confidence);
+    float odds = float(otherCount) / float(ownCount), target = worth(otherHere.light);
+    vec2 crossed = vec2(ownThere / max(own.target, 1e-37), target / max(other.target, 1e-37));
+    if (samplingHas(SAMPLING_UNWEIGHTED)) crossed = vec2(1);
+    float ownShare = own.weight / (1.0 + crossed.x * odds), otherShare = other.weight / (1.0 + crossed.y / odds);
+
     Light light = lightAlong(ownHere, here, ownShare);
     addLight(light, lightAlong(otherHere, here, otherShare), 1.0);
-
-    float total = ownShare * own.target + otherShare * crossed.x, confidence = own.confidence + other.confidence;
-    if (u * total < otherShare * crossed.x) {
-        own = other;
-        own.target = crossed.x;
-    }
-    if (total > 0.0) {
-        own.weight = total / own.target;
-        own.confidence = confidence;
-    } else {
-        own = emptyReservoir(confidence);
-    }
+    own.weight = ownShare;
+    offer(own, other, target, otherShare, u);
+    setConfidence(own, ownCount + otherCount);
     return light;
+}
+
+// A merge's light, and whatever else its channel has.
+uvec4 packMerged(Light light, Fresh fresh) {
+    if (sampling.channel == CHANNEL_AMBIENT) light.colour += unpackShared(fresh.unshared);
+    return packLight(light);
 }
 
 #endif

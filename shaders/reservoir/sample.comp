@@ -1,15 +1,13 @@
-// One invocation gives a work pixel a new reservoir: it resamples lamps from
-// the light grid, and sends a shadow ray to the one that it keeps.
+// One invocation gives a work pixel a new reservoir of the producers: it
+// resamples candidates, and sends a shadow ray to the one that it keeps.
 #version 460
-#include "reservoir/work.glsl"
-#include "reservoir/grid.glsl"
+#include "lib/lightgrid.glsl"
 #include "reservoir/replay.glsl"
-#include "trace/trace.glsl"
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) writeonly buffer RowBlock { Reservoir rows[]; };
 layout(binding = 2) writeonly buffer LightBlock { WorkLight lights[]; };
-layout(binding = 3) writeonly buffer FreshBlock { float fresh[]; };
+layout(binding = 3) writeonly buffer FreshBlock { Fresh fresh[]; };
 
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
@@ -17,20 +15,28 @@ void main() {
     int index = gridIndex(cell);
     Site site = siteOf(surfaces[index], view.lens);
 
-    Reservoir r = emptyReservoir(1.0);
+    Rng rng = workRng(cell, STREAM_SAMPLE);
+    Reservoir r = emptyReservoir();
     Light light = NO_LIGHT;
-    if (site.object != OBJECT_SKY && lampSet.count > 0) {
-        Rng rng = workRng(cell, STREAM_SAMPLE);
-        Pick pick = pickLamp(site.position, site.normal, sampling.candidates, evenPoint(cell, STREAM_SAMPLE), rng);
-        Reservoir picked = lampSample(pick.lamp, random2(rng), pick.weight);
-        LampRay ray = replay(picked, site);
-        picked.target = brightness(ray.light);
-        if (picked.target * picked.weight > 0.0 && !occluded(rayOrigin(site.position, site.normal), ray.dir, ray.dist, SHARP)) {
-            r = picked;
-            light = lightAlong(ray, site, r.weight);
+    vec3 unshared = vec3(0);
+    int rays = site.object != OBJECT_SKY && manifest.count > 0 ? sampling.rays : 0;
+    [[dont_unroll]] for (int i = 0; i < rays; i++) {
+        Pick pick = pickLamp(site.position, site.normal, sampling.candidates, evenPoint(cell, STREAM_SAMPLE, i), rng);
+        LampRay ray = lampRay(pick.producer, pick.coordinate, site.position, site.normal, false);
+        float target = worth(ray.light), weight = pick.weight / float(rays);
+        if (!(target * weight > 0.0) || occluded(rayOrigin(site.position, site.normal), ray.dir, ray.dist, SHARP)) continue;
+        if (pick.producer >= uint(manifest.cap)) {
+            unshared += ray.light * weight;
+            continue;
         }
+        Reservoir picked = producerSample(pick);
+        // Lamps and still triangles never move, so the baseline loses nothing on them.
+        if (samplingHas(SAMPLING_TEXEL) && pick.producer < uint(manifest.firstLamp)) picked = frozenSample(picked, ray, site, random(rng));
+        offer(r, picked, target, weight, random(rng));
+        addLight(light, lightAlong(ray, site, weight), 1.0);
     }
     rows[index] = r;
     lights[index].lamps = packLight(light);
-    fresh[index] = brightness(light.colour);
+    fresh[index].brightness[CHANNEL_LAMPS] = brightness(light.colour);
+    fresh[index].unshared = packShared(unshared, random(rng));
 }

@@ -1,7 +1,7 @@
 // One invocation colours a pixel of the picture from one work pixel, for a debug view.
 #version 460
-#include "lib/light.glsl"
 #include "lib/visibility.glsl"
+#include "reservoir/row.glsl"
 
 layout(local_size_x = WORK_GROUP, local_size_y = WORK_GROUP) in;
 layout(push_constant) uniform ShowBlock { uint shown; };
@@ -9,8 +9,17 @@ layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) readonly buffer LinkBlock { Link links[]; };
 layout(binding = 2) readonly buffer RawBlock { WorkLight raw[]; };
 layout(binding = 3, rgba8) writeonly uniform image2D picture;
+layout(binding = 4) readonly buffer LampRowBlock { Reservoir lampRows[]; };
+layout(binding = 5) readonly buffer AmbientRowBlock { Reservoir ambientRows[]; };
 
 const vec3 BLACK = vec3(0), RED = vec3(1, 0, 0), GREEN = vec3(0, 1, 0), BLUE = vec3(0, 0, 1), YELLOW = vec3(1, 1, 0), WHITE = vec3(1);
+
+// Codes for the domains, and for the shifts, in their order.
+const vec3 PALETTE[9] = vec3[](BLACK, vec3(213, 94, 0), vec3(240, 228, 66), vec3(0, 158, 115), vec3(86, 180, 233),
+                               vec3(204, 121, 167), vec3(255), vec3(0, 114, 178), vec3(96));
+
+// Each frame of confidence adds this many codes.
+const int CONFIDENCE_STEP = 8;
 
 // The lighting view runs from black to white over these powers of ten, in cd/m².
 const float DARKEST = -2.0, BRIGHTEST = 4.0;
@@ -46,16 +55,28 @@ vec3 lightingColour(WorkLight l) {
     return sqrt(colour / peak) * saturate((log2(peak) / log2(10.0) - DARKEST) / (BRIGHTEST - DARKEST));
 }
 
-void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (!inPicture(pixel)) return;
-    uint object = seenObject(visibilityAt(pixel));
-    int index = workPixelFor(pixel, object);
-    uint flags = links[index].flags;
+// The work pixel's reservoir that holds more of its light.
+Reservoir strongerAt(int index) {
+    Reservoir lamps = lampRows[index], ambient = ambientRows[index];
+    return estimateOf(lamps) > estimateOf(ambient) ? lamps : ambient;
+}
 
-    vec3 colour;
-    if (shown == SHOW_BUDGET) colour = object == OBJECT_SKY ? BLACK : (flags & LINK_SPATIAL) != 0u ? GREEN : BLUE;
-    else if (shown == SHOW_LIGHTING) colour = lightingColour(raw[index]);
-    else colour = rejectionColour(flags & LINK_REJECTION);
-    imageStore(picture, pixel, vec4(colour, 1.0));
+vec3 colourOf(int index, bool sky) {
+    uint flags = links[index].flags;
+    if (shown == SHOW_DISOCCLUSION || shown == SHOW_REJECTION) return rejectionColour(flags & LINK_REJECTION);
+    if (sky) return BLACK;
+    if (shown == SHOW_BUDGET) return (flags & LINK_SPATIAL) != 0u ? GREEN : BLUE;
+    if (shown == SHOW_LIGHTING) return lightingColour(raw[index]);
+    if (shown == SHOW_SHIFT) return PALETTE[shiftOf(strongerAt(index))] / 255.0;
+    if (shown == SHOW_DOMAIN) return PALETTE[domainOf(strongerAt(index))] / 255.0;
+    if (shown == SHOW_CONFIDENCE) return vec3(CONFIDENCE_STEP * min(confidenceOf(lampRows[index]), confidenceOf(ambientRows[index]))) / 255.0;
+    return vec3(bitfieldExtract(flags, shown == SHOW_TRUST ? LINK_TRUST : LINK_PRESSURE, 8)) / 255.0;
+}
+
+void main() {
+    ivec2 at = ivec2(gl_GlobalInvocationID.xy), size = imageSize(picture);
+    if (any(greaterThanEqual(at, size))) return;
+    ivec2 pixel = (2 * at + 1) * view.size / (2 * size);
+    uint object = seenObject(visibilityAt(pixel));
+    imageStore(picture, at, vec4(colourOf(workPixelFor(pixel, object), object == OBJECT_SKY), 1.0));
 }

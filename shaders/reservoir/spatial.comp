@@ -1,14 +1,16 @@
-// One invocation keeps a work pixel's reservoir for the next frame, and merges a
-// neighbour's into it first if the budget gives the pixel this turn.
+// One invocation keeps a work pixel's reservoir for the next frame, and merges
+// neighbours' into it first if the budget gives the pixel this turn.
 #version 460
+#include "reservoir/budget.glsl"
 #include "reservoir/merge.glsl"
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) readonly buffer RowBlock { Reservoir rows[]; };
 layout(binding = 2) writeonly buffer KeptBlock { Reservoir kept[]; };
-layout(binding = 3) writeonly buffer LightBlock { WorkLight lights[]; };
+layout(binding = 3) writeonly buffer LightBlock { uvec4 lights[]; };
 layout(binding = 4) buffer LinkBlock { Link links[]; };
 layout(binding = 5) buffer CountBlock { WorkCounts counts; };
+layout(binding = 6) readonly buffer FreshBlock { Fresh fresh[]; };
 
 // The widest spacing of the 3×3 neighbourhood, in work pixels.
 const float WIDEST = 8.0;
@@ -16,23 +18,25 @@ const float WIDEST = 8.0;
 // A neighbour less alike than this would add more noise than it removes.
 const float LEAST_LIKENESS = 0.4;
 
-// Phases are spread evenly over the grid and advance by the budget, so each
-// frame spends the budget's share and no pixel waits longer than its inverse.
-bool hasTurn(ivec2 cell) {
-    uvec2 square = uvec2(cell >> sampling.turnShift) * R2_STEP;
-    uint phase = ((square.x + square.y) >> 16) + view.frame * sampling.budget;
-    return phase % BUDGET_WHOLE < sampling.budget;
+bool hasTurn(ivec2 cell, uint flags) {
+    if (!samplingHas(SAMPLING_ADAPTIVE)) return phaseOf(cell) < sampling.budget;
+    return priorityOf(cell, bitfieldExtract(flags, LINK_PRESSURE, 8)) >= counts.cutoff;
 }
 
-// The first of the eight neighbours, from a random start, that is like this
-// site; -1 if none is. It looks at geometry alone: samples would bias it.
+// One of the eight neighbours that is like this site, the older the likelier;
+// -1 if none is. It looks at geometry alone: samples would bias it.
 int findNeighbour(ivec2 cell, Site here, inout Rng rng) {
-    float spacing = mix(1.0, WIDEST, random(rng)), angle = 2.0 * PI * random(rng);
-    for (int i = 0; i < 8; i++, angle += 0.75 * PI) {
+    float spacing = mix(1.0, sampling.knob[0], random(rng)), angle = 2.0 * PI * random(rng), total = 0.0;
+    int chosen = -1;
+    for (int i = 0; i < 8; i++, angle += 0.25 * PI) {
         ivec2 tap = cell + ivec2(round(spacing * vec2(cos(angle), sin(angle))));
-        if (inGrid(tap) && likeness(here, siteOf(surfaces[gridIndex(tap)], view.lens), spacing) > LEAST_LIKENESS) return gridIndex(tap);
+        WorkSurface other = surfaces[gridIndex(clampToGrid(tap))];
+        float alike = likeness(here, siteOf(other, view.lens), spacing), age = float(min(int(ageOf(other)) + 1, sampling.confidence));
+        float weight = inGrid(tap) && alike > LEAST_LIKENESS ? alike * alike * age * age : 0.0;
+        total += weight;
+        if (random(rng) * total < weight) chosen = gridIndex(tap);
     }
-    return -1;
+    return chosen;
 }
 
 void main() {
@@ -42,14 +46,19 @@ void main() {
     Reservoir r = rows[index];
     Site here = siteOf(surfaces[index], view.lens);
 
-    if (here.object != OBJECT_SKY && hasTurn(cell)) {
-        links[index].flags |= LINK_SPATIAL;
-        atomicAdd(counts.spatial, 1u);
-        Rng rng = workRng(cell, STREAM_SPATIAL);
-        int neighbour = lampSet.count > 0 ? findNeighbour(cell, here, rng) : -1;
-        if (neighbour >= 0) {
-            Site there = siteOf(surfaces[neighbour], view.lens);
-            lights[index].lamps = packLight(merge(r, here, rows[neighbour], there, false, random(rng)));
+    if (here.object != OBJECT_SKY && hasTurn(cell, links[index].flags)) {
+        if (sampling.channel == CHANNEL_LAMPS) {
+            links[index].flags |= LINK_SPATIAL;
+            atomicAdd(counts.spatial, 1u);
+        }
+        Rng rng = workRng(cell, STREAM_SPATIAL + uint(sampling.channel));
+        int taps = sampling.channel == CHANNEL_LAMPS && manifest.count == 0 ? 0 : sampling.taps;
+        if (sampling.channel == CHANNEL_AMBIENT && float(ageOf(surfaces[index])) >= sampling.knob[1]) taps = 0;
+        [[dont_unroll]] for (int i = 0; i < taps; i++) {
+            int neighbour = findNeighbour(cell, here, rng);
+            if (neighbour < 0) continue;
+            Light light = merge(r, here, rows[neighbour], siteOf(surfaces[neighbour], view.lens), false, random(rng));
+            lights[CHANNELS * index + sampling.channel] = packMerged(light, fresh[index]);
         }
     }
     kept[index] = r;

@@ -1,16 +1,14 @@
 // One invocation takes a work pixel's surface from the visibility buffer, and
-// finds it on the previous frame or says why it cannot.
+// finds it on the previous frame or says why it cannot. A workgroup is a tile,
+// and ranks its pixels for the spatial budget.
 #version 460
 #include "lib/visibility.glsl"
-#include "reservoir/work.glsl"
+#include "reservoir/budget.glsl"
 
 layout(binding = 0) writeonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) readonly buffer BeforeBlock { WorkSurface surfacesBefore[]; };
 layout(binding = 2) writeonly buffer LinkBlock { Link links[]; };
 layout(binding = 3) buffer CountBlock { WorkCounts counts; };
-
-// Two sites are one surface within this many footprints, and this cosine.
-const float SAME_GAP = 2.5, SAME_COSINE = 0.7;
 
 // Less relative motion than this is rounding, in pixels.
 const float STILL = 0.02;
@@ -18,10 +16,6 @@ const float STILL = 0.02;
 // A closer surface uncovered this one if its parallax, in pixels, times its
 // share of the history's footprint exceeds this.
 const float UNCOVERS = 0.25;
-
-bool sameSurface(Site a, Site b) {
-    return a.object == b.object && dot(a.normal, b.normal) > SAME_COSINE && planeGap(a, b) < SAME_GAP * footprint(a.depth);
-}
 
 bool wasInPicture(vec3 point) {
     return point.z > 0.0 && all(greaterThan(point.xy, vec2(-STILL))) && all(lessThan(point.xy, vec2(view.size) + STILL));
@@ -83,20 +77,49 @@ Link findHistory(ivec2 cell, vec2 now, Surface s) {
     return rejected(failure);
 }
 
+// From 0 to 1, how much a pixel stands to gain from its neighbours: most if it was
+// just uncovered, less at an edge that it keeps crossing, and a little if it moves fast.
+float needOf(ivec2 cell, Link link, uint age) {
+    const float atEdge = 0.1, whileYoung = 0.25, perPixelMoved = 0.001, mostForMotion = 0.02;
+    if (link.nearest < 0) return link.flags == REJECT_EDGE ? atEdge : 1.0;
+    return whileYoung * exp2(-float(min(age, 32u))) + min(perPixelMoved * distance(link.at, vec2(cell)), mostForMotion);
+}
+
+// A tile's pressure is half its greatest at this mean need.
+const float HALF_PRESSURE = 0.05;
+
+// Needs are summed as integers, in this many steps, so that their order does not matter.
+const float NEED_STEPS = 4096.0;
+
+shared uint tileNeed, tileSurfaces, squareSurfaces[WORK_GROUP][WORK_GROUP];
+
 void main() {
-    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
-    if (!inGrid(cell)) return;
-    ivec2 pixel = (2 * cell + 1) * view.size / (2 * view.grid);
+    ivec2 local = ivec2(gl_LocalInvocationID.xy), square = local >> sampling.turnShift << sampling.turnShift;
+    if (local == ivec2(0)) tileNeed = tileSurfaces = 0u;
+    squareSurfaces[local.y][local.x] = 0u;
+    barrier();
+
+    ivec2 cell = clampToGrid(ivec2(gl_GlobalInvocationID.xy)), pixel = (2 * cell + 1) * view.size / (2 * view.grid);
+    bool inside = inGrid(ivec2(gl_GlobalInvocationID.xy));
     Surface s = visibleSurface(pixel);
     Link link = findHistory(cell, samplePoint(pixel), s);
-
     uint age = 0u;
-    if (link.nearest >= 0 && sampling.restart == 0u) age = min(ageOf(surfacesBefore[link.nearest]) + 1u, (1u << AGE_BITS) - 1u);
+    if (link.nearest >= 0 && !samplingHas(SAMPLING_RESTART)) age = min(ageOf(surfacesBefore[link.nearest]) + 1u, (1u << AGE_BITS) - 1u);
     float depth = 0.0;
-    if (s.object != OBJECT_SKY) {
+    if (inside && s.object != OBJECT_SKY) {
         depth = seenDepth(visibilityAt(pixel));
-        atomicAdd(counts.surface, 1u);
+        atomicAdd(tileNeed, uint(NEED_STEPS * needOf(cell, link, age)));
+        atomicAdd(tileSurfaces, 1u);
+        atomicAdd(squareSurfaces[square.y][square.x], 1u);
     }
+    barrier();
+    if (!inside) return;
+
+    float need = float(tileNeed) / (NEED_STEPS * float(max(tileSurfaces, 1u)));
+    uint pressure = uint(255.0 * (1.0 + HALF_PRESSURE) * need / (need + HALF_PRESSURE)), ranked = squareSurfaces[local.y][local.x];
+    if (local == ivec2(0)) atomicAdd(counts.surface, tileSurfaces);
+    if (ranked > 0u && samplingHas(SAMPLING_ADAPTIVE)) atomicAdd(counts.ranked[priorityOf(cell, pressure)], ranked);
+    link.flags |= pressure << LINK_PRESSURE;
     surfaces[gridIndex(cell)] = WorkSurface(depth, packNormal(s.normal), s.object << AGE_BITS | age, uint(pixel.x | pixel.y << 16));
     links[gridIndex(cell)] = link;
 }

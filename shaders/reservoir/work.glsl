@@ -7,8 +7,10 @@
 layout(local_size_x = WORK_GROUP, local_size_y = WORK_GROUP) in;
 layout(push_constant) uniform SamplingBlock { Sampling sampling; };
 
-// Each use of random numbers has a stream of its own.
-const uint STREAM_SAMPLE = 0x100u, STREAM_TEMPORAL = 0x101u, STREAM_SPATIAL = 0x102u, STREAM_AMBIENT = 0x103u;
+bool samplingHas(uint flag) { return (sampling.flags & flag) != 0u; }
+
+// Each use of random numbers has a stream of its own, and a merge one for each channel.
+const uint STREAM_SAMPLE = 0x100u, STREAM_AMBIENT = 0x101u, STREAM_TEMPORAL = 0x102u, STREAM_SPATIAL = 0x104u;
 
 // The steps of the R2 sequence (Roberts), as 32-bit fractions.
 const uvec2 R2_STEP = uvec2(3242174889u, 2447445414u);
@@ -35,8 +37,8 @@ uint scrambleUpwards(uint x, uint key) {
 
 // A uniform point of the unit square that is spread evenly both over nearby
 // work pixels and over frames, so filters remove its noise sooner: Sobol points
-// along a shuffled Z curve, stepped by R2 on each frame.
-vec2 evenPoint(ivec2 cell, uint stream) {
+// along a shuffled Z curve, stepped by R2 for each ray.
+vec2 evenPoint(ivec2 cell, uint stream, int ray) {
     uvec3 key = hash3(uvec3(view.seed, stream, 0u));
     uint order = spreadBits(uint(cell.x)) | spreadBits(uint(cell.y)) << 1;
     uint x = scrambleUpwards(bitfieldReverse(order), key.z);
@@ -46,7 +48,7 @@ vec2 evenPoint(ivec2 cell, uint stream) {
     y ^= (y & 0x0f0f0f0fu) << 4;
     y ^= (y & 0x33333333u) << 2;
     y ^= (y & 0x55555555u) << 1;
-    uvec2 point = uvec2(x, y) + key.xy + R2_STEP * view.frame;
+    uvec2 point = uvec2(x, y) + key.xy + R2_STEP * (view.frame * uint(sampling.rays) + uint(ray));
     return vec2(unitFloat(point.x), unitFloat(point.y));
 }
 

@@ -1,0 +1,166 @@
+package reservoir
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/shaders/layout"
+)
+
+// roamingRange is how far a producer may stray, in metres, before the light
+// grid can no longer tell where it is.
+const roamingRange = 3 * finestCell
+
+// A catalogue sorts a world's producers into the runs of the manifest.
+type catalogue struct {
+	roamers, followed, lamps, triangles []layout.Producer
+
+	herds        []int        // how many roamers in a row move together
+	corners      []mgl32.Vec3 // three for each emissive triangle of each model
+	sampledProps int
+}
+
+// newCatalogue lists no more than so many triangles, and only whole props'.
+func newCatalogue(w *world.World, emitters []frame.Emitter, triangles int) *catalogue {
+	c := &catalogue{lamps: make([]layout.Producer, len(w.Lamps))}
+	c.addEmitters(emitters)
+	for i, lamp := range w.Lamps {
+		c.lamps[i] = lampRow(lamp)
+	}
+	c.addProps(w, triangles)
+	return c
+}
+
+func lampRow(l world.Lamp) layout.Producer {
+	row := layout.Producer{Place: frame.Place(l.Position), Radius: float32(l.Radius), Intensity: frame.Narrow(l.Intensity), Domain: layout.DomainPoint}
+	if l.Aim != (mgl64.Vec3{}) && l.Angle < 360 {
+		row.Domain, row.Axis, row.Cone = layout.DomainSpot, frame.Narrow(l.Aim), float32(1-math.Cos(mgl64.DegToRad(l.Angle/2)))
+	} else if l.Radius > 0 {
+		row.Domain = layout.DomainSphere
+	}
+	return row
+}
+
+func (c *catalogue) addEmitters(emitters []frame.Emitter) {
+	for i, e := range emitters {
+		row := layout.Producer{
+			Place: frame.Place(e.Min.Add(e.Max).Mul(0.5)), Intensity: frame.Narrow(e.Intensity),
+			Domain: layout.DomainBody, Source: int32(e.Index),
+		}
+		if e.Kind == frame.EmitterSegment {
+			row.Domain = layout.DomainTube
+		}
+		if e.Bounded && e.Max.Sub(e.Min).Len() <= roamingRange {
+			c.followed = append(c.followed, row)
+			continue
+		}
+		// The slots of a rolling tube share its box.
+		if len(c.herds) == 0 || emitters[i-1].Min != e.Min || emitters[i-1].Max != e.Max {
+			c.herds = append(c.herds, 0)
+		}
+		c.herds[len(c.herds)-1]++
+		c.roamers = append(c.roamers, row)
+	}
+}
+
+// A pane is an emissive triangle of a model.
+type pane struct {
+	corner    int // the first of its three in the catalogue
+	luminance mgl64.Vec3
+}
+
+func (c *catalogue) addPanes(m *mesh.Model) (panes []pane) {
+	full := &m.LODs[0]
+	for _, t := range full.Triangles {
+		if glow := m.Materials[t.Material].Emission; glow != (mgl32.Vec3{}) {
+			panes = append(panes, pane{len(c.corners), widen(glow)})
+			for _, corner := range t.Corners {
+				c.corners = append(c.corners, full.Vertices[corner].Position)
+			}
+		}
+	}
+	return panes
+}
+
+func (c *catalogue) addProps(w *world.World, room int) {
+	panes := make([][]pane, len(w.Models))
+	for i, m := range w.Models {
+		panes[i] = c.addPanes(m)
+	}
+	for i := range w.Props {
+		prop := &w.Props[i]
+		if room -= len(panes[prop.Model]); room < 0 {
+			return
+		}
+		c.sampledProps++
+		list := &c.triangles
+		if prop.Moving {
+			list = &c.roamers
+		}
+		before := len(*list)
+		for _, p := range panes[prop.Model] {
+			if row, ok := c.triangleRow(prop, p); ok {
+				row.Source = int32(i)
+				*list = append(*list, row)
+			}
+		}
+		if added := len(*list) - before; prop.Moving && added > 0 {
+			c.herds = append(c.herds, added)
+		}
+	}
+}
+
+// triangleRow counts its Detail in words from the first corner. A triangle with no area has no row.
+func (c *catalogue) triangleRow(prop *world.Prop, p pane) (row layout.Producer, ok bool) {
+	var corners [3]mgl64.Vec3
+	var centre mgl64.Vec3
+	for i := range corners {
+		v, s := widen(c.corners[p.corner+i]), prop.Scale
+		corners[i] = prop.Rotation.Rotate(mgl64.Vec3{v[0] * s[0], v[1] * s[1], v[2] * s[2]})
+		centre = centre.Add(corners[i].Mul(1.0 / 3))
+	}
+	face := corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0]))
+	face = face.Mul(math.Copysign(0.5, prop.Scale[0]*prop.Scale[1]*prop.Scale[2]))
+	radius := max(centre.Sub(corners[0]).Len(), centre.Sub(corners[1]).Len(), centre.Sub(corners[2]).Len())
+	const leastArea = 1e-12 // m²
+	return layout.Producer{
+		Place: frame.Place(prop.Position.Add(centre)), Radius: float32(radius + layout.PlaceUnit),
+		Intensity: frame.Narrow(p.luminance.Mul(face.Len())), Axis: frame.Narrow(face.Normalize()), Cone: -1,
+		Domain: layout.DomainTriangle, Detail: int32(3 * p.corner),
+	}, face.Len() > leastArea
+}
+
+func widen(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
+
+// flocks divides the roamers into runs, as short as the limit on their number
+// allows. Herds share no run unless there are too many of them.
+func (c *catalogue) flocks() []layout.Producer {
+	herds := c.herds
+	if len(herds) > layout.MaxFlocks {
+		herds = []int{len(c.roamers)}
+	}
+	for size := layout.FlockCandidates; ; size *= 2 {
+		var rows []layout.Producer
+		first := 0
+		for _, herd := range herds {
+			for done := 0; done < herd; done += size {
+				rows = append(rows, layout.Producer{Source: int32(first + done), Detail: int32(min(size, herd-done))})
+			}
+			first += herd
+		}
+		if len(rows) <= layout.MaxFlocks {
+			return rows
+		}
+	}
+}
+
+// rows returns the producers in the manifest's order.
+func (c *catalogue) rows() []layout.Producer {
+	return slices.Concat(c.roamers, c.followed, c.lamps, c.triangles)
+}
