@@ -3,6 +3,7 @@ package render
 import (
 	"image"
 
+	"github.com/firn/firn/internal/flakes"
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/post"
@@ -97,6 +98,7 @@ type film struct {
 	sampler *reservoir.Sampler
 	glare   *reservoir.Glare
 	shader  *shade.Shader
+	flakes  *flakes.Flakes
 	post    *post.Post
 	scope   *gpu.Scope
 	picture *gpu.Image // the final one
@@ -104,7 +106,7 @@ type film struct {
 }
 
 func newFilm(d *gpu.Device, s sizes) (*film, error) {
-	f := &film{scope: d.Scope("output")}
+	f := &film{scope: d.Scope("output"), flakes: flakes.New(d, s.size)}
 	f.picture = f.scope.Image("picture", s.size.X, s.size.Y, gpu.RGBA8)
 	err := f.scope.Err()
 	if err == nil {
@@ -139,6 +141,7 @@ func (f *film) debugCanvas(fr *gpu.Frame) *gpu.Image {
 
 func (f *film) close() {
 	f.scope.Free()
+	f.flakes.Close()
 	if f.shader != nil {
 		f.shader.Close()
 	}

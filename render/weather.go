@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/flakes"
 	"github.com/firn/firn/internal/sky"
 )
 
@@ -19,10 +20,14 @@ func (r *Renderer) skyParams() sky.Params {
 	s, eye := r.world.Sky, r.view.Camera.Position
 	p := sky.Params{
 		Model: skyModels[s.Model], Sun: s.Sun, Moon: s.Moon, Stars: s.Stars, Luminance: s.Luminance,
-		Altitude: eye.Y(),
+		Altitude: eye.Y(), Snowfall: flakes.Extinction(r.world.Field.Snow()),
 	}
 	if lo, hi := r.world.Field.Bounds(); hi.Y()-lo.Y() > levelRelief {
 		p.LandLow, p.LandHigh = lo.Sub(eye), hi.Sub(eye)
 	}
 	return p
+}
+
+func (r *Renderer) flakeParams() flakes.Params {
+	return flakes.Params{Snow: r.world.Field.Snow(), Lamps: r.world.Lamps, OpenSnow: r.skyParams().OpenSnow()}
 }

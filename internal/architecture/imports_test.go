@@ -40,12 +40,12 @@ var layers = map[string]layer{
 
 	"snowmesh": pass, "reservoir": pass, "internal/props": pass, "internal/bodies": pass,
 	"internal/raster": pass, "internal/sky": pass, "internal/shade": pass, "internal/post": pass,
-	"internal/overlay": pass, "internal/reference": pass,
+	"internal/overlay": pass, "internal/reference": pass, "internal/flakes": pass,
 
 	"internal/frame": frame,
 	"internal/gpu":   device, "shaders": device,
 
-	"render/world": world,
+	"render/world": world, "render/canvas": world, "internal/collide": world,
 	"render/queue": streaming, "snowmesh/stream": streaming,
 	"snowmesh/field": field, "internal/vantage": field, "internal/scatter": field,
 	"snowmesh/edit": assets, "assets": assets,

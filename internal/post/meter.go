@@ -41,12 +41,21 @@ func (m *meter) expose(f *gpu.Frame, p Params) {
 		Frames: uint32(max(1, min(p.Memory, m.frames+1, layout.MeterMemory))),
 	}
 	if p.Auto {
-		m.params.OpenSnow = float32(p.OpenSnow)
+		m.params.Night, m.params.OpenSnow = nightVision(p.OpenSnow), float32(p.OpenSnow)
 	} else {
 		m.params.Manual = exposureAt(p.EV)
 	}
 	m.frames++
 	f.Compute(m.pipeline, gpu.Write(m.state)).Push(gpu.Bytes(&m.params)).Groups(1)
+}
+
+// nightVision rises from 0 to 1 through twilight. It is 0 if openSnow is.
+func nightVision(openSnow float64) float32 {
+	const dusk, night = 1.0, 0.08 // cd/m²
+	if openSnow <= 0 {
+		return 0
+	}
+	return float32(max(0, min(math.Log(dusk/openSnow)/math.Log(dusk/night), 1)))
 }
 
 // exposureAt follows a reflected-light meter with the usual constant of 12.5:

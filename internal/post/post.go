@@ -22,11 +22,11 @@ type Params struct {
 
 // Post develops pictures of one size.
 type Post struct {
-	scope           *gpu.Scope
-	size            image.Point
-	gather, develop *gpu.Pipeline
-	meter           meter
-	bloom           bloom
+	scope                   *gpu.Scope
+	size                    image.Point
+	gather, dazzle, develop *gpu.Pipeline
+	meter                   meter
+	bloom                   bloom
 }
 
 // New makes a Post for pictures of the given size, whose work grid is grid.
@@ -39,6 +39,7 @@ func New(d *gpu.Device, size, grid image.Point) (*Post, error) {
 		scope:   scope,
 		size:    size,
 		gather:  scope.Compute(shaders.Load("post/gather.comp")),
+		dazzle:  scope.Compute(shaders.Load("post/dazzle.comp")),
 		develop: scope.Compute(shaders.Load("post/develop.comp")),
 		meter:   newMeter(scope),
 		bloom:   newBloom(scope, grid),
@@ -65,6 +66,9 @@ func (p *Post) Develop(f *gpu.Frame, radiance, glare, out *gpu.Image, pp Params)
 	p.meter.begin(f)
 	f.Compute(p.gather, gpu.Read(radiance), gpu.Read(glare), gpu.Write(finest), gpu.Write(p.meter.state)).Over(finest.Size())
 	p.meter.expose(f, pp)
+	if p.meter.params.Night > 0 {
+		f.Compute(p.dazzle, gpu.Read(p.meter.state), gpu.Write(finest)).Over(finest.Size())
+	}
 	veil := p.bloom.blur(f, glare)
 	f.Compute(p.develop, gpu.Read(radiance), gpu.Read(veil), gpu.Read(p.meter.state), gpu.Write(out)).
 		Push(gpu.Bytes(&p.bloom.veilMix.Own)).Over(p.size.X, p.size.Y)

@@ -21,8 +21,7 @@ struct MeterState {
     // that gain has begun to give out.
     float lift;
     float liftKnee;
-    // The share of their colour that the dimmest things lose to the blue of night.
-    float rods;
+    float night; // as in MeterParams
     // A ring of each frame's exposure in stops, had it been the only one.
     float readings[64];
     // The histogram, which is empty between frames: the texels in each bin, and
@@ -36,8 +35,8 @@ struct MeterParams {
     uint newest; // this frame's place in the ring
     uint frames; // how many readings to average, this one among them
     float manual; // the exposure to use in their place, if not 0
-    // The luminance of snow under the sky alone, in cd/m²; 0 turns night vision off.
-    float openSnow;
+    float night; // how far the eye has turned to night vision, 0 to 1
+    float openSnow; // the luminance of snow under the sky alone, cd/m²
 };
 
 // BloomMix is the weights of the two images that post/spread.comp adds.

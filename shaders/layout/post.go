@@ -16,8 +16,7 @@ type MeterState struct {
 	// How much more the dimmest light gets, and the luminance in cd/m² at which
 	// that gain has begun to give out.
 	Lift, LiftKnee float32
-	// The share of their colour that the dimmest things lose to the blue of night.
-	Rods float32
+	Night          float32 // as in MeterParams
 	// A ring of each frame's exposure in stops, had it been the only one.
 	Readings [MeterMemory]float32
 	// The histogram, which is empty between frames: the texels in each bin, and
@@ -27,11 +26,11 @@ type MeterState struct {
 
 // MeterParams is the push constants of post/expose.comp.
 type MeterParams struct {
-	Newest uint32  // this frame's place in the ring
-	Frames uint32  // how many readings to average, this one among them
-	Manual float32 // the exposure to use in their place, if not 0
-	// The luminance of snow under the sky alone, in cd/m²; 0 turns night vision off.
-	OpenSnow float32
+	Newest   uint32  // this frame's place in the ring
+	Frames   uint32  // how many readings to average, this one among them
+	Manual   float32 // the exposure to use in their place, if not 0
+	Night    float32 // how far the eye has turned to night vision, 0 to 1
+	OpenSnow float32 // the luminance of snow under the sky alone, cd/m²
 }
 
 // BloomMix is the weights of the two images that post/spread.comp adds.

@@ -42,18 +42,23 @@ vec3 toneMap(vec3 color) {
     return mix(mix(separate, top * color / peak, COLOR_KEEPING), vec3(top), whiteness);
 }
 
+// At night the eye gets partly used to lamplight, and snow under it is no longer orange.
+vec3 whiteBalance() { return mix(vec3(1), vec3(0.86, 1.02, 1.5), meter.night); }
+
 // Exposes radiance as the eye does at night. It depends on the pixel alone, so
 // it makes no halos, and it rises with the light, so it makes no rings.
 vec3 expose(vec3 light) {
     const vec3 nightBlue = vec3(0.44, 1.0, 2.65); // of luminance 1
-    const float conesWake = 0.1;                  // cd/m²
+    const float mostBlue = 0.6, conesWake = 0.1;  // the second in cd/m²
+    const float mostLift = 2.0;                   // in units of open snow, so as not to wash out lit streets
     float level = luminance(light);
-    if (meter.rods < 1e-3 || level < 1e-9) return light * meter.exposure;
+    if (meter.night == 0.0 || level < 1e-9) return light * meter.exposure;
     // Rods are nearly blind to red, so lamplight keeps its warmth and its contrast.
     float cool = min(1.4 * light.b / level, 1.0);
-    float lifted = meter.lift * meter.liftKnee * log(1.0 + cool * cool * level / meter.liftKnee);
-    light = mix(light, nightBlue * level, meter.rods * cool * cool / (1.0 + level / conesWake));
-    return light * (meter.exposure + lifted / level);
+    float above = log(1.0 + cool * level / meter.liftKnee);
+    float lifted = meter.lift * meter.liftKnee * above * inversesqrt(1.0 + above * above / (mostLift * mostLift));
+    float blue = mostBlue * meter.night * cool * cool / (1.0 + level / conesWake);
+    return mix(light * whiteBalance(), nightBlue * level, blue) * (meter.exposure + lifted / level);
 }
 
 vec3 encodeSrgb(vec3 x) { return mix(1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, 12.92 * x, lessThan(x, vec3(0.0031308))); }
@@ -71,7 +76,7 @@ void main() {
     if (any(greaterThanEqual(pixel, size))) return;
 
     vec3 light = expose(sharpShare * sanitize(texelFetch(radiance, pixel, 0).rgb));
-    light += textureLod(veil, (vec2(pixel) + 0.5) / vec2(size), 0.0).rgb * meter.exposure;
+    light += textureLod(veil, (vec2(pixel) + 0.5) / vec2(size), 0.0).rgb * whiteBalance() * meter.exposure;
     vec3 code = floor(255.0 * encodeSrgb(toneMap(light)) + ditherThreshold(uvec2(pixel)));
     imageStore(picture, pixel, vec4(code / 255.0, 1.0));
 }

@@ -79,14 +79,9 @@ float rememberedExposure() {
 // looks at that land adapts to it, so the dimmest light is lifted to the
 // exposure that it would have with no lamps.
 void adaptToNight() {
-    const float strongestRods = 0.7, rodsWake = 0.4; // the second in cd/m²
-    meter.lift = meter.rods = 0.0;
-    meter.liftKnee = 1.0;
-    if (params.openSnow == 0.0) return;
-    meter.rods = strongestRods * exp2(-params.openSnow / rodsWake);
-    float wanted = exp2(exposureFor(log2(params.openSnow)));
-    meter.lift = max(wanted - meter.exposure, 0.0) * meter.rods / strongestRods;
+    meter.night = params.night;
     meter.liftKnee = params.openSnow;
+    meter.lift = params.night > 0.0 ? params.night * max(exp2(exposureFor(log2(params.openSnow))) - meter.exposure, 0.0) : 0.0;
 }
 
 void main() {

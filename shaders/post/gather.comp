@@ -7,7 +7,7 @@ layout(local_size_x = 16, local_size_y = 8) in;
 
 layout(binding = 0) uniform sampler2D radiance;
 layout(binding = 1) uniform sampler2D glare;
-layout(binding = 2, rgba32f) writeonly uniform image2D level;
+layout(binding = 2, rgba32f) writeonly uniform image2D level; // alpha: the luminance without glare
 layout(binding = 3) buffer MeterBlock { MeterState meter; };
 
 const uint GROUP_SIZE = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
@@ -53,7 +53,7 @@ void main() {
     if (all(lessThan(texel, size))) {
         vec3 light = boxAverage(radiance, texel, size);
         vote(luminance(light));
-        imageStore(level, texel, vec4(light + boxAverage(glare, texel, size), 0.0));
+        imageStore(level, texel, vec4(light + boxAverage(glare, texel, size), luminance(light)));
     }
     barrier();
 

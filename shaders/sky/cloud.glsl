@@ -47,8 +47,9 @@ float lostInCloud(vec3 p, vec3 dir) {
     float height = saturate((p.y - low.y) / (high.y - low.y));
     float ragged = billows((p.xz - low.xz) * (8.0 / landSize()), 0.0).x;
     band *= clamp(0.8 - 0.4 * height + 0.7 * ragged, 0.2, 1.0);
-    float outward = length(saturate(1.0 - inside / band));
-    return smoothstep(0.0, 0.85, outward) * (1.0 - smoothstep(-0.03, 0.02, dir.y));
+    // Squared, as sunlit slopes are brighter than the cloud, and show through a little of it.
+    float left = 1.0 - smoothstep(0.0, 0.9, length(saturate(1.0 - inside / band)));
+    return (1.0 - left * left) * (1.0 - smoothstep(-0.03, 0.02, dir.y));
 }
 
 #endif

@@ -32,13 +32,13 @@ const vec3 MARIA[] = {
 
 // The albedo at a point of the disc, over its mean.
 float moonFace(vec2 p) {
-    const float highlands = 1.15, seas = 0.62;
+    const float highlands = 1.13, seas = 0.6;
     float sea = 0.0, mottle = billows(5.0 * p, 0.0).x;
     [[dont_unroll]] for (int i = 0; i < MARIA.length(); i++) {
         vec2 apart = (p - MARIA[i].xy) / MARIA[i].z;
         sea += exp2(-dot(apart, apart));
     }
-    return mix(highlands, seas, smoothstep(0.4, 0.75, sea + 0.3 * mottle)) * (1.0 - 0.15 * mottle);
+    return mix(highlands, seas, smoothstep(0.4, 1.0, sea + 0.5 * mottle)) * (1.0 - 0.25 * mottle);
 }
 
 // The moon's radiance above the air, and the share that it covers, over a

@@ -27,7 +27,8 @@ vec3 starColor(float u) {
 // The radiance of the stars near a direction, each a Gaussian of the given
 // deviation in radians, which carries its illuminance.
 vec3 stars(vec3 dir, vec2 angles, float deviation) {
-    const float luxAtMagnitude0 = 2.54e-6;
+    // Four times the true figure, as the airglow is, which keeps the contrast of a dark site.
+    const float luxAtMagnitude0 = 4.0 * 2.54e-6;
     // The four nearest cells hold all that lie within three deviations.
     deviation = min(deviation, STAR_CELL / 6.0);
     vec3 sum = vec3(0);

@@ -1,0 +1,24 @@
+// One invocation lays a pixel's flakes over its radiance, and empties their sums.
+#version 460
+#include "layout/flakes.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+layout(binding = 0) uniform FlurryBlock { Flurry flurry; };
+layout(binding = 1) buffer SumBlock { uvec4 sums[]; };
+layout(binding = 2) uniform sampler2D behind;
+layout(binding = 3, rgba32f) writeonly uniform image2D picture;
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(picture);
+    if (any(greaterThanEqual(pixel, size))) return;
+    vec4 radiance = texelFetch(behind, pixel, 0);
+    int index = pixel.y * size.x + pixel.x;
+    uvec4 sum = sums[index];
+    if (sum.a != 0u) {
+        float cover = float(sum.a) / FLAKE_COVER_STEPS;
+        radiance.rgb = radiance.rgb * max(1.0 - cover, 0.0) + vec3(sum.rgb) * (flurry.unit / max(cover, 1.0));
+        sums[index] = uvec4(0);
+    }
+    imageStore(picture, pixel, radiance);
+}
