@@ -12,6 +12,7 @@ import (
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/post"
 	"github.com/firn/firn/internal/shade"
+	"github.com/firn/firn/render/canvas"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -21,7 +22,8 @@ type Frame struct {
 	Index  int     // counted from 0; with the seed, it picks the random numbers
 	Time   float64 // seconds, for moving bodies and falling snow
 	Camera world.Camera
-	Text   []string // lines to lay over the window's picture
+	// Overlay is laid over the window's picture, and is in no capture. It may be nil.
+	Overlay *canvas.Canvas
 	// FreezeCulling keeps the detail and the culling of the last frame without
 	// it, so that the camera can move away and look at them.
 	FreezeCulling bool

@@ -3,7 +3,12 @@ package render
 import (
 	"cmp"
 	"slices"
+
+	"github.com/firn/firn/shaders/layout"
 )
+
+// TileCells is the width of a tile, in the cells of its level.
+const TileCells = layout.TileCells
 
 // A Tile is a square of snow that is on the device.
 type Tile struct {

@@ -8,6 +8,7 @@ import (
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/overlay"
 	"github.com/firn/firn/internal/shade"
+	"github.com/firn/firn/render/canvas"
 	"github.com/firn/firn/reservoir"
 )
 
@@ -54,7 +55,7 @@ func (r *Renderer) output(f *gpu.Frame, fr Frame, q Request, into *Pending) {
 	}
 	if r.options.Window != nil {
 		picture := show(r.settings.Debug)
-		r.drawText(f, picture, fr.Text)
+		r.drawOverlay(f, picture, fr.Overlay.Marks())
 		f.Present(picture)
 	}
 }
@@ -66,22 +67,22 @@ func (r *Renderer) paint(f *gpu.Frame, view scene.View) *gpu.Image {
 		return s.picture
 	}
 	f.Pass("debug")
-	canvas := s.debugCanvas(f)
+	sheet := s.debugCanvas(f)
 	switch {
 	case reservoir.Shows(view):
-		s.sampler.Show(f, &s.scene, view, canvas)
+		s.sampler.Show(f, &s.scene, view, sheet)
 	case shade.Inspects(view):
-		s.shader.Inspect(f, &s.scene, s.draws, view, canvas)
+		s.shader.Inspect(f, &s.scene, s.draws, view, sheet)
 	case s.spec.legacy:
-		s.shader.Split(f, r.other.picture, s.picture, canvas)
+		s.shader.Split(f, r.other.picture, s.picture, sheet)
 	default:
-		s.shader.Split(f, s.picture, r.other.picture, canvas)
+		s.shader.Split(f, s.picture, r.other.picture, sheet)
 	}
-	return canvas
+	return sheet
 }
 
-func (r *Renderer) drawText(f *gpu.Frame, picture *gpu.Image, lines []string) {
-	if len(lines) == 0 {
+func (r *Renderer) drawOverlay(f *gpu.Frame, picture *gpu.Image, marks []canvas.Mark) {
+	if len(marks) == 0 {
 		return
 	}
 	if r.overlay == nil {
@@ -91,5 +92,5 @@ func (r *Renderer) drawText(f *gpu.Frame, picture *gpu.Image, lines []string) {
 			return
 		}
 	}
-	r.overlay.Draw(f, picture, lines)
+	r.overlay.Draw(f, picture, marks)
 }

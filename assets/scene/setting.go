@@ -18,7 +18,8 @@ type Setting struct {
 	Placeholder string // stands for the value in help; empty for a switch
 	Default     string // empty when unset by default
 	Help        string
-	Values      string // the valid range or choices, in words; may be empty
+	Values      string   // the valid range or choices, in words; may be empty
+	Choices     []string // every value, if they are few; must not be changed
 	codec       codec
 }
 
@@ -44,14 +45,15 @@ func (d Setting) Set(s *Settings, text string) (warning string, err error) {
 
 // codec moves one field of Settings to and from text.
 type codec struct {
-	values string
-	get    func(*Settings) string
-	set    func(*Settings, string) error
-	clamp  func(*Settings) (changed bool)
+	values  string
+	choices []string
+	get     func(*Settings) string
+	set     func(*Settings, string) error
+	clamp   func(*Settings) (changed bool)
 }
 
 func declare(name, placeholder, byDefault, help string, c codec) Setting {
-	return Setting{Name: name, Placeholder: placeholder, Default: byDefault, Help: help, Values: c.values, codec: c}
+	return Setting{Name: name, Placeholder: placeholder, Default: byDefault, Help: help, Values: c.values, Choices: c.choices, codec: c}
 }
 
 func codecOf[T comparable](field func(*Settings) *T, parse func(string) (T, error), format func(T) string, values string) codec {
@@ -104,10 +106,12 @@ func textual[T printable, P readable[T]](field func(*Settings) *T, values string
 }
 
 func choice[T ~int](field func(*Settings) *T, names choices[T]) codec {
-	return codecOf(field, func(text string) (v T, err error) {
+	c := codecOf(field, func(text string) (v T, err error) {
 		err = names.parse(text, &v)
 		return v, err
 	}, names.name, suggest.OneOf(names))
+	c.choices = names
+	return c
 }
 
 func number(field func(*Settings) *float64, valid span) codec {

@@ -111,7 +111,7 @@ var declarations = []Setting{
 	declare("accumulate", "", "false", "Outputs the plain mean of all frames' radiance.",
 		toggle(func(s *Settings) *bool { return &s.Accumulate })),
 	declare("debug", "N|NAME", "final", "View to show, by number or name.",
-		textual(func(s *Settings) *View { return &s.Debug }, viewChoices())),
+		viewChoice(func(s *Settings) *View { return &s.Debug })),
 	declare("streaming", "MODE", "auto", "Whether a frame waits for its tiles. auto is async in walk and bench, and block elsewhere.",
 		choice(func(s *Settings) *Streaming { return &s.Streaming }, streamingNames)),
 	declare("gpu", "INDEX|NAME", "", "Device, by index or part of its name. Left out, the best one.",

@@ -186,6 +186,14 @@ func (v *View) UnmarshalText(text []byte) error {
 	return fmt.Errorf("%q is not a view; use %s", text, viewChoices())
 }
 
+func viewChoice(field func(*Settings) *View) codec {
+	c := textual(field, viewChoices())
+	for _, view := range Views() {
+		c.choices = append(c.choices, view.String())
+	}
+	return c
+}
+
 func viewChoices() string {
 	var names []string
 	for _, view := range Views() {

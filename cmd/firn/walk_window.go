@@ -4,11 +4,11 @@ package main
 
 import (
 	"cmp"
-	"path/filepath"
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/walk"
 	"github.com/firn/firn/internal/window"
+	"github.com/firn/firn/render/world"
 )
 
 // Run shows the scene in a window until the user quits.
@@ -22,6 +22,8 @@ func (c *walkCmd) Run(env *environment) error {
 		return err
 	}
 	defer win.Close()
-	name := filepath.Base(cmp.Or(c.Scene, scene.Default))
-	return walk.Run(env.ctx, w, walk.Options{Name: name, Settings: settings, Window: win, Stdout: env.stdout, Warn: env.warn})
+	return walk.Run(env.ctx, w, walk.Options{
+		Scene: cmp.Or(c.Scene, scene.Default), Settings: settings, Window: win, Stdout: env.stdout, Warn: env.warn,
+		Reload: func() (*world.World, scene.Settings, error) { return c.open(env) },
+	})
 }

@@ -1,58 +1,39 @@
 package overlay
 
-import (
-	"fmt"
-	"image"
-	"unicode"
+import "image"
 
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/gomono"
-	"golang.org/x/image/font/opentype"
-	"golang.org/x/image/math/fixed"
-)
+// atlasBytes is the size past which the atlas starts afresh, and so drops the letters of scales
+// that are no longer in use.
+const atlasBytes = 1 << 20
 
-// The atlas holds Latin-1, so that a character is its own glyph number and fits a byte.
-const glyphs = unicode.MaxLatin1 + 1
-
-// atlas is every glyph at one size, drawn for exactly that many pixels so that no filter blurs it.
+// An atlas is the coverage of every mask seen so far, one after the other.
 type atlas struct {
-	cell     image.Point
-	coverage []byte // the cells, one below the other
+	coverage []byte
+	places   map[*image.Alpha]int32
+	uploaded bool
 }
 
-// fontPixels returns the font's size for a picture of the given height: 15 pixels at 720 lines.
-func fontPixels(height int) int {
-	const linesPerPixel, smallest, largest = 48, 11, 64
-	return min(max(height/linesPerPixel, smallest), largest)
+// begin starts a frame.
+func (a *atlas) begin() {
+	if a.places == nil || len(a.coverage) > atlasBytes {
+		// A word to spare, because a shader's array may not be empty.
+		*a = atlas{coverage: make([]byte, 4), places: map[*image.Alpha]int32{}}
+	}
 }
 
-func newAtlas(pixels int) (atlas, error) {
-	mono, err := opentype.Parse(gomono.TTF)
-	if err != nil {
-		return atlas{}, fmt.Errorf("reading the overlay's font: %w", err)
+// place returns a mask's first byte, or 0 for nil.
+func (a *atlas) place(mask *image.Alpha) int32 {
+	if mask == nil {
+		return 0
 	}
-	const pointsPerInch = 72 // at this resolution a point is a pixel
-	face, err := opentype.NewFace(mono, &opentype.FaceOptions{Size: float64(pixels), DPI: pointsPerInch, Hinting: font.HintingFull})
-	if err != nil {
-		return atlas{}, fmt.Errorf("scaling the overlay's font: %w", err)
-	}
-	advance, _ := face.GlyphAdvance('M')
-	metrics := face.Metrics()
-	cell := image.Pt(advance.Ceil(), metrics.Ascent.Ceil()+metrics.Descent.Ceil())
-
-	sheet := image.NewAlpha(image.Rect(0, 0, cell.X, glyphs*cell.Y))
-	for r := range rune(glyphs) {
-		if !unicode.IsPrint(r) {
-			continue
+	at, ok := a.places[mask]
+	if !ok {
+		at = int32(len(a.coverage))
+		a.places[mask], a.uploaded = at, false
+		for row := range mask.Rect.Dy() {
+			a.coverage = append(a.coverage, mask.Pix[row*mask.Stride:][:mask.Rect.Dx()]...)
 		}
-		top := int(r) * cell.Y
-		pen := font.Drawer{
-			Dst:  sheet.SubImage(image.Rect(0, top, cell.X, top+cell.Y)).(*image.Alpha),
-			Src:  image.Opaque,
-			Face: face,
-			Dot:  fixed.P(0, top+metrics.Ascent.Ceil()),
-		}
-		pen.DrawString(string(r))
+		a.coverage = append(a.coverage, make([]byte, -len(a.coverage)&3)...)
 	}
-	return atlas{cell, sheet.Pix}, nil
+	return at
 }

@@ -7,52 +7,127 @@ import (
 	"github.com/firn/firn/internal/window/input"
 )
 
-const spatialBudgetStep = 0.125
+const (
+	spatialBudgetStep = 0.125
+	notchesPerBumper  = 2
+)
 
-// keyHelp is what F1 shows. A test holds docs/walking.md to it.
-var keyHelp = []struct{ keys, does string }{
-	{"W A S D", "move"},
-	{"mouse, arrows", "look"},
-	{"E Q", "rise and sink; E takes off"},
-	{"Shift", "move four times as fast"},
-	{"wheel", "change speed"},
-	{"F", "fly or walk"},
-	{"R", "restart the route, or return to the first view"},
-	{"Tab", "next debug view; with Shift, the previous"},
-	{"0 1 2", "final picture, disocclusion (19), spatial budget (20)"},
-	{"P", "switch the snow path"},
-	{"[ ]", "halve and double the snow budget"},
-	{"- =", "lower and raise the spatial budget"},
-	{"C", "freeze culling"},
-	{"V", "switch vsync"},
-	{"F1", "show or hide these keys"},
-	{"F2", "hide or show the overlay"},
-	{"F12", "save a screenshot"},
-	{"Esc", "free the mouse, then quit; a click takes the mouse back"},
+// A keyGroup is a section of the help. Spaces part the keys of a row.
+type keyGroup struct {
+	title string
+	rows  []keyRow
+}
+
+type keyRow struct{ keys, does string }
+
+// keyHelp is what F1 shows, in two columns. A test holds docs/walking.md to it.
+var keyHelp = [2][]keyGroup{{
+	{"Move", []keyRow{
+		{"W A S D", "Move"},
+		{"Mouse Arrows", "Look"},
+		{"E Q", "Rise and sink; E takes off"},
+		{"Shift", "Four times as fast"},
+		{"Wheel", "Change speed"},
+		{"F", "Fly or walk"},
+		{"R", "Back to the start"},
+	}},
+	{"Scene", []keyRow{
+		{"Space", "Pause"},
+		{"F5", "Reload the scene"},
+		{"F12", "Save a screenshot"},
+		{"Enter", "Print this view's flags"},
+	}},
+	{"Gamepad", []keyRow{
+		{"Sticks", "Move and look; press the left to run"},
+		{"LT RT", "Sink and rise"},
+		{"LB RB", "Slower and faster"},
+		{"A B", "Fly or walk; hide overlays"},
+		{"X Y", "Screenshot; back to the start"},
+		{"← →", "Previous and next view"},
+		{"Back Start", "These keys; pause"},
+	}},
+}, {
+	{"Window", []keyRow{
+		{"F1", "These keys"},
+		{"F2", "Panel"},
+		{"P", "Profiler"},
+		{"M", "Map of resident tiles"},
+		{"H", "Hide overlays"},
+		{"F11", "Full screen"},
+		{"V", "Vsync"},
+		{"Esc", "Free the mouse, then quit"},
+	}},
+	{"Inspect", []keyRow{
+		{"Tab", "Next view; with Shift, the previous"},
+		{"0 1 2", "Final, disocclusion, spatial budget"},
+		{"3 4 5", "Snow depth, slope, contours"},
+		{"L", "Legacy or cached snow"},
+		{"[ ]", "Halve and double the snow budget"},
+		{"- =", "Lower and raise the spatial budget"},
+		{"C", "Freeze culling"},
+	}},
+}}
+
+var viewKeys = map[input.Key]scene.View{
+	'0': scene.ViewFinal, '1': scene.ViewDisocclusion, '2': scene.ViewSpatialBudget,
+	'3': scene.ViewSnowDepth, '4': scene.ViewSlope, '5': scene.ViewContours,
 }
 
 // press acts on the keys that do something once. Those that act while held are in steeringOf.
 func (s *session) press(p input.Press) {
 	switch p.Key {
 	case input.Escape:
-		s.quit, s.mouseCaptured = s.quit || !s.mouseCaptured, false
-	case 'F':
-		s.pilot.flying, s.onRoute = !s.pilot.flying, false
-	case 'R':
+		s.escape()
+	case 'F', input.PadA:
+		s.onRoute = false
+		s.pilot.fly(!s.pilot.flying, s.seconds)
+	case 'R', input.PadY:
 		s.restart()
-	case input.Tab:
-		if p.Shift {
+	case input.PadLeftBumper:
+		s.pilot.changePace(-notchesPerBumper)
+	case input.PadRightBumper:
+		s.pilot.changePace(notchesPerBumper)
+	case ' ', input.PadStart:
+		s.paused = !s.paused
+	case input.F5:
+		s.wantsReload = true
+	case input.F12, input.PadX:
+		s.wantsScreenshot = true
+	case input.Enter:
+		s.wantsFlags = true
+
+	case input.F1, input.PadBack:
+		s.toggle(&s.open.help)
+	case input.F2:
+		s.togglePanel()
+	case 'P':
+		s.toggle(&s.open.profiler)
+	case 'M':
+		s.toggle(&s.open.tiles)
+	case 'H', input.PadB:
+		s.hidden = !s.hidden
+	case input.F11:
+		s.fullScreen = !s.fullScreen
+	case 'V':
+		s.vsync = !s.vsync
+		s.renderer.SetVSync(s.vsync)
+	default:
+		s.inspect(p)
+	}
+}
+
+func (s *session) inspect(p input.Press) {
+	if view, ok := viewKeys[p.Key]; ok {
+		s.show(view)
+	}
+	switch p.Key {
+	case input.Tab, input.PadLeft, input.PadRight:
+		if p.Shift || p.Key == input.PadLeft {
 			s.cycleViews(-1)
 		} else {
 			s.cycleViews(1)
 		}
-	case '0':
-		s.show(scene.ViewFinal)
-	case '1':
-		s.show(scene.ViewDisocclusion)
-	case '2':
-		s.show(scene.ViewSpatialBudget)
-	case 'P':
+	case 'L':
 		s.configure(switchSnowPath)
 	case '[':
 		s.configure(func(c *scene.Settings) { c.SnowBudget /= 2 })
@@ -64,19 +139,26 @@ func (s *session) press(p input.Press) {
 		s.changeSpatialBudget(spatialBudgetStep)
 	case 'C':
 		s.frozen = !s.frozen
-	case 'V':
-		s.vsync = !s.vsync
-		s.tuner.SetVSync(s.vsync)
-	case input.F1:
-		s.showKeys, s.hideOverlay = !s.showKeys || s.hideOverlay, false
-	case input.F2:
-		s.hideOverlay = !s.hideOverlay
-	case input.F12:
-		s.screenshot = true
-	default:
-		return
 	}
-	s.changed = true
+}
+
+// escape frees the mouse and closes whatever asks for attention. With nothing to do, it quits.
+func (s *session) escape() {
+	s.quit = s.quit || !s.mouseCaptured && !s.open.help && !s.open.panel && s.fault == ""
+	s.mouseCaptured, s.open.help, s.open.panel, s.fault = false, false, false, ""
+}
+
+// toggle opens or closes an overlay. A key that seemed to do nothing would puzzle, so it also
+// brings back the overlays that are hidden.
+func (s *session) toggle(open *bool) { *open, s.hidden = !*open || s.hidden, false }
+
+// togglePanel lends the mouse to the panel.
+func (s *session) togglePanel() {
+	if !s.open.panel {
+		s.lentMouse = s.mouseCaptured
+	}
+	s.toggle(&s.open.panel)
+	s.mouseCaptured = !s.open.panel && s.lentMouse
 }
 
 func switchSnowPath(c *scene.Settings) {

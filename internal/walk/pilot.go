@@ -6,13 +6,14 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
-	"github.com/firn/firn/internal/window/input"
+	"github.com/firn/firn/internal/collide"
 	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/snowmesh/field"
 )
 
 const (
-	// Heights above the snow, in m. The clearance keeps the near plane out of it.
-	clearance = 0.3
+	// Heights above the snow, in m.
+	clearance = collide.Radius
 	standing  = 2.5 // a camera higher than this flies
 	ceiling   = 30e3
 
@@ -23,52 +24,23 @@ const (
 	hurry              = 4 // the factor of Shift
 	pacePerNotch       = 1.25
 	minPace, maxPace   = 1.0 / 16, 256
-	turnPerPixel       = 0.002 // in fields of view, so that a long lens is as easy to aim
-	turnPerSecond      = 1.5   // of an arrow key, likewise
-	eyeSettlingSeconds = 0.12  // smooths out ripples underfoot, and the drop at the end of a flight
+	eyeSettlingSeconds = 0.12 // smooths out ripples and steps underfoot
+
+	// steepest stops short of straight down, where --look-at could not tell the heading.
+	steepest = 89.9 * math.Pi / 180
 )
-
-// terrain is what a pilot knows of the ground.
-type terrain interface {
-	Surface(x, z, seconds float64) float64
-	Bounds() (lo, hi mgl64.Vec3)
-}
-
-// steering is what the user asks of the camera during one frame.
-type steering struct {
-	forward, right, up float64 // -1 to 1
-	yaw, pitch         float64 // right and up, in fields of view
-	hurry              bool
-}
-
-func steeringOf(in *input.State, dt float64) steering {
-	axis := func(plus, minus input.Key) (v float64) {
-		if in.Held(plus) {
-			v++
-		}
-		if in.Held(minus) {
-			v--
-		}
-		return v
-	}
-	return steering{
-		forward: axis('W', 'S'), right: axis('D', 'A'), up: axis('E', 'Q'),
-		yaw:   in.MouseX*turnPerPixel + axis(input.Right, input.Left)*turnPerSecond*dt,
-		pitch: -in.MouseY*turnPerPixel + axis(input.Up, input.Down)*turnPerSecond*dt,
-		hurry: in.Held(input.Shift),
-	}
-}
-
-func (s steering) idle() bool { return s == steering{hurry: s.hurry} }
 
 // pilot is a camera that walks or flies.
 type pilot struct {
-	terrain    terrain
+	field  *field.Field
+	solids *collide.Solids
+
 	position   mgl64.Vec3
 	yaw, pitch float64 // radians, clockwise from north and above the horizon
 	fov        float64 // degrees
-	flying     bool
 	pace       float64 // a factor on every speed
+	flying     bool
+	walker     collide.Walker // unless flying
 }
 
 // adopt puts the pilot where c is, or just above the snow if c is under it.
@@ -77,11 +49,18 @@ func (p *pilot) adopt(c world.Camera, seconds float64) {
 	p.position, p.fov = c.Position, c.FOV
 	p.yaw, p.pitch = math.Atan2(right[2], right[0]), math.Asin(mgl64.Clamp(c.Forward[1], -1, 1))
 	p.position[1] = max(p.position[1], p.snow(seconds)+clearance)
-	p.flying = p.height(seconds) > standing
+	p.fly(p.height(seconds) > standing, seconds)
+}
+
+// fly takes off, or drops the pilot to its feet.
+func (p *pilot) fly(on bool, seconds float64) {
+	if p.flying = on; !on {
+		p.walker = p.solids.Stand(p.position, seconds)
+	}
 }
 
 func (p *pilot) snow(seconds float64) float64 {
-	return p.terrain.Surface(p.position[0], p.position[2], seconds)
+	return p.field.Surface(p.position[0], p.position[2], seconds)
 }
 
 func (p *pilot) height(seconds float64) float64 { return p.position[1] - p.snow(seconds) }
@@ -89,7 +68,7 @@ func (p *pilot) height(seconds float64) float64 { return p.position[1] - p.snow(
 // speed is in m/s, without Shift.
 func (p *pilot) speed(seconds float64) float64 {
 	if p.flying {
-		return p.pace * (lowFlightSpeed + speedPerHeight*p.height(seconds))
+		return p.pace * (lowFlightSpeed + speedPerHeight*max(p.height(seconds), 0))
 	}
 	return p.pace * scene.WalkingSpeed
 }
@@ -111,11 +90,11 @@ func (p *pilot) camera() world.Camera {
 	return world.Camera{Position: p.position, Forward: forward, Up: right.Cross(forward), FOV: p.fov}
 }
 
-// step moves the pilot through the dt seconds that end at the given time.
+// step moves the pilot through dt seconds, among things as they are at the given time.
 func (p *pilot) step(s steering, seconds, dt float64) {
-	field := mgl64.DegToRad(p.fov)
-	p.yaw = math.Remainder(p.yaw+s.yaw*field, 2*math.Pi)
-	p.pitch = mgl64.Clamp(p.pitch+s.pitch*field, -math.Pi/2, math.Pi/2)
+	view := mgl64.DegToRad(p.fov)
+	p.yaw = math.Remainder(p.yaw+s.yaw*view, 2*math.Pi)
+	p.pitch = mgl64.Clamp(p.pitch+s.pitch*view, -steepest, steepest)
 	p.flying = p.flying || s.up > 0
 
 	ahead, right := p.axes()
@@ -128,21 +107,32 @@ func (p *pilot) step(s steering, seconds, dt float64) {
 	if s.hurry {
 		distance *= hurry
 	}
-	p.moveBy(direction.Mul(distance / max(1, direction.Len())))
-
-	snow := p.snow(seconds)
-	if !p.flying {
-		eye := snow + world.EyeHeight
-		p.position[1] = eye + (p.position[1]-eye)*math.Exp(-dt/eyeSettlingSeconds)
+	step := p.confine(direction.Mul(distance / max(1, direction.Len())))
+	if p.flying {
+		p.position = p.solids.Fly(p.position, step, seconds)
+	} else {
+		p.walk(step, seconds, dt)
 	}
-	p.position[1] = max(p.position[1], snow+clearance)
 }
 
-// moveBy stops at the terrain's edge. A pilot who starts beyond it may come closer, but go no farther.
-func (p *pilot) moveBy(step mgl64.Vec3) {
-	lo, hi := p.terrain.Bounds()
+// walk moves the feet. The eyes follow a fall at once, and the ground a little late.
+func (p *pilot) walk(step mgl64.Vec3, seconds, dt float64) {
+	before := p.walker
+	lag := p.position[1] - before.Feet[1] - world.EyeHeight
+	p.solids.Walk(&p.walker, step, seconds, dt)
+	if most := max(math.Abs(lag), collide.StepHeight); !before.Airborne {
+		lag = mgl64.Clamp(lag+before.Feet[1]-p.walker.Feet[1], -most, most)
+	}
+	p.position = p.walker.Feet
+	p.position[1] += max(world.EyeHeight+lag*math.Exp(-dt/eyeSettlingSeconds), clearance)
+}
+
+// confine ends a step at the terrain's edge. A pilot who starts beyond it may come closer, but go no farther.
+func (p *pilot) confine(step mgl64.Vec3) mgl64.Vec3 {
+	lo, hi := p.field.Bounds()
 	hi[1] += ceiling
 	for i, from := range p.position {
-		p.position[i] = mgl64.Clamp(from+step[i], min(lo[i], from), max(hi[i], from))
+		step[i] = mgl64.Clamp(step[i], min(lo[i]-from, 0), max(hi[i]-from, 0))
 	}
+	return step
 }

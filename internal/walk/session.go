@@ -1,128 +1,162 @@
 package walk
 
 import (
-	"fmt"
+	"image"
 	"slices"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/walk/ui"
 	"github.com/firn/firn/internal/window/input"
+	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
 )
 
 const (
-	// A frame that stalls for longer, in seconds, moves the camera and the clock no farther.
-	longestStep = 0.25
-	// Long enough to read an error, in seconds.
-	noticeSeconds = 8
+	// longestStep keeps a stall from throwing the camera far.
+	longestStep   = 0.25 // s
+	noticeSeconds = 5
 )
 
-// tuner is the part of a renderer that keys change.
-type tuner interface {
+// renderer is what a session changes and asks of a [render.Renderer].
+type renderer interface {
 	Settings() scene.Settings
 	Configure(scene.Settings) error
+	UpdateWorld(*world.World) error
 	SetVSync(bool)
+	Tiles([]render.Tile) []render.Tile
+	Memory([]render.MemoryUse) []render.MemoryUse
 }
 
-// session is the state of a walk. It turns input into cameras and settings, and needs no window.
+// session is the state of a walk. It turns input into cameras, settings and an overlay, and needs
+// no window.
 type session struct {
-	tuner tuner
-	warn  func(string)
-	route func(seconds float64) world.Camera
-	pilot pilot
+	Options
+	renderer renderer
+	site     site
+	pilot    pilot
+	work     chan func() // gives the last step of the slow change that is under way; nil if none is
 
-	start, seconds float64 // the scene's clock
-	onRoute        bool
-	asked          scene.View // the view asked for last, which may have been refused
-	size           scene.Size // likewise
+	seconds float64 // the scene's clock
+	onRoute bool
+	asked   scene.View // the view asked for last, which may have been refused
+	size    scene.Size // likewise
 
-	mouseCaptured bool
-	frozen        bool
-	vsync         bool
-	hideOverlay   bool
-	showKeys      bool
-	screenshot    bool // wanted of this frame
-	quit          bool
+	paused, frozen, vsync, fullScreen bool
+	mouseCaptured                     bool
+	lentMouse                         bool // it was captured when the panel opened
 
-	notice     string
-	noticeLeft float64 // seconds
-	changed    bool    // the overlay and the title are out of date
+	wantsReload, wantsScreenshot, wantsFlags bool
+	quit                                     bool
+
+	ui     ui.UI
+	screen ui.Screen
+	open   struct{ help, panel, profiler, tiles bool }
+	hidden bool
+	meter  meter
+	notice notice
+	fault  string // why the last reload failed
+	tiles  []render.Tile
+	memory []render.MemoryUse
+	clock  localClock
 }
 
-func newSession(t tuner, ground terrain, route func(float64) world.Camera, warn func(string)) *session {
-	settings := t.Settings()
-	s := &session{
-		tuner: t, warn: warn, route: route, pilot: pilot{terrain: ground, pace: 1},
-		start: settings.Start, asked: settings.Debug, size: settings.Size, vsync: true, changed: true,
-		// A nudge of a captured mouse would end a route that the user came to watch.
-		mouseCaptured: settings.Route == "",
+// A notice is a message that goes by itself.
+type notice struct {
+	text    string
+	warning bool
+	left    float64 // seconds
+}
+
+// start readies a session that has only its options.
+func (s *session) start(r renderer, at site) {
+	c := s.Settings
+	s.renderer, s.vsync, s.pilot.pace, s.asked, s.size = r, true, 1, c.Debug, c.Size
+	// A nudge of a captured mouse would end a route that the user came to watch.
+	s.mouseCaptured = c.Route == ""
+	if c.Route == "" && c.Speed > 0 {
+		s.pilot.pace = c.Speed / scene.WalkingSpeed
 	}
-	if settings.Route == "" && settings.Speed > 0 {
-		s.pilot.pace = settings.Speed / scene.WalkingSpeed
-	}
+	s.resize(c.Size, 1)
+	s.enter(at)
 	s.restart()
-	return s
 }
 
 // restart goes back to the start of the route. With none chosen, that is the scene's camera.
 func (s *session) restart() {
-	s.seconds, s.onRoute = s.start, true
-	s.pilot.adopt(s.route(s.seconds), s.seconds)
+	s.seconds, s.onRoute = s.Settings.Start, true
+	s.pilot.adopt(s.site.route.At(s.seconds), s.seconds)
 }
 
-// update acts on the input of the last dt seconds.
+// update acts on the input of the last dt seconds, and draws the overlay.
 func (s *session) update(in *input.State, dt float64) {
-	if s.noticeLeft -= dt; s.noticeLeft <= 0 && s.notice != "" {
-		s.notice, s.changed = "", true
-	}
-	dt = min(dt, longestStep)
-	s.seconds += dt
+	s.meter.advance(dt)
+	s.notice.left -= min(dt, 1) // so that the slowest device shows it too
 	s.quit = s.quit || in.Closed
-	s.mouseCaptured = s.mouseCaptured || in.Clicked
-	if in.Wheel != 0 {
-		s.pilot.changePace(in.Wheel)
-	}
+	s.pilot.changePace(in.Wheel)
 	for _, press := range in.Presses {
 		s.press(press)
 	}
+	for _, click := range in.Clicks {
+		s.click(click)
+	}
+	if s.mouseCaptured {
+		s.ui.Release()
+		s.ui.Draw(s.screen, ui.Nowhere, s.drawCards)
+	} else {
+		s.ui.Draw(s.screen, in.Pointer, s.drawCards)
+	}
+	s.followSettings()
+	s.move(in, min(dt, longestStep))
+}
+
+// click works a control, or else takes the mouse for looking. While the panel is open, that lasts
+// only as long as the button is down.
+func (s *session) click(p input.Pointer) {
+	if s.mouseCaptured {
+		s.mouseCaptured = p.Down || !s.open.panel
+		return
+	}
+	s.mouseCaptured = !s.ui.Click(s.screen, p, s.drawCards) && p.Down
+}
+
+func (s *session) move(in *input.State, dt float64) {
+	if !s.paused {
+		s.seconds += dt
+	}
 	steering := steeringOf(in, dt)
 	if s.onRoute = s.onRoute && steering.idle(); s.onRoute {
-		s.pilot.adopt(s.route(s.seconds), s.seconds)
+		s.pilot.adopt(s.site.route.At(s.seconds), s.seconds)
 	} else {
 		s.pilot.step(steering, s.seconds, dt)
 	}
 }
 
 // resize follows the window. A size that is refused is not tried again, and the last picture size is stretched.
-func (s *session) resize(size scene.Size) {
+func (s *session) resize(size scene.Size, contentScale float64) {
 	if size != s.size {
 		s.size = size
 		s.configure(func(c *scene.Settings) { c.Size = size })
 	}
+	size = s.renderer.Settings().Size
+	s.screen = ui.Screen{Size: image.Pt(size.Width, size.Height), Scale: contentScale}
 }
 
 // configure changes the renderer's settings. If they are refused it says why, and the walk goes on.
 func (s *session) configure(change func(*scene.Settings)) {
-	settings := s.tuner.Settings()
+	settings := s.renderer.Settings()
 	change(&settings)
-	s.changed = true
-	err := settings.Check()
-	if err == nil {
-		err = s.tuner.Configure(settings)
-	}
-	if err != nil {
+	if err := s.renderer.Configure(settings); err != nil {
 		s.complain(err.Error())
 	}
 }
 
-// tell shows a message on the overlay for a while.
-func (s *session) tell(message string) {
-	s.notice, s.noticeLeft, s.changed = message, noticeSeconds, true
-}
+// tell shows a message for a while.
+func (s *session) tell(message string) { s.notice = notice{message, false, noticeSeconds} }
 
 // complain is tell for a message that belongs in the terminal too.
 func (s *session) complain(message string) {
-	s.tell(message)
-	s.warn(message)
+	s.notice = notice{message, true, 2 * noticeSeconds}
+	s.Warn(message)
 }
 
 func (s *session) show(v scene.View) {
@@ -134,12 +168,4 @@ func (s *session) show(v scene.View) {
 func (s *session) cycleViews(step int) {
 	views := scene.Views()
 	s.show(views[(slices.Index(views, s.asked)+step+len(views))%len(views)])
-}
-
-// cameraFlags returns the flags that give any command the present view.
-func (s *session) cameraFlags() string {
-	const ahead = 100 // m; far enough that rounding to mm does not turn the camera
-	c := s.pilot.camera()
-	from, to := c.Position, c.Position.Add(c.Forward.Mul(ahead))
-	return fmt.Sprintf("--camera=%.3f,%.3f,%.3f --look-at=%.3f,%.3f,%.3f", from[0], from[1], from[2], to[0], to[1], to[2])
 }

@@ -1,5 +1,5 @@
-// Package walk is the interactive command: it moves a camera by keys and mouse,
-// and draws what it sees to a window.
+// Package walk is the interactive command: it moves a camera by keys, mouse and gamepad, and
+// draws what it sees to a window, with a panel and a profiler over it.
 package walk
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"sync"
 	"time"
 
 	"github.com/firn/firn/assets/scene"
@@ -21,116 +22,128 @@ type Window interface {
 	render.Window
 	Show()
 	SetTitle(string)
+	SetFullScreen(bool)
 	CaptureMouse(bool)
+	ContentScale() float64
 	// Poll returns what happened since the last call, after waiting at most wait for something to.
 	Poll(wait time.Duration) *input.State
 }
 
 // Options says what to show, and where.
 type Options struct {
-	Name     string // of the scene, for the title
-	Settings scene.Settings
-	Window   Window
-	Stdout   io.Writer // gets a line for each screenshot
-	Warn     func(string)
+	Scene    string         // as the command line names it
+	Settings scene.Settings // that it was loaded with
+	// Reload reads the scene again. It is called on another goroutine.
+	Reload func() (*world.World, scene.Settings, error)
+	Window Window
+	Stdout io.Writer // gets the commands that capture views
+	Warn   func(string)
 }
 
-// A minimised window draws nothing, and wakes this often to notice Ctrl-C.
-const minimisedWait = 100 * time.Millisecond
+const (
+	// A minimised window draws nothing, and wakes this often to notice Ctrl-C.
+	minimisedWait = 100 * time.Millisecond
+	// liveSamples is what the reference sampler takes on each frame, unless the user chose a
+	// number. A capture's default would hold the window still for minutes.
+	liveSamples = 4
+)
 
 // walk joins a session to its window and its renderer.
 type walk struct {
-	Options
-	renderer *render.Renderer
-	session  *session
-	meter    meter
-	frame    render.Frame
+	session
+	device *render.Renderer
+	frames int
 
-	// As the window was told last.
-	title         string
-	mouseCaptured bool
+	told struct { // the window, last
+		title                     string
+		mouseCaptured, fullScreen bool
+	}
 }
 
 // Run shows w until the user quits, which is no error, or until ctx ends.
 func Run(ctx context.Context, w *world.World, o Options) (err error) {
-	route, err := w.Route(o.Settings)
+	// Indexing a forest takes about as long as starting the device.
+	prepared := sync.OnceValues(func() (site, error) { return newSite(w, o.Settings, nil) })
+	go prepared() //nolint:errcheck // The call below gets the same results.
+
+	k := &walk{session: session{Options: o}}
+	k.device, err = render.New(w, render.Options{Settings: live(o.Settings), Window: o.Window, Warn: k.complain, OnFrame: k.meter.add})
 	if err != nil {
 		return err
 	}
-	if o.Settings.Streaming == scene.StreamingAuto {
-		o.Settings.Streaming = scene.StreamingAsync
-	}
-	k := &walk{Options: o}
-	k.renderer, err = render.New(w, render.Options{Settings: o.Settings, Window: o.Window, Warn: k.warn, OnFrame: k.meter.add})
+	defer func() { err = cmp.Or(err, k.device.Close()) }()
+	at, err := prepared()
 	if err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, k.renderer.Close()) }()
-	k.session = newSession(k.renderer, w.Field, route.At, o.Warn)
+	k.start(k.device, at)
 	o.Window.Show()
 	return k.loop(ctx)
 }
 
-// warn puts the renderer's warnings on the overlay too, once there is one.
-func (k *walk) warn(message string) {
-	if k.session == nil {
-		k.Warn(message)
-		return
+// live makes the choices that settings leave to the command.
+func live(s scene.Settings) scene.Settings {
+	if s.Streaming == scene.StreamingAuto {
+		s.Streaming = scene.StreamingAsync
 	}
-	k.session.complain(message)
+	if s.Samples == scene.DefaultSettings().Samples {
+		s.Samples = liveSamples
+	}
+	return s
 }
 
 func (k *walk) loop(ctx context.Context) error {
 	var wait time.Duration
 	for last := time.Now(); ctx.Err() == nil; {
 		in, now := k.Window.Poll(wait), time.Now()
-		dt := now.Sub(last).Seconds()
+		width, height := k.Window.FramebufferSize()
+		visible := width > 0 && height > 0
+		if wait = minimisedWait; visible {
+			wait = 0
+			k.resize(scene.Size{Width: width, Height: height}, k.Window.ContentScale())
+		}
+		k.update(in, now.Sub(last).Seconds())
 		last = now
-		if k.session.update(in, dt); k.session.quit && !k.session.screenshot {
+		k.tellWindow()
+		k.printFlags()
+		k.wantsScreenshot = k.wantsScreenshot && visible
+		if k.quit && !k.wantsScreenshot && !k.wantsFlags {
 			return nil
 		}
-		width, height := k.Window.FramebufferSize()
-		if width == 0 || height == 0 {
-			wait, k.session.screenshot = minimisedWait, false
-			continue
-		}
-		wait = 0
-		k.session.resize(scene.Size{Width: width, Height: height})
-		k.refresh(dt)
-		if err := k.draw(ctx); err != nil {
-			return err
+		if visible {
+			if err := k.draw(ctx); err != nil {
+				return err
+			}
 		}
 	}
 	return ctx.Err()
 }
 
-// refresh brings the window and the overlay up to date. It formats text only when that has changed.
-func (k *walk) refresh(dt float64) {
-	s := k.session
-	if s.mouseCaptured != k.mouseCaptured {
-		k.mouseCaptured, s.changed = s.mouseCaptured, true
-		k.Window.CaptureMouse(s.mouseCaptured)
+func (k *walk) tellWindow() {
+	if k.mouseCaptured != k.told.mouseCaptured {
+		k.told.mouseCaptured = k.mouseCaptured
+		k.Window.CaptureMouse(k.mouseCaptured)
 	}
-	if !k.meter.advance(dt) && !s.changed {
-		return
+	if k.fullScreen != k.told.fullScreen {
+		k.told.fullScreen = k.fullScreen
+		k.Window.SetFullScreen(k.fullScreen)
 	}
-	k.frame.Text, s.changed = s.overlay(&k.meter), false
-	if title := s.title(k.Name); title != k.title {
-		k.title = title
+	if title := k.title(); title != k.told.title {
+		k.told.title = title
 		k.Window.SetTitle(title)
 	}
 }
 
 func (k *walk) draw(ctx context.Context) error {
-	s, settings := k.session, k.renderer.Settings()
-	k.frame.Time, k.frame.Camera, k.frame.FreezeCulling = s.seconds, s.pilot.camera(), s.frozen
-	frame := k.frame
-	k.frame.Index++
+	frame := render.Frame{Index: k.frames, Time: k.seconds, Camera: k.pilot.camera(), FreezeCulling: k.frozen, Overlay: &k.ui.Canvas}
+	k.frames++
+	// A screenshot waits for a change of snow, or its flags would tell of snow that it lacks.
+	settings, saves := k.device.Settings(), k.wantsScreenshot && k.work == nil
 	// A reference frame can take minutes, and only a capture can be interrupted.
-	if !s.screenshot && settings.Sampler != scene.SamplerReference {
-		return k.renderer.Draw(frame)
+	if !saves && settings.Sampler != scene.SamplerReference {
+		return k.device.Draw(frame)
 	}
-	pending, err := k.renderer.Capture(frame, render.Request{Views: []scene.View{settings.Debug}, Context: ctx})
+	pending, err := k.device.Capture(frame, render.Request{Views: []scene.View{settings.Debug}, Context: ctx})
 	if err != nil {
 		return err
 	}
@@ -139,8 +152,8 @@ func (k *walk) draw(ctx context.Context) error {
 		return err
 	}
 	defer picture.Release()
-	if s.screenshot {
-		s.screenshot = false
+	if saves {
+		k.wantsScreenshot = false
 		k.save(picture.Views[0])
 	}
 	return nil
@@ -150,9 +163,9 @@ func (k *walk) draw(ctx context.Context) error {
 func (k *walk) save(picture *image.RGBA) {
 	path, err := saveScreenshot(".", picture)
 	if err != nil {
-		k.session.complain(fmt.Sprintf("no screenshot was saved; start firn in a folder that you can write to (%v)", err))
+		k.complain(fmt.Sprintf("no screenshot was saved; start firn in a folder that you can write to (%v)", err))
 		return
 	}
-	k.session.tell("saved " + path)
-	fmt.Fprintln(k.Stdout, path, k.session.cameraFlags())
+	k.tell("Saved " + path)
+	fmt.Fprintln(k.Stdout, k.captureCommand(), "#", path)
 }

@@ -9,10 +9,10 @@ import (
 )
 
 var namedKeys = map[glfw.Key]input.Key{
-	glfw.KeyEscape: input.Escape, glfw.KeyTab: input.Tab,
+	glfw.KeyEscape: input.Escape, glfw.KeyTab: input.Tab, glfw.KeyEnter: input.Enter, glfw.KeyKPEnter: input.Enter,
 	glfw.KeyLeftShift: input.Shift, glfw.KeyRightShift: input.Shift,
 	glfw.KeyLeft: input.Left, glfw.KeyRight: input.Right, glfw.KeyUp: input.Up, glfw.KeyDown: input.Down,
-	glfw.KeyF1: input.F1, glfw.KeyF2: input.F2, glfw.KeyF12: input.F12,
+	glfw.KeyF1: input.F1, glfw.KeyF2: input.F2, glfw.KeyF5: input.F5, glfw.KeyF11: input.F11, glfw.KeyF12: input.F12,
 }
 
 func keyOf(k glfw.Key) (input.Key, bool) {
@@ -35,9 +35,12 @@ func (w *Window) listen() {
 			w.input.Release(key)
 		}
 	})
-	w.glfw.SetMouseButtonCallback(func(_ *glfw.Window, _ glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
-		w.input.Clicked = w.input.Clicked || action == glfw.Press
+	w.glfw.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
+		if button == glfw.MouseButtonLeft {
+			w.input.Click(action == glfw.Press)
+		}
 	})
+	w.glfw.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.measure() })
 	w.glfw.SetScrollCallback(func(_ *glfw.Window, _, notches float64) { w.input.Wheel += notches })
 	w.glfw.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { w.moveMouse(x, y) })
 	// GLFW lets go of the pointer with the focus, and it may be anywhere when that returns.
@@ -48,6 +51,9 @@ func (w *Window) moveMouse(x, y float64) {
 	if w.captured && w.tracking {
 		w.input.MouseX += x - w.mouseX
 		w.input.MouseY += y - w.mouseY
+	}
+	if !w.captured {
+		w.input.Pointer.X, w.input.Pointer.Y = x*w.pixelsPerUnit, y*w.pixelsPerUnit
 	}
 	w.mouseX, w.mouseY, w.tracking = x, y, w.focused
 }

@@ -7,6 +7,7 @@ package window
 import (
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"log"
 	"os"
@@ -30,6 +31,8 @@ type Window struct {
 	focused        bool
 	tracking       bool // mouseX and mouseY hold a position seen since the capture
 	mouseX, mouseY float64
+	pixelsPerUnit  float64
+	windowed       image.Rectangle // where it was before it filled the screen
 }
 
 // Open opens a resizable window, which stays hidden until Show.
@@ -46,6 +49,7 @@ func Open(title string, width, height int) (*Window, error) {
 		return nil, noDisplay()
 	}
 	glfw.WindowHint(glfw.ClientAPI, glfw.NoAPI)
+	glfw.WindowHint(glfw.AutoIconify, glfw.False)
 	glfw.WindowHint(glfw.Visible, glfw.False)
 	glfw.WindowHintString(glfw.X11ClassName, "Firn")
 	glfw.WindowHintString(glfw.X11InstanceName, "firn")
@@ -55,6 +59,7 @@ func Open(title string, width, height int) (*Window, error) {
 		return nil, fmt.Errorf("cannot open a window: %w; `firn capture` renders without one", err)
 	}
 	w := &Window{glfw: handle}
+	w.measure()
 	w.listen()
 	return w, nil
 }
@@ -113,6 +118,7 @@ func (w *Window) Poll(wait time.Duration) *input.State {
 	} else {
 		glfw.PollEvents()
 	}
+	w.input.ReadGamepad(w.gamepad())
 	w.input.Closed = w.glfw.ShouldClose()
 	return &w.input
 }
@@ -124,5 +130,8 @@ func (w *Window) CaptureMouse(on bool) {
 	if on {
 		mode = glfw.CursorDisabled
 	}
-	w.glfw.SetInputMode(glfw.CursorMode, mode)
+	if w.glfw.SetInputMode(glfw.CursorMode, mode); !on {
+		// GLFW puts the pointer back where it was, and sends no event.
+		w.moveMouse(w.glfw.GetCursorPos())
+	}
 }

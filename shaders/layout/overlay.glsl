@@ -4,14 +4,31 @@
 
 #include "lib/prelude.glsl"
 
-// OverlayPanel says where a grid of characters lies on the picture. Lengths are in pixels.
-struct OverlayPanel {
-    ivec2 corner; // top left
-    ivec2 size;
-    ivec2 cell; // one character
-    ivec2 grid; // columns and rows
-    int padding; // between the panel's edge and the text, and the radius of its corners
-    int pad0;
+// OverlayTileSide is the width, in pixels, of the squares that marks are sorted into.
+const int OVERLAY_TILE_SIDE = 16;
+
+// The kinds of marks.
+const uint MARK_BOX = 0u;
+const uint MARK_LINE = 1u;
+const uint MARK_MASK = 2u;
+
+// OverlayMark is one shape of the overlay. Lengths are in pixels.
+struct OverlayMark {
+    vec2 from; // a box's or a mask's corners, or a line's ends
+    vec2 to;
+    float radius;
+    float blur;
+    uint left; // sRGB codes and opacity, red in the low byte
+    uint right;
+    uint kind;
+    int mask; // its first byte in the atlas
+};
+
+// OverlayTile is a square of the picture that some marks touch.
+struct OverlayTile {
+    ivec2 corner;
+    uint first; // its run of the list of marks
+    uint end;
 };
 
 #endif

@@ -1,11 +1,29 @@
 package layout
 
-// OverlayPanel says where a grid of characters lies on the picture. Lengths are in pixels.
-type OverlayPanel struct {
-	Corner  IVec2 // top left
-	Size    IVec2
-	Cell    IVec2 // one character
-	Grid    IVec2 // columns and rows
-	Padding int32 // between the panel's edge and the text, and the radius of its corners
-	_       int32
+import "github.com/go-gl/mathgl/mgl32"
+
+// OverlayTileSide is the width, in pixels, of the squares that marks are sorted into.
+const OverlayTileSide = 16
+
+// The kinds of marks.
+const (
+	MarkBox uint32 = iota
+	MarkLine
+	MarkMask
+)
+
+// OverlayMark is one shape of the overlay. Lengths are in pixels.
+type OverlayMark struct {
+	From, To    mgl32.Vec2 // a box's or a mask's corners, or a line's ends
+	Radius      float32
+	Blur        float32
+	Left, Right uint32 // sRGB codes and opacity, red in the low byte
+	Kind        uint32
+	Mask        int32 // its first byte in the atlas
+}
+
+// OverlayTile is a square of the picture that some marks touch.
+type OverlayTile struct {
+	Corner     IVec2
+	First, End uint32 // its run of the list of marks
 }

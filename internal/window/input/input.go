@@ -2,14 +2,15 @@
 // window system, so what acts on input can be built and tested without one.
 package input
 
-// Key is a key, named by its place on a US keyboard. A printable key is its
-// character, a letter in upper case: Key('W').
+// Key is a key, named by its place on a US keyboard, or a gamepad's button. A
+// printable key is its character, a letter in upper case: Key('W').
 type Key int
 
 // The keys that print nothing.
 const (
 	Escape Key = 128 + iota
 	Tab
+	Enter
 	Shift
 	Left
 	Right
@@ -17,9 +18,11 @@ const (
 	Down
 	F1
 	F2
+	F5
+	F11
 	F12
 
-	keyCount
+	firstButton
 )
 
 // Press is one stroke of a key.
@@ -28,12 +31,20 @@ type Press struct {
 	Shift bool
 }
 
+// Pointer is the free mouse: its place in pixels, and its left button.
+type Pointer struct {
+	X, Y float64
+	Down bool
+}
+
 // State gathers events until Next.
 type State struct {
 	Presses        []Press // in order, without auto-repeat
 	MouseX, MouseY float64 // pixels moved right and down while the mouse was captured
 	Wheel          float64 // notches away from the user
-	Clicked        bool
+	Pointer        Pointer
+	Clicks         []Pointer // as it was each time that its button went down or up
+	Sticks         Sticks
 	Closed         bool // the user asked the window to close
 
 	down [keyCount]bool
@@ -48,6 +59,12 @@ func (s *State) Press(k Key) {
 // Release records that k went up.
 func (s *State) Release(k Key) { s.down[k] = false }
 
+// Click records that the pointer's button went down or up.
+func (s *State) Click(down bool) {
+	s.Pointer.Down = down
+	s.Clicks = append(s.Clicks, s.Pointer)
+}
+
 // Held reports whether k was down at any time since Next, so that a tap shorter than a frame still counts.
 func (s *State) Held(k Key) bool {
 	for _, p := range s.Presses {
@@ -58,5 +75,7 @@ func (s *State) Held(k Key) bool {
 	return s.down[k]
 }
 
-// Next forgets the events, and remembers which keys are still down.
-func (s *State) Next() { *s = State{Presses: s.Presses[:0], down: s.down} }
+// Next forgets the events, and remembers where things are.
+func (s *State) Next() {
+	*s = State{Presses: s.Presses[:0], Clicks: s.Clicks[:0], Pointer: s.Pointer, Sticks: s.Sticks, down: s.down}
+}

@@ -1,0 +1,76 @@
+package walk
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/assets/scene"
+)
+
+const (
+	// settlingFrames is how many frames a capture draws for its light to converge.
+	settlingFrames = 16
+	// sightLength is how far away --look-at is, in metres: rounding to mm must not turn the camera.
+	sightLength = 1000
+)
+
+// printFlags prints the command if it is wanted, once the world has caught up with the settings.
+func (s *session) printFlags() {
+	if s.wantsFlags && s.work == nil {
+		s.wantsFlags = false
+		fmt.Fprintln(s.Stdout, s.captureCommand())
+		s.tell("The command that captures this view is in the terminal")
+	}
+}
+
+// captureSettings returns the settings and the number of frames with which a capture ends on the
+// present view, with all that moves where it is now.
+func (s *session) captureSettings() (c scene.Settings, frames int) {
+	c = s.renderer.Settings()
+	rounded := func(v float64) float64 { return float64(int64(math.Round(v*1000))) / 1000 }
+	point := func(p mgl64.Vec3) scene.Optional[mgl64.Vec3] {
+		return scene.Some(mgl64.Vec3{rounded(p[0]), rounded(p[1]), rounded(p[2])})
+	}
+	camera := s.pilot.camera()
+	c.Camera, c.LookAt = point(camera.Position), point(camera.Position.Add(camera.Forward.Mul(sightLength)))
+	c.FOV, c.Route, c.Altitude = camera.FOV, "", 0
+	frames = min(settlingFrames, 1+int(s.seconds*c.FPS))
+	c.Start = max(rounded(s.seconds-float64(frames-1)/c.FPS), 0)
+
+	// The window's own choices, and what changes no picture.
+	own := s.site.world.SceneSettings()
+	c.Samples, c.Raster, c.Validate = s.Settings.Samples, s.Settings.Raster, s.Settings.Validate
+	c.Streaming, c.Speed = own.Streaming, own.Speed
+	return c, frames
+}
+
+// captureCommand returns the shell command that captures the present view. It gives each setting
+// that the scene would give otherwise, or that the environment might.
+func (s *session) captureCommand() string {
+	c, frames := s.captureSettings()
+	own, name := s.site.world.SceneSettings(), s.Scene
+	if strings.HasPrefix(name, "-") {
+		name = "./" + name
+	}
+	words := []string{"firn capture", quoted(name)}
+	for _, d := range scene.Declarations() {
+		if text := d.Get(c); text != d.Get(own) || text != d.Get(s.Settings) {
+			words = append(words, quoted("--"+d.Name+"="+text))
+		}
+	}
+	return fmt.Sprintf("%s --frames=%d -o view.png", strings.Join(words, " "), frames)
+}
+
+var plainWord = regexp.MustCompile(`^[\w./,:=+@%-]+$`)
+
+// quoted returns text as one word of a POSIX shell.
+func quoted(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

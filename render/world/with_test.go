@@ -1,0 +1,76 @@
+package world
+
+import (
+	"math"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/assets/scene"
+)
+
+func underSky(t *testing.T, sky string) (*World, scene.Settings) {
+	t.Helper()
+	sc, err := scene.Parse("test.toml", []byte("[terrain]\nkind = \"flat\"\nsize = 50.0\n[[lamp]]\nposition = [0.0, 0.0]\n[sky]\n"+sky))
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, err := New(sc, sc.Settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return w, sc.Settings
+}
+
+func changed(t *testing.T, w *World, s scene.Settings) *World {
+	t.Helper()
+	other, err := w.With(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return other
+}
+
+func TestWithSharesWhatTheSnowDoesNotChange(t *testing.T) {
+	first, own := underSky(t, "")
+	s := own
+	s.WindFrom, s.WindSpeed = scene.Some(10.0), scene.Some(20.0)
+	windy := changed(t, first, s)
+	s.Time = scene.Some(scene.Time{})
+	later := changed(t, windy, s)
+	if snow := windy.Field.Snow(); snow.WindFrom != 10 || snow.WindSpeed != 20 || !windy.SameScene(first) {
+		t.Errorf("the snow is %+v", snow)
+	}
+	if later.Field != windy.Field || &later.Lamps[0] != &windy.Lamps[0] || later.Sky == windy.Sky {
+		t.Error("another time should change the sky and nothing else")
+	}
+	if back := changed(t, later, own); back.Field != first.Field || back.Sky != first.Sky || back.Lamps[0] != first.Lamps[0] {
+		t.Error("the scene's own settings should give its own snow and sky")
+	}
+	if again, _ := underSky(t, ""); again.SameScene(first) {
+		t.Error("a scene that was read again passes for the same")
+	}
+}
+
+func TestTheClockGivesTheSameSun(t *testing.T) {
+	for sky, want := range map[string]string{
+		"time = 2026-01-15T23:40:00Z\nlocation = [43.0, 142.0]": "2026-01-16T08:40:00",
+		"time = 2026-03-01T16:40:00":                            "2026-03-01T16:40:00",
+		"sun = [200.0, 20.0]":                                   "",
+		"sun = [255.0, -6.0]":                                   "",
+		"sun = [40.0, 25.0]\nlocation = [-45.0, 169.0]":         "",
+	} {
+		w, s := underSky(t, sky)
+		s.Time = scene.Some(w.Clock(s))
+		apart := mgl64.RadToDeg(math.Acos(min(changed(t, w, s).Sky.Sun.Dot(w.Sky.Sun), 1)))
+		if apart > 0.5 || want != "" && s.Time.Value.String() != want || w.Clock(s) != s.Time.Value {
+			t.Errorf("%s: the clock says %v, when the sun is %.2f° away", sky, s.Time.Value, apart)
+		}
+	}
+
+	w, s := underSky(t, "sun = [20.0, 15.0]")
+	s.Time = scene.Some(w.Clock(s))
+	if sun := changed(t, w, s).Sky.Sun; math.Abs(sun[1]-w.Sky.Sun[1]) > 0.01 || sun[0] < 0 {
+		t.Errorf("a sun in the north-east should become a morning sun as high; got %v at %v", sun, s.Time.Value)
+	}
+}
