@@ -3,6 +3,7 @@ package render
 import (
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/flakes"
+	"github.com/firn/firn/internal/geo"
 	"github.com/firn/firn/internal/sky"
 )
 
@@ -19,7 +20,7 @@ const levelRelief = 1
 func (r *Renderer) skyParams() sky.Params {
 	s, eye := r.world.Sky, r.view.Camera.Position
 	p := sky.Params{
-		Model: skyModels[s.Model], Sun: s.Sun, Moon: s.Moon, Stars: s.Stars, Luminance: s.Luminance,
+		Model: skyModels[s.Model], Sun: s.Sun, Moon: geo.Moon(s.Moon), Stars: s.Stars, Luminance: s.Luminance,
 		Altitude: eye.Y(), Snowfall: flakes.Extinction(r.world.Field.Snow()),
 	}
 	if lo, hi := r.world.Field.Bounds(); hi.Y()-lo.Y() > levelRelief {

@@ -62,7 +62,7 @@ func TestFlakes(t *testing.T) {
 		t.Errorf("the radiance AOV must not change; the pass ran: %t", ran())
 	}
 	open, walled := litPixels(heavy, 80, 160), litPixels(heavy, 0, 76)
-	if open < 150 || walled != 0 {
+	if open < 100 || walled != 0 {
 		t.Errorf("flakes light %d pixels in the open, and %d behind the wall", open, walled)
 	}
 	// A sixteenth of the fall has an eighth of the flakes.

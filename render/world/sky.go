@@ -18,9 +18,12 @@ type Sky struct {
 	Luminance float64    // cd/m², for scene.SkyUniform
 }
 
-// Moon is the moon's direction, its distance in metres and the lit share of its disc. It is
-// zero in a sky that has none.
-type Moon = geo.Moon
+// Moon is the moon as the scene sees it. It is zero in a sky that has none.
+type Moon struct {
+	Direction mgl64.Vec3 // unit, towards it
+	Distance  float64    // m
+	Lit       float64    // the share of its disc, 0 to 1
+}
 
 // alps is the latitude and longitude of a terrain that has none.
 var alps = mgl64.Vec2{47, 10}
@@ -34,7 +37,7 @@ func (at *site) sky(s scene.Settings) Sky {
 	latitude, longitude := at.location.Or(alps).Elem()
 	if s.Time.Set || given.Time.Set && !given.Sun.Set {
 		when := s.Time.Or(given.Time.Value).At(longitude)
-		sky.Sun, sky.Moon = geo.Sun(when, latitude, longitude), geo.MoonAt(when, latitude, longitude)
+		sky.Sun, sky.Moon = geo.Sun(when, latitude, longitude), Moon(geo.MoonAt(when, latitude, longitude))
 		sky.Stars = geo.WorldFromEquator(when, latitude, longitude)
 	} else {
 		if given.Sun.Set {

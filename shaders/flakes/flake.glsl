@@ -20,7 +20,7 @@ struct Flake {
 Flake flakeIn(int index) {
     // In metres: of the flutter, of flakes, and where they fade before they fill the lens.
     const vec3 sway = vec3(0.11, 0.06, 0.11);
-    const float smallest = 0.0015, largest = 0.005, nearest = 0.25;
+    const float smallest = 0.0013, largest = 0.0042, nearest = 0.25;
 
     int number = index / LAYER_CELLS;
     FlakeLayer layer = flurry.layers[number];
