@@ -28,14 +28,12 @@ func (p *Plot) reach(x, z float64) float64 {
 	return math.Abs(x*p.Axis[0]+z*p.Axis[1])*p.Half[0] + math.Abs(z*p.Axis[0]-x*p.Axis[1])*p.Half[1] + p.Radius
 }
 
-// Gap returns the widest gap between two plots along a side of either, which is at most their
-// distance. It is negative where they overlap.
-func (p *Plot) Gap(q *Plot) float64 {
-	between, gap := q.Centre.Sub(p.Centre), math.Inf(-1)
-	for _, d := range [...]mgl64.Vec2{p.Axis, {-p.Axis[1], p.Axis[0]}, q.Axis, {-q.Axis[1], q.Axis[0]}} {
-		gap = max(gap, math.Abs(between.Dot(d))-p.reach(d[0], d[1])-q.reach(d[0], d[1]))
-	}
-	return gap
+// near reports whether no side of either plot has a gap of margin between them.
+func (p *Plot) near(q *Plot, margin float64) bool {
+	east, south := q.Centre[0]-p.Centre[0], q.Centre[1]-p.Centre[1]
+	nearAlong := func(x, z float64) bool { return math.Abs(east*x+south*z)-p.reach(x, z)-q.reach(x, z) < margin }
+	return nearAlong(p.Axis[0], p.Axis[1]) && nearAlong(-p.Axis[1], p.Axis[0]) &&
+		nearAlong(q.Axis[0], q.Axis[1]) && nearAlong(-q.Axis[1], q.Axis[0])
 }
 
 const (
@@ -89,7 +87,7 @@ func (o *Obstacles) add(p Plot) {
 func (o *Obstacles) Free(p Plot, margin float64) bool {
 	anyNear := func(indices []int32) bool {
 		for _, i := range indices {
-			if o.plots[i].Gap(&p) < margin {
+			if o.plots[i].near(&p, margin) {
 				return true
 			}
 		}

@@ -146,7 +146,7 @@ func (w *World) hang(t *Tube, given *scene.Tube) {
 	sway := given.Sway.Or(given.Sag * min(swayPerWind*w.Field.Snow().WindSpeed, mostSway))
 	t.Moving, t.Sway = sway > 0, sway
 	start := 0.0 // share of the length before this span
-	for i := 1; i < len(points); i++ {
+	for i := 1; i < len(points) && t.Segments <= maxSegments; i++ {
 		from, chord := points[i-1], points[i].Sub(points[i-1])
 		const gravity, shortestPendulum = 9.81, 0.3
 		s := span{
