@@ -35,6 +35,7 @@ func (r *Renderer) Probe(fr Frame, kind uint32, rays []layout.ProbeRay) ([]layou
 	}
 	f.Upload(in, 0, gpu.SliceBytes(rays))
 	r.drawSurfaces(f, &r.main)
+	r.main.scene.Sky = r.sky.Update(f, r.skyParams())
 	f.Pass("probe")
 	r.main.scene.Compute(f, probe, gpu.Read(in), gpu.Write(out)).Over(len(rays))
 	f.Pass("readback")

@@ -10,4 +10,5 @@ source tools/packages.sh
 require cc vulkan-headers vulkan-loader lavapipe validation x11-headers xvfb xdotool numpy openexr
 
 (($#)) || set -- ./...
-CGO_ENABLED=1 exec go test "$@"
+# On a first run a software driver also compiles every shader.
+CGO_ENABLED=1 exec go test -timeout 30m "$@"

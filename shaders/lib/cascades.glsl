@@ -22,12 +22,13 @@ int cascadeAt(vec3 p, float dither) {
 }
 
 // The lit share of a box three texels wide around a point.
-float cascadeLight(int cascade, vec3 p, vec3 normal) {
+float cascadeLight(int cascade, uint object, vec3 p, vec3 normal) {
     int side = view.cascadeSize;
     float texel = 2.0 * view.cascadeRadii[cascade] / float(side);
-    // Clear of the receiver's own plane across the whole box.
-    float tilt = length(cross(normal, sunDirection()));
-    p += (normal * (2.2 * tilt) + sunDirection()) * texel;
+    // Clear of the receiver's own plane across the whole box. Lit snow is not in the
+    // cascades, so it needs less, and shadows stay joined to what casts them.
+    float clearance = (object == OBJECT_SNOW ? 0.7 : 2.2) * length(cross(normal, sunDirection()));
+    p += (normal * clearance + sunDirection()) * texel;
     vec3 clip = (view.clipFromWorld[1 + cascade] * vec4(p, 1.0)).xyz;
 
     vec2 at = (clip.xy * 0.5 + 0.5) * float(side) - 1.5, corner = floor(at), f = at - corner;
@@ -43,10 +44,10 @@ float cascadeLight(int cascade, vec3 p, vec3 normal) {
 }
 
 // The share of the sun that a surface sees; 0 if it faces away.
-float sunVisibility(vec3 p, vec3 normal, float dither) {
+float sunVisibility(uint object, vec3 p, vec3 normal, float dither) {
     if (view.views == 1 || dot(normal, sunDirection()) <= 0.0) return 0.0;
     int cascade = cascadeAt(p, dither);
-    if (cascade < CASCADE_COUNT) return cascadeLight(cascade, p, normal);
+    if (cascade < CASCADE_COUNT) return cascadeLight(cascade, object, p, normal);
     return occluded(rayOrigin(p, normal), sunDirection(), RAY_END, SHARP) ? 0.0 : 1.0;
 }
 

@@ -4,6 +4,7 @@
 #ifndef LIB_FINISH
 #define LIB_FINISH
 #include "lib/random.glsl"
+#include "lib/sky.glsl"
 #include "lib/surface.glsl"
 
 // The share of the sunlight at a point that entered the snow nearby and came out
@@ -25,7 +26,7 @@ const float ICE_REFLECTANCE = 0.018; // head-on
 const float GLINT_SPACING = 3.5, GLINT_RADIUS = 0.62;
 // How far a crystal may be turned from the mirror angle and still flash, as a
 // tangent. It is wide, so that a glint swells and fades over many steps.
-const float GLINT_TOLERANCE = 0.11;
+const float GLINT_TOLERANCE = 0.14;
 const float GLINT_GAIN = 22.0;
 // The light that the diffuse term gives up to the glints.
 const float GLINT_TOLL = 0.03;
@@ -114,7 +115,8 @@ Finish finishOf(Surface s, vec3 toEye, vec3 toSun) {
     vec3 normal = normalize(s.normal - tilt), soaked = soakedNormal(s);
 
     Crystal crystal = crystalAt(s.position, s.normal, toEye);
-    crystal.cover *= mix(1.0, 0.35, crust);
+    // Their lattice is level, so on a steep face or an overhang they would be drawn out into streaks.
+    crystal.cover *= mix(1.0, 0.35, crust) * smoothstep(0.2, 0.45, s.normal.y);
     vec3 tint = mix(vec3(1), HOLLOW_TINT, hollow) * (1.0 - GLINT_TOLL) * mix(1.0, 0.96, crust);
 
     // The grain only moves light about, so it may not raise the mean: its shading is odd about the smooth surface's.
@@ -126,8 +128,10 @@ Finish finishOf(Surface s, vec3 toEye, vec3 toSun) {
     sun += flash(crystal, toEye, toSun) * smoothCosine / PI;
 
     // Lamps and sky come from all round. Their glints and shading take them to be overhead and ahead.
+    // The sky makes no glints, and by day it outshines the lamps.
+    float lampGlints = 0.12 / (1.0 + 0.01 * sunIlluminance(0.0).g);
     vec3 above = normalize(vec3(-0.6 * toEye.x, 1.0, -0.6 * toEye.z));
-    vec3 gain = tint * (1.0 - dot(tilt, above)) + 0.12 * flash(crystal, toEye, above);
+    vec3 gain = tint * (1.0 - dot(tilt, above)) + lampGlints * flash(crystal, toEye, above);
     return Finish(mix(plain.gain, gain, s.snowShare), mix(plain.sun, sun, s.snowShare),
                   s.position + soaked * (SOAK_HEIGHT * s.snowShare), normalize(mix(s.normal, soaked, s.snowShare)));
 }
