@@ -39,7 +39,7 @@ const (
 type plan struct {
 	pyramid
 	tiles, pages, groups, baked int
-	padBytes                    int // for the pads and the jobs' lists of them
+	listedBytes                 int // for the jobs' pads and drifts
 }
 
 func newPlan(f *field.Field, d Detail) plan {
@@ -52,7 +52,7 @@ func newPlan(f *field.Field, d Detail) plan {
 		p.tiles += min(disc, (p.tileSpan(level, 0, 0).len()+1)*(p.tileSpan(level, 1, 0).len()+1))
 	}
 	p.tiles += p.tileSpan(p.top, 0, 0).len() * p.tileSpan(p.top, 1, 0).len()
-	p.padBytes = len(f.Pads())*padBytes + 4*mostListed(f.Pads(), p.tiles+p.mostSpare())
+	p.listedBytes = listedBytes(f)
 	for step := 0; step <= p.topStep(); step++ {
 		groups, baked := p.stepCost(step, p.mostPatches(step, 0), p.mostPatches(step, 1))
 		p.groups, p.baked = p.groups+groups, p.baked+baked
@@ -81,7 +81,7 @@ func mostTilesInDisc(radius float64) int {
 
 // sharedBytes is what both paths need.
 func (p *plan) sharedBytes() int64 {
-	return int64(p.tiles*slotBytes + p.pages*pageBytes + p.groups*(ballotBytes+listBytes) + p.padBytes + fixedBytes)
+	return int64(p.tiles*slotBytes + p.pages*pageBytes + p.groups*(ballotBytes+listBytes) + p.listedBytes + fixedBytes)
 }
 
 // leastBytes includes the legacy mesh, so that both paths get the same ranges

@@ -27,7 +27,7 @@ type builder struct {
 	build, publish *gpu.Pipeline
 	pool           pool
 	pages          *pageCache
-	pads           *padLists
+	lists          *lists
 	jobs           *gpu.Buffer
 	staged         []layout.TileJob
 	snow           field.Snow
@@ -40,12 +40,13 @@ func newBuilder(s *gpu.Scope, f *field.Field, p *pyramid, into pool, slots int) 
 		publish: s.Compute(shaders.Load("snowmesh/publish.comp")),
 		pool:    into,
 		pages:   newPageCache(s, f, p),
-		pads:    newPadLists(s, f, slots),
+		lists:   newLists(s, f),
 		jobs:    s.Buffer("jobs", slots*jobBytes),
 		staged:  make([]layout.TileJob, slots),
 		snow:    f.Snow(),
 		params: layout.BuildParams{
 			Wind: f.WindAxis(), Relief: float32(f.Snow().Relief), ReliefDepth: field.ReliefDepth,
+			Drifting: float32(f.Snow().Drifting()),
 		},
 	}
 }
@@ -57,6 +58,7 @@ func (b *builder) run(f *gpu.Frame, jobs []job, stamp uint32) {
 		return
 	}
 	b.params.Jobs, b.params.Stamp = uint32(len(jobs)), stamp
+	first := 0
 	for i, j := range jobs {
 		t := &b.staged[i]
 		t.Level, t.Slot, t.Entry = int32(j.level), int32(j.slot), int32(j.entry)
@@ -65,16 +67,24 @@ func (b *builder) run(f *gpu.Frame, jobs []job, stamp uint32) {
 			t.Amounts[owner] = float32(amount(b.snow, version))
 		}
 		b.pages.supply(f, t)
-		b.pads.list(t)
+		if !b.lists.add(t) {
+			b.dispatch(f, first, i)
+			first, t.FirstPad, t.FirstDrift = i, 0, 0
+		}
 	}
-	b.pads.upload(f)
-	f.Upload(b.jobs, 0, gpu.SliceBytes(b.staged[:len(jobs)]))
+	b.dispatch(f, first, len(jobs))
+	f.Compute(b.publish, gpu.Read(b.jobs), gpu.Write(b.pool.summaries), gpu.Write(b.pool.table)).
+		Push(gpu.Bytes(&b.params)).Over(len(jobs))
+}
 
+// dispatch builds a batch of the staged jobs.
+func (b *builder) dispatch(f *gpu.Frame, first, end int) {
+	b.lists.send(f, &b.staged[end-1])
+	f.Upload(b.jobs, first*jobBytes, gpu.SliceBytes(b.staged[first:end]))
+	b.params.FirstJob = uint32(first)
 	const blocks = layout.TileCells / layout.BlockCells
 	f.Compute(b.build, gpu.Read(b.jobs), gpu.Read(b.pages.buffer),
 		gpu.Write(b.pool.heights), gpu.Write(b.pool.texels), gpu.Write(b.pool.summaries),
-		gpu.Read(b.pads.pads), gpu.Read(b.pads.lists)).
-		Push(gpu.Bytes(&b.params)).Groups(blocks, blocks, len(jobs))
-	f.Compute(b.publish, gpu.Read(b.jobs), gpu.Write(b.pool.summaries), gpu.Write(b.pool.table)).
-		Push(gpu.Bytes(&b.params)).Over(len(jobs))
+		gpu.Read(b.lists.pads.buffer), gpu.Read(b.lists.drifts.buffer)).
+		Push(gpu.Bytes(&b.params)).Groups(blocks, blocks, end-first)
 }

@@ -2,6 +2,7 @@ package snowmesh
 
 import (
 	"math"
+	"reflect"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -14,7 +15,8 @@ import (
 )
 
 // wideField is 120 km of steep ground, 3,000 m up. Pads lie at the origin, 50 km
-// from it, and across the tiles of TestTilesShareTheirBordersToTheBit.
+// from it, and across the tiles of TestTilesShareTheirBordersToTheBit. Obstacles of
+// every form stand around each.
 func wideField(t *testing.T) *field.Field {
 	t.Helper()
 	f, err := field.New(dem.Function(401, 397, 301.7, func(x, z float64) float64 {
@@ -22,15 +24,27 @@ func wideField(t *testing.T) *field.Field {
 	}), field.Snow{Depth: 0.4, Relief: 1, WindFrom: 250, WindSpeed: 6, Line: math.Inf(-1)})
 	must(t, err)
 	var pads []field.Pad
+	var standing obstacles
 	for _, centre := range []mgl64.Vec2{{-1.3, 0.4}, {-14, 9}, {-70, 90}, {49999.1, -49999.3}, {48001.2, -26.9}, {48010.7, -17.3}} {
 		pads = append(pads, field.Pad{
 			Centre: centre, Axis: mgl64.Vec2{0.6, 0.8}, Half: mgl64.Vec2{2.1, 1.3}, Blend: 7, Height: f.Ground(centre.Elem()) + 0.7,
 		})
+		standing = append(standing,
+			field.Obstacle{Form: field.Building, Centre: centre.Add(mgl64.Vec2{-5.1, 1}), Axis: mgl64.Vec2{0.6, 0.8}, Half: mgl64.Vec2{2.1, 1.9}, Eaves: 1, Height: 6},
+			field.Obstacle{Form: field.Boulder, Centre: centre.Add(mgl64.Vec2{0.3, 1.1}), Axis: mgl64.Vec2{0, 1}, Half: mgl64.Vec2{0.5, 0.7}, Height: 1.1},
+			field.Obstacle{Form: field.Fence, Centre: centre.Add(mgl64.Vec2{0.1, 0.6}), Axis: mgl64.Vec2{0.28, -0.96}, Half: mgl64.Vec2{1.25, 0.1}, Height: 1.3},
+			field.Obstacle{Form: field.Fence, Centre: centre.Add(mgl64.Vec2{2, 4}), Axis: mgl64.Vec2{-0.8, 0.6}, Half: mgl64.Vec2{1.25, 0.1}, Height: 1.3},
+			field.Obstacle{Form: field.Tree, Centre: centre.Add(mgl64.Vec2{1.7, 2.3}), Axis: mgl64.Vec2{1, 0}, Half: mgl64.Vec2{2.4, 2.4}, Height: 12})
 	}
 	f, err = f.WithPads(pads)
 	must(t, err)
-	return f
+	return f.WithObstacles(standing)
 }
+
+type obstacles []field.Obstacle
+
+func (o obstacles) Len() int                { return len(o) }
+func (o obstacles) At(i int) field.Obstacle { return o[i] }
 
 type builtTile struct {
 	heights   []int32
@@ -41,6 +55,15 @@ type builtTile struct {
 // buildEach builds tiles on the GPU, each on a frame of its own.
 func buildEach(t *testing.T, f *field.Field, jobs ...job) []builtTile {
 	t.Helper()
+	return buildWith(t, f, jobs, func(d *gpu.Device, b *builder) {
+		for i := range jobs {
+			gputest.Run(t, d, func(f *gpu.Frame) { b.run(f, jobs[i:i+1], 1) })
+		}
+	})
+}
+
+func buildWith(t *testing.T, f *field.Field, jobs []job, build func(*gpu.Device, *builder)) []builtTile {
+	t.Helper()
 	d := gputest.Device(t)
 	s := d.Scope("test")
 	t.Cleanup(s.Free)
@@ -50,10 +73,10 @@ func buildEach(t *testing.T, f *field.Field, jobs ...job) []builtTile {
 	heights, texels := s.Readback("heights", tiles.heights.Size()), s.Readback("texels", tiles.texels.Size())
 	summaries := s.Readback("summaries", tiles.summaries.Size())
 	must(t, s.Err())
-	for slot, j := range jobs {
-		j.slot = slot
-		gputest.Run(t, d, func(f *gpu.Frame) { b.run(f, []job{j}, 1) })
+	for slot := range jobs {
+		jobs[slot].slot = slot
 	}
+	build(d, b)
 	gputest.Run(t, d, func(f *gpu.Frame) {
 		f.Copy(heights, tiles.heights)
 		f.Copy(texels, tiles.texels)
@@ -79,9 +102,6 @@ func TestShaderAndFieldAgree(t *testing.T) {
 		t.Fatal("the field's pages are not those that the shaders expect")
 	}
 	f := wideField(t)
-	bare := f.Snow()
-	bare.Relief = 0
-	smooth := f.WithSnow(bare)
 	unlevelled, err := f.WithPads(nil)
 	must(t, err)
 	var jobs []job
@@ -98,8 +118,7 @@ func TestShaderAndFieldAgree(t *testing.T) {
 		for v, got := range built.heights {
 			ix, iz := j.first[0]+v%layout.TileSide, j.first[1]+v/layout.TileSide
 			x, z := float64(ix)*cellSize(j.level), float64(iz)*cellSize(j.level)
-			lying := smooth.Depth(x, z, 0)
-			want := ground.Ground(x, z) + max(0, lying+f.Relief(j.level, int32(ix), int32(iz))*min(1, lying/field.ReliefDepth))
+			want := ground.Ground(x, z) + f.DepthOn(j.level, x, z, 0)
 			worst = max(worst, math.Abs(float64(got)*layout.HeightUnit-want))
 		}
 		if worst > 0.001 {
@@ -142,22 +161,65 @@ func TestTilesShareTheirBordersToTheBit(t *testing.T) {
 	}
 }
 
-func TestPadListsFitTheirBuffer(t *testing.T) {
+func TestBatchesAndOrderChangeNoBit(t *testing.T) {
+	// More trees than a workgroup picks from at once.
+	var grove, reversed obstacles
+	const trees = 100
+	for i := range trees {
+		sin, cos := math.Sincos(2.4 * float64(i))
+		grove = append(grove, field.Obstacle{
+			Form: field.Tree, Centre: mgl64.Vec2{sin, cos}.Mul(1.5 * math.Sqrt(float64(i))), Axis: mgl64.Vec2{1, 0}, Half: mgl64.Vec2{2, 2}, Height: 9,
+		})
+	}
+	for i := range grove {
+		reversed = append(reversed, grove[trees-1-i])
+	}
+	jobs := []job{tileJob(key{4, 0, 0}, 0), tileJob(key{4, -1, 0}, 0), tileJob(key{9, 0, 0}, 0), tileJob(key{3, -1, -1}, 0), tileJob(key{4, 0, -1}, 0)}
+	jobs[4].first = [2]int{-32, -32}
 	f := wideField(t)
-	lists := padLists{field: f}
-	for _, origin := range []int32{0, 16, 48} { // as the legacy grids lie
-		lists.staged = lists.staged[:0]
-		for level := range int32(layout.MaxLevels) {
-			for i := range int32(40 * 40) {
-				lists.list(&layout.TileJob{Level: level, First: layout.IVec2{origin + (i%40-20)*layout.TileCells, origin + (i/40-20)*layout.TileCells}})
-			}
+	want := buildEach(t, f.WithObstacles(grove), jobs...)
+	got := buildWith(t, f.WithObstacles(reversed), jobs, func(d *gpu.Device, b *builder) {
+		b.lists.drifts.room = trees
+		gputest.Run(t, d, func(f *gpu.Frame) { b.run(f, jobs, 1) })
+		if b.params.FirstJob == 0 || b.staged[4].Drifts != trees {
+			t.Errorf("the last batch starts at job %d, and its last job lists %d trees", b.params.FirstJob, b.staged[4].Drifts)
 		}
-		if got, room := len(lists.staged), mostListed(f.Pads()[:3], 2000); got > room || got < room/3 {
-			t.Errorf("the tiles around the origin list %d pads, with room for %d", got, room)
+	})
+	for i := range jobs {
+		if !reflect.DeepEqual(got[i].heights, want[i].heights) || !reflect.DeepEqual(got[i].texels, want[i].texels) {
+			t.Errorf("job %d differs", i)
 		}
 	}
-	if apronCells*cellSize(coarsestPadLevel) > field.PadNeighbourhood || field.PadGrip != layout.PadGrip {
-		t.Error("the field's pads are not those that the shaders expect")
+}
+
+func TestListsHoldAnyOneTileAndAllocateNothing(t *testing.T) {
+	if apronCells*cellSize(coarsestPadLevel) > field.PadNeighbourhood || field.PadGrip != layout.PadGrip ||
+		apronCells*cellSize(field.CoarsestDriftLevel) > 66 ||
+		[...]field.Form{field.Building, field.Boulder, field.Fence, field.Tree} != [...]field.Form{layout.FormBuilding, layout.FormBoulder, layout.FormFence, layout.FormTree} {
+		t.Error("the field's pads and drifts are not those that the shaders expect")
+	}
+	var crowd obstacles
+	for i := range 300 * 300 {
+		size := math.Exp2(float64(i%7) - 1)
+		crowd = append(crowd, field.Obstacle{
+			Form: field.Building + field.Form(i%4), Centre: mgl64.Vec2{float64(i%300 - 150), float64(i/300 - 150)},
+			Axis: mgl64.Vec2{1, 0}, Half: mgl64.Vec2{size, size}, Height: size,
+		})
+	}
+	s := gputest.Device(t).Scope("test")
+	defer s.Free()
+	l, most := newLists(s, wideField(t).WithObstacles(crowd)), 0
+	allocations := testing.AllocsPerRun(10, func() {
+		for level := range int32(layout.MaxLevels) {
+			l.pads.staged, l.drifts.staged = l.pads.staged[:0], l.drifts.staged[:0]
+			if !l.add(&layout.TileJob{Level: level, First: layout.IVec2{-16, -48}}) {
+				t.Errorf("a tile of level %d overfills the lists", level)
+			}
+			most = max(most, len(l.drifts.staged))
+		}
+	})
+	if allocations > 0 || most < 300 {
+		t.Errorf("%g allocations, for at most %d drifts", allocations, most)
 	}
 }
 

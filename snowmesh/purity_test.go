@@ -72,7 +72,7 @@ func TestTheCameraCannotReachTheBuildPass(t *testing.T) {
 	}{
 		"build.go":     {names: namesInGo(t, "build.go")},
 		"pages.go":     {names: namesInGo(t, "pages.go")},
-		"pads.go":      {names: namesInGo(t, "pads.go")},
+		"lists.go":     {names: namesInGo(t, "lists.go")},
 		"version.go":   {names: namesInGo(t, "version.go")},
 		"builder":      {names: namesInType(reflect.TypeFor[builder](), map[reflect.Type]bool{})},
 		"job":          {names: namesInType(reflect.TypeFor[job](), map[reflect.Type]bool{})},

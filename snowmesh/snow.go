@@ -197,7 +197,7 @@ func velocity(v *frame.View) mgl64.Vec2 {
 func (s *Snow) summit(fall snowfall) float64 {
 	snow := s.field.Snow()
 	deepest := amount(snow, int32(max(fall, 0))+1)
-	return s.plan.hi.Y() + deepest*field.CoverMax + snow.Relief*field.ReliefMax
+	return s.plan.hi.Y() + deepest*field.CoverMax + field.DriftMax + snow.Relief*field.ReliefMax
 }
 
 // Cull lists the patches of every view.

@@ -36,7 +36,7 @@ func (b bough) draw(s *sketch, outline []vec, twigs int) {
 		cover = fringedBough
 	}
 	_, mean := cover.texture()
-	s.use(paint{pattern: cover, albedo: mean.times(b.tone)})
+	s.use(paint{pattern: cover, albedo: mean.times(b.tone), thawed: greenBough})
 	hub := s.vertex(point{vec: centre.add(outwards.times(0.25 * b.width)), u: 0.5, v: 0.5}, outwards)
 	for i, at := range rim {
 		d := heading(b.twist + turn*ratio(i, len(rim))).times(0.49)
@@ -46,7 +46,7 @@ func (b bough) draw(s *sketch, outline []vec, twigs int) {
 		s.triangle(hub, hub+1+i, hub+1+(i+1)%n)
 	}
 
-	s.use(paint{pattern: needles, albedo: foliage})
+	s.use(foliage)
 	root := uint32(len(s.Vertices))
 	for _, at := range rim {
 		s.vertex(point{vec: at, u: at.x + b.twist, v: at.z}, outwards.times(-1))
@@ -77,5 +77,8 @@ func (b bough) fringe(s *sketch, edge []vec, centre vec, twigs int) {
 	}
 }
 
-// foliage is the mean albedo of frosted needles.
-var foliage = vec{0.036, 0.06, 0.045}
+var (
+	// foliage is frosted needles.
+	foliage    = paint{pattern: needles, albedo: vec{0.036, 0.06, 0.045}, thawed: thawsTo(thawedNeedles)}
+	greenBough = thawsTo(thawedBough)
+)

@@ -32,6 +32,8 @@ type roof struct {
 
 const roofThickness = 0.12
 
+var roofing = paint{pattern: shingles, albedo: vec{0.1, 0.08, 0.068}}
+
 func (r roof) under(x float64) float64 { return r.ridge - r.slope*math.Abs(x) }
 
 func (r roof) draw(s *sketch, boards, trim paint) {
@@ -39,7 +41,9 @@ func (r roof) draw(s *sketch, boards, trim paint) {
 	eave, ridge := vec{r.half, r.under(r.half), 0}, vec{y: r.ridge}
 	for _, yaw := range []float64{0, math.Pi} {
 		s.at(vec{z: middle}, yaw, func() {
-			s.block(boards, vec{0, r.ridge, -half}, eave.sub(ridge), vec{y: roofThickness}, vec{z: 2 * half}, left)
+			s.block(boards, vec{0, r.ridge, -half}, eave.sub(ridge), vec{y: roofThickness}, vec{z: 2 * half}, left|top)
+			low, high, along := eave.raised(roofThickness), ridge.raised(roofThickness), vec{z: half}
+			s.polygon(roofing, low.add(along), low.sub(along), high.sub(along), high.add(along))
 			s.only(upTo2, func() {
 				for _, z := range []float64{-half - 0.03, half - 0.03} { // bargeboards
 					s.block(trim, vec{0, r.ridge - 0.17, z}, eave.sub(ridge).times(1.008), vec{y: 0.17 + roofThickness - 0.01}, vec{z: 0.06}, left)

@@ -58,6 +58,7 @@ func drawCabin(s *sketch) {
 	c := planCabin(s)
 	s.errors = buildingErrors
 	s.stands(c.halfX, c.halfZ, foundation)
+	s.mass(Roofed, c.halfX, c.halfZ, c.roof.half-c.halfX, c.roof.ridge)
 	stackSide := pick(s, 1, 3)
 	s.walls(c.halfX, c.halfZ, func(side int, half float64) {
 		c.wall(s, side, half)
@@ -132,7 +133,7 @@ func (c cabin) gable(s *sketch) {
 			s.grid(c.logs.times(s.between(0.75, 1.2)), 2, 4, false, func(end, row int) point {
 				d := heading(mix(-1.25, 1.25, ratio(row, 3))).times(logRadius)
 				x := float64(2*end-1) * min((r.ridge+0.04-y-d.x)/r.slope, half)
-				return point{vec{x, y + d.x, d.z - logInset}, x + shift, d.x + shift, -0.4 * d.x / logRadius}
+				return point{vec{x, y + d.x, d.z - logInset}, x + shift, d.x + shift, -0.4 * d.x / logRadius, 0}
 			})
 		}
 	})

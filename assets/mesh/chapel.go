@@ -66,6 +66,7 @@ func (c chapel) nave(s *sketch) {
 	slope := s.between(0.95, 1.15)
 	r := roof{half: c.halfX + 0.55, z0: -c.halfZ - 0.4, z1: c.halfZ + 0.4, ridge: c.eaves + slope*c.halfX, slope: slope, snowDepth: 0.55}
 	r.draw(s, c.wood, paint{pattern: timber, albedo: c.wood.albedo})
+	s.mass(Roofed, c.halfX, c.halfZ, r.half-c.halfX, r.ridge)
 	bays := pick(s, 3, 4)
 	s.walls(c.halfX, c.halfZ, func(side int, half float64) {
 		c.masonry(s, half, c.eaves)
@@ -94,11 +95,13 @@ func (c chapel) buttress(s *sketch, x float64) {
 // apse is half an octagon under a cone of snow. Its other half is inside the nave.
 func (c chapel) apse(s *sketch, radius float64) {
 	height := c.eaves - 0.8
+	s.mass(Roofed, 0.7*radius, 0.7*radius, 0.35+0.3*radius, height)
 	s.prism(c.wall, vec{}, 8, ring{radius, -foundation}, ring{radius, height})
 	s.only(upTo2, func() {
 		s.prism(c.plinth, vec{}, 8, ring{radius + 0.08, -foundation}, ring{radius + 0.08, 1.4}, ring{radius, 1.42})
 	})
-	s.prism(c.wood, vec{y: height}, 8, ring{radius, -0.15}, ring{radius + 0.35, 0}, ring{radius + 0.35, 0.12}, ring{radius, 0.14})
+	s.prism(c.wood, vec{y: height}, 8, ring{radius, -0.15}, ring{radius + 0.35, 0}, ring{radius + 0.35, 0.12})
+	s.prism(roofing, vec{y: height}, 8, ring{radius + 0.35, 0.12}, ring{0, 0.85 * radius})
 	rim := radius + 0.45
 	s.lathe(snow, vec{y: height + 0.1}, 16, ring{rim - 0.1, 0}, ring{rim + 0.05, 0.2}, ring{rim - 0.15, 0.55}, ring{rim / 2, 0.55 + 0.45*rim}, ring{0, 0.5 + 0.9*rim})
 	for i := 3; i <= 5; i++ {
@@ -108,6 +111,7 @@ func (c chapel) apse(s *sketch, radius float64) {
 }
 
 func (c chapel) belfry(s *sketch) {
+	s.mass(Roofed, c.tower, c.tower, 0.4, c.towerTop)
 	bells := c.towerTop - 3.3
 	dial := bells - 1.7
 	s.walls(c.tower, c.tower, func(side int, half float64) {

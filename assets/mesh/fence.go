@@ -6,6 +6,7 @@ func drawFence(s *sketch) {
 	const half, sunk, postRadius = 1.25, 0.8, 0.07
 	s.errors = []float32{0, 0.03, 0.1}
 	s.stands(half, postRadius, sunk)
+	s.mass(Slatted, half, postRadius, 0, 1.3)
 	wood := paint{pattern: timber, albedo: vec{0.17, 0.105, 0.06}.mix(vec{0.19, 0.16, 0.13}, s.between(0, 1))}
 	pole := func(a, b vec, radius float64) {
 		p := wood.times(s.between(0.75, 1.2))

@@ -47,6 +47,35 @@ func (m Mesh) corners(t Triangle) (c [3]vec) {
 	return c
 }
 
+// extremes are a triangle's corners under all its snow, and under none.
+func (m Mesh) extremes(t Triangle) (c [6]vec) {
+	for i, corner := range t.Corners {
+		v := m.Vertices[corner]
+		c[i] = widen(&v.Position)
+		v.Position[1] -= v.Sink
+		c[3+i] = widen(&v.Position)
+	}
+	return c
+}
+
+func TestOnlySnowSinksAndEveryModelHasSome(t *testing.T) {
+	eachModel(t, func(t *testing.T, m *Model) {
+		for level, lod := range m.LODs {
+			snowy := false
+			for _, triangle := range lod.Triangles {
+				material := m.Materials[triangle.Material]
+				snowy = snowy || material.Snow || material.Thawed != nil
+				if c := lod.extremes(triangle); !material.Snow && [3]vec(c[:3]) != [3]vec(c[3:]) {
+					t.Fatalf("LOD %d: %v sinks, and is not snow", level, c)
+				}
+			}
+			if !snowy || len(m.Masses) == 0 {
+				t.Errorf("LOD %d has snow: %t; the model has %d masses", level, snowy, len(m.Masses))
+			}
+		}
+	})
+}
+
 func TestUnknownKindListsTheKnown(t *testing.T) {
 	if _, err := Generate("castle", 1); err == nil || !strings.Contains(err.Error(), "lamp-post") {
 		t.Errorf("got %v", err)
@@ -107,7 +136,7 @@ func TestClustersAndLeavesHoldEveryTriangleOnce(t *testing.T) {
 				}
 				next += c.Count
 				for _, triangle := range lod.Triangles[c.First:next] {
-					for _, p := range lod.corners(triangle) {
+					for _, p := range lod.extremes(triangle) {
 						if p.sub(widen(&c.Centre)).length() > float64(c.Radius) {
 							t.Fatalf("LOD %d: %v is outside %+v", level, p, c)
 						}
@@ -117,7 +146,7 @@ func TestClustersAndLeavesHoldEveryTriangleOnce(t *testing.T) {
 			tree, boxes := lod.BVH, make([]Box, len(lod.Triangles))
 			for i, triangle := range lod.Triangles {
 				tree.Order, boxes[i] = append(tree.Order, int32(i)), emptyBox
-				for _, p := range lod.corners(triangle) {
+				for _, p := range lod.extremes(triangle) {
 					boxes[i].grow(&Box{p.double(), p.double()})
 				}
 			}
@@ -225,7 +254,7 @@ func BenchmarkGenerate(b *testing.B) {
 
 func BenchmarkTextures(b *testing.B) {
 	for b.Loop() {
-		for _, p := range []*pattern{timber, planks, endGrain, plaster, masonry, shingles, bark, granite, needles, ladenBough, fringedBough} {
+		for _, p := range []*pattern{timber, planks, endGrain, plaster, masonry, shingles, bark, granite, needles, ladenBough, fringedBough, thawedNeedles, thawedBough} {
 			(&pattern{side: p.side, colour: p.colour}).texture()
 		}
 	}

@@ -31,6 +31,7 @@ func drawLampPost(s *sketch) {
 	s.errors = []float32{0, 0.02, 0.08}
 	s.stands(0.14, 0.14, 1)
 	height, size := s.between(3.5, 4.2), s.between(0.18, 0.21)
+	s.mass(Round, 0.18, 0.18, 0, height)
 	metal := paint{albedo: pick(s, iron.albedo, vec{0.012, 0.028, 0.02}, vec{0.04, 0.028, 0.02})}
 	sides := pick(s, 4, 6)
 	light := vec{y: height + 1.9*size}

@@ -22,6 +22,7 @@ type Vertex struct {
 	Position, Normal mgl32.Vec3
 	UV               mgl32.Vec2
 	Color            [4]uint8 // sRGB codes that multiply the material's colour; alpha is unused
+	Sink             float32  // metres by which it comes down as the snow on the model dwindles to nothing
 }
 
 // Triangle is counter-clockwise from the front. Only fronts are drawn; rays meet both sides.
@@ -35,6 +36,10 @@ type Material struct {
 	Color    mgl32.Vec3 // linear albedo
 	Texture  *Texture   // multiplies Color; may be nil
 	Emission mgl32.Vec3 // cd/m² from the front, untouched by texture and vertex colour
+	Snow     bool       // its triangles are left out where no snow lies
+	// Thawed is the look of a material whose pale parts are snow, once that is gone. Only its
+	// Color and Texture count. It is nil for any other.
+	Thawed *Material
 }
 
 // Texture is a repeating image of sRGB codes. Each mip is half the one before, down to 1×1.
@@ -69,6 +74,25 @@ type Light struct {
 	Radius    float32
 }
 
+// A Form is how a part of a model meets the snow and the wind.
+type Form uint8
+
+// The forms.
+const (
+	Roofed  Form = iota // walls under a roof
+	Round               // solid, such as a rock or a post
+	Slatted             // a fence along X
+	Crown               // boughs over a trunk
+)
+
+// Mass is a part of a model that shapes the snow on the ground.
+type Mass struct {
+	Form         Form
+	Centre, Half mgl64.Vec2 // x, z
+	Eaves        float64    // how far a roof stands out
+	Height       float64
+}
+
 // Model is the shape that props are instances of. It is in metres with +Y up and its front
 // facing +Z, and its origin is on the ground at the centre of its footprint. Every LOD has the
 // same emissive triangles.
@@ -78,20 +102,24 @@ type Model struct {
 	Materials []Material
 	LODs      []LOD // the full model first, then by rising Error
 	Lights    []Light
+	Masses    []Mass
 	Bounds    Box // of all LODs
 	Footprint Box // of what stands on the ground
 }
 
 // NewLOD sorts a copy of m's triangles into the order of a new BVH and cuts them into clusters.
-// The vertices stay shared with m.
+// Both hold the triangles however far they have sunk. The vertices stay shared with m.
 func NewLOD(m Mesh, deviation float32) LOD {
 	boxes := make([]Box, len(m.Triangles))
 	for i, t := range m.Triangles {
-		a, b, c := &m.Vertices[t.Corners[0]].Position, &m.Vertices[t.Corners[1]].Position, &m.Vertices[t.Corners[2]].Position
+		p, q, r := &m.Vertices[t.Corners[0]], &m.Vertices[t.Corners[1]], &m.Vertices[t.Corners[2]]
+		a, b, c := &p.Position, &q.Position, &r.Position
 		for axis := range 3 {
 			boxes[i].Min[axis] = float64(min(a[axis], b[axis], c[axis]))
 			boxes[i].Max[axis] = float64(max(a[axis], b[axis], c[axis]))
 		}
+		boxes[i].Min[1] = min(boxes[i].Min[1], float64(min(a[1]-p.Sink, b[1]-q.Sink, c[1]-r.Sink)))
+		boxes[i].Max[1] = max(boxes[i].Max[1], float64(max(a[1]-p.Sink, b[1]-q.Sink, c[1]-r.Sink)))
 	}
 	tree := BuildBVH(boxes, trianglesPerLeaf)
 	l := LOD{Mesh: Mesh{m.Vertices, make([]Triangle, len(boxes))}, Error: deviation, BVH: BVH{Nodes: tree.Nodes}}
@@ -116,7 +144,8 @@ func (m Mesh) cluster(first, count int, centre mgl64.Vec3) Cluster {
 	for _, t := range m.Triangles[first : first+count] {
 		for _, corner := range t.Corners {
 			d := m.Vertices[corner].Position.Sub(c.Centre)
-			square = max(square, d.Dot(d))
+			sunk := d.Sub(mgl32.Vec3{0, m.Vertices[corner].Sink, 0})
+			square = max(square, d.Dot(d), sunk.Dot(sunk))
 		}
 	}
 	const roundingMargin = 1 + 1e-6

@@ -1,6 +1,11 @@
 package mesh
 
-import "math"
+import (
+	"math"
+	"sync"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
 
 // Grain and courses run along u.
 var (
@@ -57,12 +62,31 @@ var (
 	}}
 
 	// Its twigs run along v.
-	needles = &pattern{side: 128, metres: 0.8, colour: func(u, v float64) vec { return twigs(u, v, u, v, 8).times(2) }}
+	needles       = &pattern{side: 128, metres: 0.8, colour: func(u, v float64) vec { return twigs(u, v, u, v, 8, 1).times(2) }}
+	thawedNeedles = &pattern{side: 64, colour: func(u, v float64) vec { return twigs(u, v, u, v, 8, 0).times(2) }}
 
 	// The second also shows the fringe of twigs, for boughs that have no triangles for it.
 	ladenBough   = &pattern{side: 256, metres: 1, colour: func(u, v float64) vec { return boughTop(u, v, 1) }}
 	fringedBough = &pattern{side: 64, metres: 1, colour: func(u, v float64) vec { return boughTop(u, v, 0.72) }}
+	thawedBough  = &pattern{side: 128, colour: func(u, v float64) vec {
+		r, angle := polar(u, v)
+		return twigs(angle+1, r, u, v, 32, 0).times(mix(0.8, 1.4, r))
+	}}
 )
+
+// thawsTo makes a paint's thawed material on first use.
+func thawsTo(p *pattern) func() *Material {
+	return sync.OnceValue(func() *Material {
+		texture, _ := p.texture()
+		return &Material{Color: mgl32.Vec3{1, 1, 1}, Texture: texture}
+	})
+}
+
+// fadesTo is for a plain paint, whose albedo changes from one to another.
+func fadesTo(from, to vec) func() *Material {
+	m := &Material{Color: vec{to.x / from.x, to.y / from.y, to.z / from.z}.single()}
+	return func() *Material { return m }
+}
 
 // boughTop is lobes of snow on twigs, on the disc in the unit square. Its colours are true albedos.
 func boughTop(u, v, snowRadius float64) vec {
@@ -74,7 +98,7 @@ func boughTop(u, v, snowRadius float64) vec {
 	if depth > 0.015 {
 		return white
 	}
-	return twigs(angle+1, r, u, v, 32).mix(white, ramp(-0.015, 0.015, depth))
+	return twigs(angle+1, r, u, v, 32, 1).mix(white, ramp(-0.015, 0.015, depth))
 }
 
 func split(x float64) (whole int, fraction float64) { return int(x), x - math.Floor(x) }
@@ -93,11 +117,11 @@ func grain(u, v float64) float64 {
 
 // twigs is count frosted shoots side by side, with needles set like herringbone. The shoots lie
 // across x and run along y; the frost follows u and v.
-func twigs(x, y, u, v float64, count int) vec {
+func twigs(x, y, u, v float64, count int, frosted float64) vec {
 	twig, across := split(float64(count)*x + 0.5*noise(u, v, 8, 4) + float64(count))
 	fromStem := 2 * math.Abs(across-0.5)
 	needle := noise(ratio(twig, count), y-0.05*fromStem, count, 64)
 	light := ramp(1, 0.3, fromStem-0.35*needle) * (0.75 + 0.25*needle) * mix(0.5, 1, hash(twig%count, 5))
-	frost := ramp(0.45, 0.85, noise(u, v, 16, 8)+0.4*needle) * light
+	frost := frosted * ramp(0.45, 0.85, noise(u, v, 16, 8)+0.4*needle) * light
 	return vec{0.008, 0.016, 0.012}.mix(vec{0.045, 0.09, 0.052}, light).mix(vec{0.45, 0.5, 0.5}, frost)
 }

@@ -20,7 +20,15 @@ func (p spruce) reach(t float64) float64 {
 
 // farCrown is the albedo at which a plain cone is as bright as a crown of boughs, which shade one
 // another. A forest then keeps its tone with distance.
-var farCrown = vec{0.28, 0.305, 0.305}
+var farCrown = frosted(vec{0.28, 0.305, 0.305})
+
+// shoot is the paint of the tree's tip.
+var shoot = frosted(vec{0.5, 0.56, 0.55})
+
+// frosted is a plain paint for needles under snow.
+func frosted(albedo vec) paint {
+	return paint{albedo: albedo, thawed: fadesTo(albedo, vec{0.013, 0.026, 0.017})}
+}
 
 func drawPine(s *sketch) {
 	p := spruce{height: s.between(8, 20), lean: vec{s.jitter(0.3), 0, s.jitter(0.3)}, tone: s.between(0.9, 1)}
@@ -30,6 +38,7 @@ func drawPine(s *sketch) {
 	s.errors = []float32{0, 0.05 * size, 0.15 * size, 0.35 * size, 0.7 * size}
 	girth := 0.08 + 0.013*p.height
 	s.stands(girth, girth, foundation)
+	s.mass(Crown, 0.85*p.spread, 0.85*p.spread, 0, p.height)
 
 	trunk := paint{pattern: bark, albedo: vec{0.09, 0.06, 0.042}}
 	s.only(lod0, func() {
@@ -46,7 +55,7 @@ func drawPine(s *sketch) {
 
 // heart fills the crown with the dark twigs that the boughs grow out of.
 func (p spruce) heart(s *sketch, sides, rows int) {
-	s.grid(paint{pattern: needles, albedo: foliage.times(0.5)}, sides+1, rows+2, true, func(c, r int) point {
+	s.grid(foliage.times(0.5), sides+1, rows+2, true, func(c, r int) point {
 		if r == 0 {
 			return point{vec: p.axis(0)}
 		}
@@ -58,7 +67,7 @@ func (p spruce) heart(s *sketch, sides, rows int) {
 
 // leader is the snow-crusted shoot at the top.
 func (p spruce) leader(s *sketch) {
-	s.lathe(paint{albedo: vec{0.5, 0.56, 0.55}}, p.axis(1), 4, ring{0.03, -0.7}, ring{0.09, -0.15}, ring{0, 0.45})
+	s.lathe(shoot, p.axis(1), 4, ring{0.03, -0.7}, ring{0.09, -0.15}, ring{0, 0.45})
 }
 
 // boughs winds them up the trunk by the golden angle, smaller and closer towards the top.
@@ -96,7 +105,7 @@ func (p spruce) boughs(s *sketch) {
 
 // tiers stands in for the crown from afar, with cones that have its area and mean colour.
 func (p spruce) tiers(s *sketch, count, sides int) {
-	s.use(paint{albedo: farCrown.times(p.tone)})
+	s.use(farCrown.times(p.tone))
 	for tier := range count {
 		t := ratio(tier, count)
 		base := p.axis(t).raised(-0.55 * p.reach(t))

@@ -25,18 +25,19 @@ type capRing struct{ place, swell, lift float64 }
 
 // snowCap draws a closed pillow whose underside is inside the stone.
 func (b boulder) snowCap(s *sketch, sides int, rings ...capRing) {
+	thinning := 0.85 * b.size.y // any more, and corners of the stone would poke through
 	s.grid(snow, sides+1, len(rings)+2, true, func(c, r int) point {
 		switch r {
 		case 0:
 			return point{vec: vec{y: 0.7 * b.size.y}}
 		case len(rings) + 1:
-			return point{vec: b.surface(up).raised(0.24 * b.size.y)}
+			return point{vec: b.surface(up).raised(0.24 * b.size.y), sink: 0.24 * thinning}
 		}
 		ring, out := rings[r-1], heading(turn*ratio(c%sides, sides))
 		edge := 0.62 + 0.2*bumps(1.5*out.x-b.salt, 1.5*out.z) // above the horizon, in radians
 		sin, cos := math.Sincos(mix(edge, turn/4, ring.place))
 		p := b.surface(out.times(cos).raised(sin))
-		return point{vec: vec{p.x * ring.swell, p.y + ring.lift*b.size.y, p.z * ring.swell}}
+		return point{vec: vec{p.x * ring.swell, p.y + ring.lift*b.size.y, p.z * ring.swell}, sink: max(ring.lift, 0) * thinning}
 	})
 }
 
@@ -52,6 +53,7 @@ func drawRock(s *sketch) {
 	stone := paint{pattern: granite, albedo: vec{0.18, 0.18, 0.19}.mix(vec{0.24, 0.205, 0.17}, s.between(0, 1))}
 	s.errors = []float32{0, 0.08, 0.25, 0.6}
 	s.stands(0.8*b.size.x, 0.8*b.size.z, 0.3*b.size.y)
+	s.mass(Round, 0.8*b.size.x, 0.8*b.size.z, 0, 1.15*b.size.y)
 	lip := []capRing{{0, 0.94, -0.03}, {0, 1.05, 0.02}, {0, 1.03, 0.11}, {0.2, 1.04, 0.19}, {0.55, 1, 0.23}}
 	s.only(lod0, func() { b.snowCap(s, 24, lip...) })
 	s.only(lod1, func() { b.snowCap(s, 10, lip[0], lip[2], lip[4]) })

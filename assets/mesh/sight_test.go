@@ -3,6 +3,7 @@ package mesh
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -78,14 +79,18 @@ func TestLightsAreInTheOpen(t *testing.T) {
 	}, "cabin", "chapel", "lamp-post")
 }
 
-// A gap would show the sky through a house, and let the sun shine through it.
+// A gap would show the sky through a house, and let the sun shine through it. Snow may melt, so
+// it does not count.
 func TestBuildingsHaveNoGaps(t *testing.T) {
 	eachModel(t, func(t *testing.T, m *Model) {
 		random := rand.New(rand.NewPCG(1, 2))
-		for level := range m.LODs {
+		for level, lod := range m.LODs {
+			bare := NewLOD(Mesh{lod.Vertices, slices.DeleteFunc(slices.Clone(lod.Triangles), func(t Triangle) bool {
+				return m.Materials[t.Material].Snow
+			})}, 0)
 			for range 1000 {
 				d := anyDirection(random)
-				if d.y = math.Abs(d.y); m.LODs[level].cast(vec{y: 1.2}, d, false).missed() {
+				if d.y = math.Abs(d.y); bare.cast(vec{y: 1.2}, d, false).missed() {
 					t.Fatalf("LOD %d is open towards %v", level, d)
 				}
 			}

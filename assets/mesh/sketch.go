@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // levels is a set of LODs, a bit for each.
@@ -25,9 +26,11 @@ const (
 
 // paint is the look of a surface.
 type paint struct {
-	pattern *pattern // may be nil
-	albedo  vec      // the mean over the pattern
-	glow    vec      // cd/m²
+	pattern *pattern         // may be nil
+	albedo  vec              // the mean over the pattern
+	glow    vec              // cd/m²
+	frozen  bool             // it is there only with the snow
+	thawed  func() *Material // of a paint that is partly snow; may be nil
 }
 
 func (p paint) times(k float64) paint {
@@ -36,7 +39,7 @@ func (p paint) times(k float64) paint {
 }
 
 var (
-	snow = paint{albedo: vec{0.88, 0.9, 0.92}}
+	snow = paint{albedo: vec{0.88, 0.9, 0.92}, frozen: true}
 	iron = paint{albedo: vec{0.025, 0.025, 0.028}}
 )
 
@@ -99,7 +102,10 @@ func (s *sketch) place(p vec) vec { return s.origin.add(s.orient(p)) }
 
 // use sets the paint of the vertices and triangles that follow.
 func (s *sketch) use(p paint) {
-	m := Material{Color: mgl32.Vec3{1, 1, 1}, Emission: p.glow.single()}
+	m := Material{Color: mgl32.Vec3{1, 1, 1}, Emission: p.glow.single(), Snow: p.frozen}
+	if p.thawed != nil {
+		m.Thawed = p.thawed()
+	}
 	s.tint, s.repeat = p.albedo, 0
 	if p.pattern != nil {
 		var mean vec
@@ -118,6 +124,7 @@ type point struct {
 	vec
 	u, v   float64 // in the pattern, in metres
 	darken float64 // the share of the paint's albedo that it lacks
+	sink   float64 // the depth of the snow under it
 }
 
 func (s *sketch) vertex(p point, normal vec) uint32 {
@@ -126,6 +133,7 @@ func (s *sketch) vertex(p point, normal vec) uint32 {
 		Normal:   s.orient(normal).single(),
 		UV:       mgl32.Vec2{float32(p.u * s.repeat), float32(p.v * s.repeat)},
 		Color:    encode(s.tint.times(1 - p.darken)),
+		Sink:     float32(p.sink),
 	})
 	return uint32(len(s.Vertices) - 1)
 }
@@ -163,6 +171,11 @@ func (s *sketch) light(at, candela vec, radius float64) {
 // stands records the footprint: half its sides, and how deep it is sunk.
 func (s *sketch) stands(halfX, halfZ, depth float64) {
 	s.model.Footprint = Box{vec{-halfX, -depth, -halfZ}.double(), vec{halfX, 0, halfZ}.double()}
+}
+
+// mass records a part that stands on the present origin, which must not be turned.
+func (s *sketch) mass(form Form, halfX, halfZ, eaves, height float64) {
+	s.model.Masses = append(s.model.Masses, Mass{form, mgl64.Vec2{s.origin.x, s.origin.z}, mgl64.Vec2{halfX, halfZ}, eaves, height})
 }
 
 // finish returns the model, and ends the use of s.

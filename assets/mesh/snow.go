@@ -50,7 +50,8 @@ func (s *sketch) drift(d drift, nx, nz int, rim []ring) {
 			sag = 0.22 * (1 + bumps(1.3*x*scale, 1.3*z*scale-d.salt))
 		}
 		x, z = x+dx*reach*rx, z+dz*reach*rz
-		return point{vec: vec{x, d.bed(x, z) + d.depth*(edge.y*lump-sag), z}}
+		depth := d.depth * (edge.y*lump - sag)
+		return point{vec: vec{x, d.bed(x, z) + depth, z}, sink: depth}
 	})
 }
 
@@ -62,12 +63,16 @@ func (s *sketch) ledge(x0, z0, x1, z1, y, depth float64) {
 
 // cushion lays a dome of snow on a round top.
 func (s *sketch) cushion(centre vec, radius, depth float64, sides int) {
+	first := len(s.Vertices)
 	s.lathe(snow, centre, sides, ring{0.9 * radius, 0}, ring{1.05 * radius, 0.4 * depth}, ring{0.65 * radius, 0.85 * depth}, ring{0, depth})
+	for i := first; i < len(s.Vertices); i++ {
+		s.Vertices[i].Sink = s.Vertices[i].Position[1] - float32(s.place(centre).y)
+	}
 }
 
 // icicles hangs bunches of them between a and b.
 func (s *sketch) icicles(a, b vec, count int) {
-	ice := paint{albedo: vec{0.68, 0.8, 0.9}}
+	ice := paint{albedo: vec{0.68, 0.8, 0.9}, frozen: true}
 	for count > 0 {
 		centre, longest := s.between(0.06, 0.94), s.between(0.3, 0.85)
 		for i := -2; i <= 1; i++ {

@@ -165,7 +165,7 @@ func (s *sketch) log(p paint, a, b vec, radius float64, sides int, hidden faces)
 	s.grid(p, sides+1, 2, true, func(c, r int) point {
 		// Weather bleaches the top of a log, and dirt gathers beneath it.
 		d := spoke(c)
-		return point{a.mix(b, float64(r)).add(d), shift + length*float64(r), shift + turn*radius*ratio(c, sides), -0.4 * d.y / radius}
+		return point{a.mix(b, float64(r)).add(d), shift + length*float64(r), shift + turn*radius*ratio(c, sides), -0.4 * d.y / radius, 0}
 	})
 	s.use(paint{pattern: endGrain, albedo: p.albedo.mix(sawnWood, 0.35)})
 	for _, end := range []struct {

@@ -111,6 +111,7 @@ func (at *site) furnish(shop *workshop) error {
 	if err := layout.strew(); err != nil {
 		return err
 	}
+	at.field = at.field.WithObstacles(at.obstacles())
 	return at.listClasses()
 }
 

@@ -17,20 +17,42 @@ const int BLOCK_CELLS = 16;
 // PadGrip is how much a pad outweighs the ground inside its rectangle.
 const int PAD_GRIP = 16777216;
 
+// The forms of obstacles, as snowmesh/field numbers them.
+const int FORM_BUILDING = 1;
+const int FORM_BOULDER = 2;
+const int FORM_FENCE = 3;
+const int FORM_TREE = 4;
+
 // PageSample is one ground sample.
 struct PageSample {
     int height; // in HeightUnit
     float cover;
 };
 
-// Pad is a rectangle of level ground, as snowmesh/field defines it.
-struct Pad {
+// Plot is a rectangle on the map.
+struct Plot {
     ivec2 vertex; // at or before its centre, in finest cells
     vec2 rest; // metres from there to its centre
     vec2 axis;
     vec2 halfSize;
+};
+
+// Pad is a rectangle of level ground, as snowmesh/field defines it.
+struct Pad {
+    Plot plot;
     float blend;
     int height; // in HeightUnit
+};
+
+// Drift is an obstacle in the snow, as snowmesh/field defines it.
+struct Drift {
+    Plot plot;
+    ivec2 low; // the first and the last vertex that it changes, in finest cells
+    ivec2 high;
+    int form;
+    float eaves;
+    float size;
+    float pad0;
 };
 
 // TileJob asks for one tile. Ground coordinates are 64-bit fixed point, low
@@ -50,8 +72,11 @@ struct TileJob {
     int level;
     int slot;
     int entry; // in the tile table
-    int firstPad; // in the frame's lists of pads
+    int firstPad; // in its batch's list
     int pads;
+    int firstDrift;
+    int drifts;
+    int pad0[2];
 };
 
 // BuildParams is what all tiles of one scene share.
@@ -61,6 +86,8 @@ struct BuildParams {
     float reliefDepth; // snow thinner than this has less relief
     uint stamp;
     uint jobs;
+    uint firstJob; // of the batch
+    float drifting; // how strongly the wind moves snow
 };
 
 #endif

@@ -23,14 +23,38 @@ type PageSample struct {
 // PadGrip is how much a pad outweighs the ground inside its rectangle.
 const PadGrip = 1 << 24
 
-// Pad is a rectangle of level ground, as snowmesh/field defines it.
-type Pad struct {
+// Plot is a rectangle on the map.
+type Plot struct {
 	Vertex   IVec2      // at or before its centre, in finest cells
 	Rest     mgl32.Vec2 // metres from there to its centre
 	Axis     mgl32.Vec2
 	HalfSize mgl32.Vec2
-	Blend    float32
-	Height   int32 // in HeightUnit
+}
+
+// Pad is a rectangle of level ground, as snowmesh/field defines it.
+type Pad struct {
+	Plot   Plot
+	Blend  float32
+	Height int32 // in HeightUnit
+}
+
+// The forms of obstacles, as snowmesh/field numbers them.
+const (
+	FormBuilding = iota + 1
+	FormBoulder
+	FormFence
+	FormTree
+)
+
+// Drift is an obstacle in the snow, as snowmesh/field defines it.
+type Drift struct {
+	Plot  Plot
+	Low   IVec2 // the first and the last vertex that it changes, in finest cells
+	High  IVec2
+	Form  int32
+	Eaves float32
+	Size  float32
+	_     float32
 }
 
 // TileJob asks for one tile. Ground coordinates are 64-bit fixed point, low
@@ -38,20 +62,23 @@ type Pad struct {
 type TileJob struct {
 	// Amounts is the snow depth on open ground in the world tile that holds
 	// First, and in its neighbours along +X, +Z and both.
-	Amounts   mgl32.Vec4
-	GroundX   UVec2 // at the apron vertex before First
-	GroundZ   UVec2
-	PerCellX  UVec2
-	PerCellZ  UVec2
-	First     IVec2 // world vertex
-	Samples   IVec2 // the size of the ground grid
-	Pages     IVec2 // the size of that grid's wrap-around window of pages
-	FirstPage int32
-	Level     int32
-	Slot      int32
-	Entry     int32 // in the tile table
-	FirstPad  int32 // in the frame's lists of pads
-	Pads      int32
+	Amounts    mgl32.Vec4
+	GroundX    UVec2 // at the apron vertex before First
+	GroundZ    UVec2
+	PerCellX   UVec2
+	PerCellZ   UVec2
+	First      IVec2 // world vertex
+	Samples    IVec2 // the size of the ground grid
+	Pages      IVec2 // the size of that grid's wrap-around window of pages
+	FirstPage  int32
+	Level      int32
+	Slot       int32
+	Entry      int32 // in the tile table
+	FirstPad   int32 // in its batch's list
+	Pads       int32
+	FirstDrift int32
+	Drifts     int32
+	_          [2]int32
 }
 
 // BuildParams is what all tiles of one scene share.
@@ -61,4 +88,6 @@ type BuildParams struct {
 	ReliefDepth float32 // snow thinner than this has less relief
 	Stamp       uint32
 	Jobs        uint32
+	FirstJob    uint32  // of the batch
+	Drifting    float32 // how strongly the wind moves snow
 }

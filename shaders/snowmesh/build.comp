@@ -2,6 +2,7 @@
 // block's part of the tile's summary. It sees the job and the ground, nothing else.
 #version 460
 #include "layout/snow.glsl"
+#include "snowmesh/gather.glsl"
 #include "snowmesh/height.glsl"
 
 layout(local_size_x = BLOCK_CELLS * BLOCK_CELLS) in;
@@ -10,9 +11,6 @@ layout(std430, binding = 2) writeonly buffer HeightBlock { int tileHeights[]; };
 layout(std430, binding = 3) writeonly buffer TexelBlock { uvec2 tileTexels[]; };
 layout(std430, binding = 4) writeonly buffer SummaryBlock { int tileSummaries[]; };
 
-const int THREADS = BLOCK_CELLS * BLOCK_CELLS;
-const int SIDE = BLOCK_CELLS + 1;  // vertices
-const int APRON_SIDE = SIDE + 2;   // and one more all round, so that normals agree across borders
 const int NODES = BLOCK_CELLS / 4; // of 4×4 cells, along a side
 
 shared Column columns[APRON_SIDE * APRON_SIDE];
@@ -29,7 +27,7 @@ float rise(int from, int to, float amount) {
 // The wind packs the crests of dunes and whatever it scours, and drops powder in their lee.
 float exposure(Column c) {
     const float crest = 0.1; // metres of relief
-    return clamp(c.relief / crest + 1.5 * (1.0 - c.cover), -1.0, 1.0);
+    return clamp(c.relief / crest + 1.5 * (1.0 - c.cover) - min(c.lift, 0.0) / SCOUR_MAX, -1.0, 1.0);
 }
 
 void buildVertex(TileJob job, ivec2 block, ivec2 inBlock) {
@@ -84,12 +82,13 @@ void summarizeBlock(int summary, ivec2 block) {
 }
 
 void main() {
-    TileJob job = jobs[gl_WorkGroupID.z];
+    TileJob job = jobs[params.firstJob + gl_WorkGroupID.z];
     ivec2 block = ivec2(gl_WorkGroupID.xy);
     int thread = int(gl_LocalInvocationIndex), summary = job.slot * SUMMARY_WORDS;
 
+    gatherDrifts(job, block, thread);
     for (int i = thread; i < APRON_SIDE * APRON_SIDE; i += THREADS) {
-        columns[i] = columnAt(job, block * BLOCK_CELLS + ivec2(i % APRON_SIDE, i / APRON_SIDE));
+        columns[i] = columnAt(job, block * BLOCK_CELLS + ivec2(i % APRON_SIDE, i / APRON_SIDE), gathered(i));
     }
     barrier();
     for (int i = thread; i < SIDE * SIDE; i += THREADS) buildVertex(job, block, ivec2(i % SIDE, i / SIDE));

@@ -5,12 +5,17 @@
 #include "layout/build.glsl"
 #include "layout/snow.glsl"
 #include "lib/relief.glsl"
+#include "snowmesh/drifts.glsl"
 
 layout(push_constant) uniform Push { BuildParams params; };
 layout(std430, binding = 0) readonly buffer JobBlock { TileJob jobs[]; };
 layout(std430, binding = 1) readonly buffer PageBlock { PageSample pages[]; };
 layout(std430, binding = 5) readonly buffer PadBlock { Pad pads[]; };
-layout(std430, binding = 6) readonly buffer PadListBlock { int padLists[]; };
+
+// A workgroup builds one block of a tile.
+const int THREADS = BLOCK_CELLS * BLOCK_CELLS;
+const int SIDE = BLOCK_CELLS + 1; // vertices
+const int APRON_SIDE = SIDE + 2;  // and one more all round, so that normals agree across borders
 
 // A ground sample along one axis, and the fraction of the way to the next.
 struct GroundCoord {
@@ -37,17 +42,14 @@ vec4 catmullRom(float t) {
                       t * ((4.0 - 3.0 * t) * t + 1.0), t * t * (t - 1.0));
 }
 
-// The ground at a world vertex once the job's pads have levelled it. Distances
-// start from whole cells between the vertex and the pad, and a pad out of reach
-// adds nothing, so the bits do not depend on the tile or on what else it lists.
+// The ground at a world vertex once the job's pads have levelled it. A pad out of
+// reach adds nothing, so the bits do not depend on what else the tile lists.
 int levelled(TileJob job, ivec2 vertex, int ground) {
     float pull = 0.0, total = 1.0, strongest = 1.0;
     int base = ground;
     for (int i = 0; i < job.pads; i++) {
-        Pad pad = pads[padLists[job.firstPad + i]];
-        vec2 d = vec2(vertex * (1 << job.level) - pad.vertex) * FINEST_CELL - pad.rest;
-        vec2 inPad = vec2(dot(d, pad.axis), d.y * pad.axis.x - d.x * pad.axis.y);
-        float outside = length(max(abs(inPad) - pad.halfSize, 0.0));
+        Pad pad = pads[job.firstPad + i];
+        float outside = length(max(abs(inPlot(pad.plot, vertex * (1 << job.level))) - pad.plot.halfSize, 0.0));
         if (outside >= pad.blend) continue;
         float s = smoothstep(0.0, pad.blend, outside), weight = (1.0 - s) / (s + 1.0 / float(PAD_GRIP));
         // Measuring from the height that counts most makes a pad level to the bit.
@@ -67,10 +69,12 @@ struct Column {
     int ground; // in HEIGHT_UNIT
     float cover;
     float relief;
+    float kept; // the share of the snow that roofs and boughs let through
+    float lift; // of drifts, in metres
 };
 
 // The column that lies `cells` from a job's first apron vertex.
-Column columnAt(TileJob job, ivec2 cells) {
+Column columnAt(TileJob job, ivec2 cells, Shaping shaping) {
     GroundCoord x = groundCoord(job.groundX, job.perCellX, uint(cells.x), job.samples.x);
     GroundCoord z = groundCoord(job.groundZ, job.perCellZ, uint(cells.y), job.samples.y);
     ivec2 index = ivec2(x.index, z.index);
@@ -91,12 +95,15 @@ Column columnAt(TileJob job, ivec2 cells) {
     }
     ivec2 vertex = job.first - 1 + cells;
     float bumps = params.relief == 0.0 ? 0.0 : params.relief * relief(job.level, vertex, params.wind);
-    return Column(levelled(job, vertex, base.height + int(round(sum.x))), max(0.0, base.cover + sum.y), bumps);
+    float kept = shaping.open * exp(-shaping.shade), lift = limitedLift(shaping.lift);
+    return Column(levelled(job, vertex, base.height + int(round(sum.x))), max(0.0, base.cover + sum.y),
+                  bumps * kept / (1.0 + SMOOTHING * lift * lift), kept, lift);
 }
 
 // The depth of the snow in a column, when `amount` lies on open ground.
 float snowDepth(Column c, float amount) {
     float lying = amount * c.cover;
+    lying = c.kept * (lying + c.lift * lying / hypot(lying, DRIFT_SUPPLY));
     return max(0.0, lying + c.relief * min(1.0, lying / params.reliefDepth));
 }
 

@@ -32,9 +32,7 @@ func (g *ground) cover(s Snow) heightmap.Map {
 	cell := heightmap.Sqrt(dx * dz)
 	// A coarse raster understates the slope of the cliffs between its samples.
 	steepening := float32(math.Pow(heightmap.Clamp(float64(cell)/15, 1, 6), 0.22))
-	// Drifting grows with the wind and saturates in a gale.
-	speed := max(0, s.WindSpeed)
-	drifting := float32(speed / (speed + 6))
+	drifting := float32(s.Drifting())
 
 	heightmap.Bands(m.H, func(first, end int) {
 		shelter := make([]float32, m.W)

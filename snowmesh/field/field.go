@@ -5,6 +5,8 @@
 //
 //	lying = max(0, Depth + Fall·hours) · max(0, cover)
 //	depth = max(0, lying + Relief · relief · min(1, lying/ReliefDepth))
+//
+// Between the two lines, obstacles thin what is lying, pile drifts on it and smooth its relief.
 package field
 
 import (
@@ -27,6 +29,15 @@ type Snow struct {
 	Fall      float64 // metres per hour; negative melts
 }
 
+// Amount is the depth on level, open ground at a time.
+func (s Snow) Amount(seconds float64) float64 { return max(0, s.Depth+s.Fall*seconds/3600) }
+
+// Drifting is how strongly the wind moves snow. It is 0 in a calm, and nears 1 in a gale.
+func (s Snow) Drifting() float64 {
+	speed := max(0, s.WindSpeed)
+	return speed / (speed + 6)
+}
+
 // A Field is a terrain under snow. It is immutable and safe for concurrent use.
 type Field struct {
 	ground *ground
@@ -35,6 +46,8 @@ type Field struct {
 	cover  func() []heightmap.Map // by mip; worked out on first use
 	pages  *pageCache
 	pads   padIndex
+
+	obstacles *obstacleSet // nil for none
 }
 
 // New reads all of src, fills its voids and lays snow on it.
@@ -61,7 +74,7 @@ func (g *ground) under(s Snow) *Field {
 func (f *Field) WithSnow(s Snow) *Field {
 	if s.WindFrom != f.snow.WindFrom || s.WindSpeed != f.snow.WindSpeed || s.Line != f.snow.Line {
 		other := f.ground.under(s)
-		other.pads = f.pads
+		other.pads, other.obstacles = f.pads, f.obstacles
 		return other
 	}
 	other := *f
@@ -77,7 +90,7 @@ func (f *Field) Snow() Snow { return f.snow }
 func (f *Field) Bounds() (lo, hi mgl64.Vec3) {
 	lo, hi = f.ground.lo, f.ground.hi
 	if len(f.pads.list) > 0 {
-		lo[1], hi[1] = min(lo[1], f.pads.lo[1]), max(hi[1], f.pads.hi[1])
+		lo[1], hi[1] = min(lo[1], f.pads.lowest), max(hi[1], f.pads.highest)
 	}
 	return lo, hi
 }
@@ -88,14 +101,19 @@ func (f *Field) Ground(x, z float64) float64 {
 	return f.pads.level(x, z, f.ground.mips[0].Cubic(f.ground.locate(x, z)))
 }
 
-// Depth returns the depth of the snow at a time, relief included.
-func (f *Field) Depth(x, z, seconds float64) float64 {
-	amount := max(0, f.snow.Depth+f.snow.Fall*seconds/3600)
-	lying := amount * max(0, f.cover()[0].Cubic(f.ground.locate(x, z)))
+// Depth returns the depth of the snow at a time, drifts and relief included.
+func (f *Field) Depth(x, z, seconds float64) float64 { return f.DepthOn(0, x, z, seconds) }
+
+// DepthOn is Depth without the shapes that are too fine for a level, whose cells are 2^level/32 m.
+func (f *Field) DepthOn(level int, x, z, seconds float64) float64 {
+	lying, rough := f.snow.Amount(seconds)*max(0, f.cover()[0].Cubic(f.ground.locate(x, z))), 1.0
+	if lying > 0 && f.obstacles != nil {
+		lying, rough = f.shaped(level, x, z, lying)
+	}
 	if lying == 0 || f.snow.Relief == 0 {
 		return lying
 	}
-	return max(0, lying+f.snow.Relief*f.reliefAt(x, z)*min(1, lying/ReliefDepth))
+	return max(0, lying+f.snow.Relief*rough*f.reliefAt(level, x, z)*min(1, lying/ReliefDepth))
 }
 
 // Surface returns the elevation of the top of the snow at a time.

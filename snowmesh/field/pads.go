@@ -22,8 +22,8 @@ const (
 
 	// maxPadReach caps the distance from a pad's centre to the end of its blend, in metres.
 	maxPadReach = 500
-	// padCell is the side of the squares by which pads are found, in metres.
-	padCell = 32
+	// leastPadShift files pads in squares of 64 m or more.
+	leastPadShift = 6
 )
 
 // A Pad is a rectangle of level ground, whatever the spacing of the elevation samples.
@@ -64,9 +64,9 @@ func (e *PadError) Error() string { return e.Cause }
 
 // padIndex finds pads by place.
 type padIndex struct {
-	list   []Pad
-	cells  map[[2]int32][]int32 // rising indices into list
-	lo, hi mgl64.Vec3           // around all pads and their blends
+	list            []Pad
+	index           *index
+	lowest, highest float64 // elevations
 }
 
 // squares calls visit for each square of a lattice that a box touches.
@@ -86,8 +86,7 @@ func (f *Field) WithPads(pads []Pad) (*Field, error) {
 	if len(pads) == 0 {
 		return &other, nil
 	}
-	far := mgl64.Vec3{1, 1, 1}.Mul(math.Inf(1))
-	index := padIndex{list: pads, cells: map[[2]int32][]int32{}, lo: far, hi: far.Mul(-1)}
+	set := padIndex{list: pads, lowest: math.Inf(1), highest: math.Inf(-1)}
 	crowd := map[[2]int32]int{} // by the first of 2×2 squares, which hold any one square
 	for i := range pads {
 		p := &pads[i]
@@ -109,11 +108,12 @@ func (f *Field) WithPads(pads []Pad) (*Field, error) {
 			return nil, &PadError{i, fmt.Sprintf("the ground can be levelled in at most %d places within a square of %d m; level fewer here",
 				MaxPadsNearby, 2*PadNeighbourhood)}
 		}
-		squares(lo, hi, padCell, func(s [2]int32) { index.cells[s] = append(index.cells[s], int32(i)) })
-		index.lo = mgl64.Vec3{min(index.lo[0], lo[0]), min(index.lo[1], p.Height), min(index.lo[2], lo[1])}
-		index.hi = mgl64.Vec3{max(index.hi[0], hi[0]), max(index.hi[1], p.Height), max(index.hi[2], hi[1])}
+		set.lowest, set.highest = min(set.lowest, p.Height), max(set.highest, p.Height)
 	}
-	other.pads = index
+	set.index = newIndex(len(pads), leastPadShift, MaxPads, func(i int) (mgl64.Vec2, float64) {
+		return pads[i].Centre, max(pads[i].Reach().Elem())
+	})
+	other.pads = set
 	return &other, nil
 }
 
@@ -123,33 +123,23 @@ func (f *Field) Pads() []Pad { return f.pads.list }
 // PadsIn returns the indices of the pads that reach into a box of x and z, in rising order. It
 // reuses the memory of into.
 func (f *Field) PadsIn(lo, hi mgl64.Vec2, into []int32) []int32 {
-	into, index := into[:0], &f.pads
-	if len(index.list) == 0 {
-		return into
-	}
-	lo = mgl64.Vec2{max(lo[0], index.lo[0]), max(lo[1], index.lo[2])}
-	hi = mgl64.Vec2{min(hi[0], index.hi[0]), min(hi[1], index.hi[2])}
-	squares(lo, hi, padCell, func(s [2]int32) {
-		for _, i := range index.cells[s] {
-			centre, reach := index.list[i].Centre, index.list[i].Reach()
-			if centre[0]+reach[0] >= lo[0] && centre[0]-reach[0] <= hi[0] && centre[1]+reach[1] >= lo[1] && centre[1]-reach[1] <= hi[1] {
-				into = append(into, i)
-			}
+	into = into[:0]
+	f.pads.index.each(lo, hi, func(i int) {
+		centre, reach := f.pads.list[i].Centre, f.pads.list[i].Reach()
+		if centre[0]+reach[0] >= lo[0] && centre[0]-reach[0] <= hi[0] && centre[1]+reach[1] >= lo[1] && centre[1]-reach[1] <= hi[1] {
+			into = append(into, int32(i))
 		}
 	})
 	slices.Sort(into)
-	return slices.Compact(into)
+	return into
 }
 
 // level returns the elevation at a point where the samples give y.
-func (index *padIndex) level(x, z, y float64) float64 {
-	if inside := x > index.lo[0] && x < index.hi[0] && z > index.lo[2] && z < index.hi[2]; !inside {
-		return y
-	}
+func (set *padIndex) level(x, z, y float64) float64 {
 	pull, total := 0.0, 1.0
-	for _, i := range index.cells[[2]int32{int32(math.Floor(x / padCell)), int32(math.Floor(z / padCell))}] {
-		weight := index.list[i].weight(x, z)
-		pull, total = pull+weight*(index.list[i].Height-y), total+weight
-	}
+	set.index.each(mgl64.Vec2{x, z}, mgl64.Vec2{x, z}, func(i int) {
+		weight := set.list[i].weight(x, z)
+		pull, total = pull+weight*(set.list[i].Height-y), total+weight
+	})
 	return y + pull/total
 }

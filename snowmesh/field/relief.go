@@ -38,10 +38,10 @@ func (f *Field) Relief(level int, ix, iz int32) float64 {
 	return float64(relief(level, lattice{uint32(x*f.wind[0] + z*f.wind[1]), uint32(z*f.wind[0] - x*f.wind[1])}))
 }
 
-// reliefAt is the relief of level 0, between its vertices too.
-func (f *Field) reliefAt(x, z float64) float64 {
+// reliefAt is the relief of a level, between its vertices too.
+func (f *Field) reliefAt(level int, x, z float64) float64 {
 	wx, wz := float64(f.wind[0])*verticesPerMetre, float64(f.wind[1])*verticesPerMetre
-	return float64(relief(0, lattice{uint32(int64(math.Floor(x*wx + z*wz))), uint32(int64(math.Floor(z*wx - x*wz)))}))
+	return float64(relief(level, lattice{uint32(int64(math.Floor(x*wx + z*wz))), uint32(int64(math.Floor(z*wx - x*wz)))}))
 }
 
 // lattice is a position along and across the wind. Its arithmetic wraps around,
