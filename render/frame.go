@@ -76,10 +76,7 @@ func (r *Renderer) drawSurfaces(f *gpu.Frame, s *stage) frame.Targets {
 	r.uploadView(f, s, &r.view)
 	s.snow.Build(f, &s.scene, &r.view, r.buildLimit())
 	s.draws = frame.Draws{Snow: s.snow.Cull(f, &s.scene), Props: r.props.Cull(f, &s.scene)}
-	return r.rasterize(f, s, r.view.Views())
-}
-
-func (r *Renderer) rasterize(f *gpu.Frame, s *stage, views int) frame.Targets {
+	views := r.view.Views()
 	targets := s.raster.Draw(f, &s.scene, s.draws, views)
 	r.bodies.Draw(f, &s.scene, &r.view, targets, views)
 	return targets
@@ -137,7 +134,7 @@ func (r *Renderer) aim(fr Frame) error {
 	v.Shot, v.Index, v.Seed = shot, fr.Index, r.settings.Seed
 	// A reference picture stands alone.
 	v.HasHistory = r.hasHistory && r.settings.Sampler != scene.SamplerReference
-	v.Size, v.Grid = r.main.spec.size, r.main.spec.grid
+	v.Picture, v.Size, v.Grid = r.main.spec.size, r.main.spec.seen, r.main.spec.grid
 	if v.PropError = presets[r.settings.Quality].propError; r.options.faults.fullDetail {
 		v.PropError = 0
 	}
@@ -172,12 +169,15 @@ func (r *Renderer) uploadView(f *gpu.Frame, s *stage, v *frame.View) {
 	s.scene.Props = r.props.Update(f, v)
 }
 
-// resample draws the camera's view again, with its samples elsewhere in their pixels.
+// resample draws the camera's view again at full size, with its samples elsewhere in their pixels.
 func (r *Renderer) resample(f *gpu.Frame, s *stage, jitter mgl64.Vec2, before frame.Shot) {
 	v := r.view
 	v.Jitter, v.Before = jitter, before
+	v.Size = v.Picture
 	r.uploadView(f, s, &v)
-	r.rasterize(f, s, 1)
+	cascades := s.scene.Cascades
+	r.bodies.Draw(f, &s.scene, &v, s.fullRaster(r.device, f).Draw(f, &s.scene, s.draws, 1), 1)
+	s.scene.Cascades = cascades
 }
 
 func (r *Renderer) buildLimit() int {

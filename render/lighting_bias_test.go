@@ -2,16 +2,13 @@ package render_test
 
 import (
 	"fmt"
-	"image"
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
-	"github.com/firn/firn/internal/shade"
-	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/render"
 )
 
 // yardBoxes are the centres and sizes of a wall and a fence.
@@ -20,144 +17,201 @@ var yardBoxes = [][2]mgl64.Vec3{
 	{{0, 3, 0}, {0.15, 0.05, 6}}, {{0.4, 3, 0}, {0.15, 0.05, 6}}, {{0.8, 3, 0}, {0.15, 0.05, 6}}, {{1.2, 3, 0}, {0.15, 0.05, 6}},
 }
 
-// yard has a lamp behind the wall, and the fence in the light of a sphere. They
-// lie above the camera, so that it sees only ground, full of shadows' edges.
-var yard = func() string {
-	text := darkGround + lookingDownFrom(2) + lampAt(-1, 6, 0, 200, 0) + lampAt(0.5, 2.5, -1, 40, 0) +
-		lampAt(1, 6, 0.5, 200, 0.15) + "color = [1.0, 0.6, 0.3]\n"
+// slats lie above the camera, so that it sees only ground, full of shadows' edges.
+var slats = func() (text string) {
 	for _, box := range yardBoxes {
 		text += boxAt(box[0], box[1])
 	}
-	return text
+	return lookingDownFrom(2) + text
 }()
 
-// yardBrightness is the exact brightness of the yard's ground. All shadows'
-// edges run along Z, so a sphere's light is summed in strips across X.
-func yardBrightness(lamps []world.Lamp, at mgl64.Vec3) (sum float64) {
-	const strips = 32
-	for _, lamp := range lamps {
-		var open, all float64
-		to := lamp.Position.Sub(at)
-		across := mgl64.Vec3{to.Y(), -to.X(), 0}.Normalize().Mul(lamp.Radius)
-		for i := range strips {
-			x := (2*float64(i)+1)/strips - 1
-			width := math.Sqrt(1 - x*x)
-			all += width
-			if !slices.ContainsFunc(yardBoxes, func(b [2]mgl64.Vec3) bool { return meetsBox(at, lamp.Position.Add(across.Mul(x)), b[0], b[1]) }) {
-				open += width
-			}
-		}
-		candela := (lamp.Intensity[0] + lamp.Intensity[1] + lamp.Intensity[2]) / 3
-		sum += clayAlbedo / math.Pi * candela * to.Y() / math.Pow(to.Len(), 3) * open / all
-	}
-	return sum
+// yard has a lamp behind the wall, and the fence in the light of a sphere.
+var yard = darkGround + slats + lampAt(-1, 6, 0, 200, 0) + lampAt(0.5, 2.5, -1, 40, 0) + lampAt(1, 6, 0.5, 200, 0.15) + "color = [1.0, 0.6, 0.3]\n"
+
+const (
+	overhead = "[[route]]\nname = 'over'\npoints = [[-1.0, 4.0, -0.5], [9.0, 4.0, 3.0]]\nspeed = 3.0\n"
+	trail    = "[[tube]]\nroute = 'over'\nstart = 1.0\nabove = 0.0\nlength = 3.0\ncolors = [[1.0, 0.5, 0.1], [0.1, 0.3, 1.0]]\n"
+	garland  = "[[tube]]\npoints = [[-3.0, 2.8, 0.5], [3.0, 2.8, -0.5]]\nsag = 0.5\nsway = 0.3\ncolors = [[1.0, 0.1, 0.1], [0.2, 1.0, 0.2]]\n"
+	glower   = "[[body]]\nshape = 'walker'\nroute = 'over'\nluminance = 500.0\n"
+	glowBox  = "[[body]]\nposition = [0.0, 0.25, -1.3]\nsize = [5.0, 0.5, 0.4]\ncolor = [1.0, 0.7, 0.4]\nluminance = 40.0\n"
+	railings = "[[prop]]\nkind = 'fence'\nposition = [-1.0, -0.4]\n[[prop]]\nkind = 'fence'\nposition = [1.2, 0.5]\nyaw = 40.0\n"
+	sunny    = bareGround + "sky = { sun = [180.0, 50.0] }\n"
+)
+
+// A biasScene isolates a domain, or has them all under a camera that moves.
+type biasScene struct {
+	name, text string
+	bounces    int
+	pane       bool // a glowing sheet hangs above the slats
+	speed      float64
 }
 
-// regions are the mean brightness of the picture's upright thirds.
-type regions [3]estimate
-
-// A trial is how regions are measured.
-type trial struct {
-	seeds, frames int
-	// Every second pixel is one that a work pixel is taken from, so no
-	// interpolation enters it. Smooth light may use them all.
-	every int
+var biasScenes = []biasScene{
+	{name: "lamps", text: yard},
+	{name: "spot", text: darkGround + slats + lampAt(0.5, 6, 0, 300, 0.2) + "aim = [0.0, 0.0, 0.0]\nangle = 36.0\n" +
+		lampAt(-1, 2.5, 0, 40, 0) + "aim = [0.0, 0.0, 0.0]\nangle = 100.0\n"},
+	{name: "tube", text: darkGround + slats + overhead + trail + garland},
+	{name: "body", text: darkGround + slats + overhead + glower + glowBox},
+	{name: "triangle", text: darkGround + slats, pane: true},
+	{name: "sky", text: sunny + slats + railings},
+	{name: "bounce", bounces: 1, text: sunny + slats + railings + boxAt(mgl64.Vec3{0, 2, -2}, mgl64.Vec3{6, 4, 0.2})},
+	{name: "camera", bounces: 1, pane: true, speed: 3, text: "terrain = { kind = 'flat', size = 100.0 }\n" +
+		"sky = { model = 'uniform', luminance = 10.0 }\n" + slats + railings + overhead + trail + glower + lampAt(1, 6, 0.5, 400, 0.15)},
 }
 
-func (s studio) measureRegions(text string, tr trial, changes ...func(*scene.Settings)) (r regions) {
-	s.set(text, changes...)
-	for seed := range tr.seeds {
-		s.change(func(s *scene.Settings) { s.Seed = uint64(seed) })
-		s.Reset()
-		l := s.light(tr.frames)
-		r.add(l.bounds(), tr.every, l.brightness)
-	}
-	return r
+// A biasCase is a way of sampling.
+type biasCase struct {
+	sampler scene.Sampler
+	mode    scene.BudgetMode
+	budget  float64
 }
 
-func (r *regions) add(area image.Rectangle, every int, brightness func(x, y int) float64) {
-	var strips regions
-	for x, y := range pixelsIn(area) {
-		if (x+1)%every == 0 && (y+1)%every == 0 {
-			strips[x*len(r)/area.Dx()].add(brightness(x, y))
-		}
+func (c biasCase) String() string { return fmt.Sprint(c.sampler, " ", c.mode, " ", c.budget) }
+
+var (
+	risAlone   = biasCase{sampler: scene.SamplerRIS}
+	allSpatial = biasCase{budget: 1}
+	biasCases  = []biasCase{
+		{budget: 0.5}, allSpatial, risAlone, {}, {mode: scene.BudgetAdaptive, budget: 0.5},
+		{mode: scene.BudgetAdaptive}, {mode: scene.BudgetAdaptive, budget: 1},
 	}
-	for i, strip := range strips {
-		r[i].add(strip.mean())
+	// softwareCases are the few that a software device has time for.
+	softwareCases = map[string][]biasCase{
+		"lamps":  {risAlone, allSpatial},
+		"camera": {{mode: scene.BudgetAdaptive, budget: 0.5}},
+	}
+)
+
+const (
+	regionSide = 16 // work pixels
+	leastSeeds = 16
+	mostNoise  = 0.005 // a region's standard error
+)
+
+// regions are the mean brightness of the work grid's squares.
+type regions []estimate
+
+func (r *regions) add(l *render.WorkLight, light func(render.WorkPixel) [3]float32) {
+	squares := make(regions, len(l.Pixels)/(regionSide*regionSide))
+	for i, p := range l.Pixels {
+		c := light(p)
+		squares[i/l.Width/regionSide*(l.Width/regionSide)+i%l.Width/regionSide].add(float64(c[0] + c[1] + c[2]))
+	}
+	if *r == nil {
+		*r = make(regions, len(squares))
+	}
+	for i, square := range squares {
+		(*r)[i].add(square.mean())
 	}
 }
 
-// against says whether a gain times these regions is within 1% or four standard
-// errors of the truth, and how large the largest standard error is.
-func (r regions) against(truth regions, gain float64) (agrees bool, noise float64, report string) {
-	agrees = true
+// A verdict says how regions stand to the truth.
+type verdict struct {
+	agrees       bool    // all are within 1% or four standard errors
+	worst, noise float64 // the largest relative difference, and standard error
+}
+
+func (r regions) against(truth regions, gain float64) verdict {
+	v := verdict{agrees: true}
 	for i, want := range truth {
 		off := gain*r[i].mean()/want.mean() - 1
 		spread := math.Hypot(r[i].standardError(), want.standardError()) / want.mean()
-		agrees, noise = agrees && math.Abs(off) <= max(0.01, 4*spread), max(noise, spread)
-		report += fmt.Sprintf("  %+.2f%% ± %.2f", 100*off, 100*spread)
-	}
-	return agrees, noise, report
-}
-
-func (r regions) check(t *testing.T, name string, truth regions) {
-	t.Helper()
-	agrees, noise, report := r.against(truth, 1)
-	t.Logf("%s:%s", name, report)
-	if !agrees || noise > 0.015 {
-		t.Errorf("%s is biased, or too noisy to tell", name)
-	}
-	if brighter, _, _ := r.against(truth, 1.03); brighter {
-		t.Errorf("%s would pass with a gain of 3%%", name)
-	}
-}
-
-func testNoBias(t *testing.T, s studio) {
-	size, tr := pictureOf(96, 54), trial{seeds: 6, frames: 12, every: 2}
-	measure := func(sampler scene.Sampler, budget float64) regions {
-		return s.measureRegions(yard, tr, size, rawMean, func(s *scene.Settings) { s.Sampler, s.SpatialBudget, s.Bounces = sampler, budget, 0 })
-	}
-	s.set(yard, size)
-	l := s.light(1)
-	pixel := vectorAt(l.position, 1, 1).Sub(vectorAt(l.position, 0, 0))
-	var truth regions
-	truth.add(l.bounds(), tr.every, func(x, y int) (mean float64) {
-		for n := range tr.frames {
-			jitter := shade.Jitter(n)
-			at := vectorAt(l.position, x, y).Add(mgl64.Vec3{jitter.X() * pixel.X(), 0, jitter.Y() * pixel.Z()})
-			mean += yardBrightness(s.world.Lamps, at) / float64(tr.frames)
+		v.agrees, v.noise = v.agrees && math.Abs(off) <= max(0.01, 4*spread), max(v.noise, spread)
+		if math.Abs(off) > math.Abs(v.worst) {
+			v.worst = off
 		}
-		return mean
-	})
-
-	s.measureRegions(yard, trial{tr.seeds, 1, tr.every}, size, pathTraced(tr.frames, 0)).check(t, "reference", truth)
-	measure(scene.SamplerRIS, 0).check(t, "ris", truth)
-	for _, budget := range []float64{0, 0.5, 1} {
-		measure(scene.SamplerNative, budget).check(t, fmt.Sprint("native at budget ", budget), truth)
 	}
-
-	s.WithoutMIS(true)
-	defer s.WithoutMIS(false)
-	tr.seeds = 3
-	agrees, _, report := measure(scene.SamplerNative, 1).against(truth, 1)
-	t.Logf("without shadows in the weights:%s", report)
-	if agrees {
-		t.Error("that bias goes unseen")
-	}
-	s.set(darkGround)
+	return v
 }
 
-// A roof hides the sun and the lamp from all that the camera sees. That leaves
-// the sky, a glowing box, and their light and the sun's and the lamp's off a wall.
-func testAmbientAgrees(t *testing.T, s studio) {
-	porch := bareGround + "sky = { sun = [180.0, 50.0] }\n" + lookingDownFrom(1) +
-		boxAt(mgl64.Vec3{0, 2, 1.7}, mgl64.Vec3{4, 0.1, 2.5}) + boxAt(mgl64.Vec3{0, 2, -2}, mgl64.Vec3{6, 4, 0.2}) +
-		boxAt(mgl64.Vec3{2, 0.5, 0}, mgl64.Vec3{1, 1, 2}) + "color = [1.0, 0.7, 0.4]\nluminance = 20000.0\n" +
-		lampAt(0, 3, 0.9, 5e5, 0.1)
-	tr := trial{seeds: 6, frames: 1, every: 1}
-	for bounces := range 2 {
-		truth := s.measureRegions(porch, tr, pictureOf(192, 108), pathTraced(1, bounces))
-		got := s.measureRegions(porch, tr, pictureOf(192, 108), rawMean, func(s *scene.Settings) { s.Bounces, s.ReservoirScale = bounces, 0.75 })
-		got.check(t, fmt.Sprint("bounces ", bounces), truth)
+// A trial is a scene, and the reference's light at the points of its last frame.
+type trial struct {
+	studio
+	biasScene
+	frames int
+	truth  regions
+}
+
+func newTrial(s studio, b biasScene) *trial {
+	tr := &trial{studio: s, biasScene: b, frames: s.effort(6, 32)}
+	s.set(b.text, pictureOf(s.effort(64, 128), s.effort(32, 64)), func(s *scene.Settings) { s.Bounces, s.NoDenoise = b.bounces, true })
+	if b.pane {
+		s.addPane(mgl64.Vec3{0.5, 5, 0}, mgl64.Vec3{2, 1, 1.5}, 150)
+	}
+	for seed := 0; seed < leastSeeds || tr.truth.against(tr.truth, 1).noise > 0.6*mostNoise; seed++ {
+		tr.truth.add(tr.run(1000+seed, 1, s.effort(16, 128)), func(p render.WorkPixel) [3]float32 { return p.Traced })
+	}
+	return tr
+}
+
+// run draws the last so many frames.
+func (tr *trial) run(seed, frames, paths int) *render.WorkLight {
+	tr.change(func(s *scene.Settings) { s.Seed = uint64(seed) })
+	tr.Cut()
+	for n := tr.frames - frames; n < tr.frames; n++ {
+		f := tr.frame(n)
+		f.Camera.Position[0] += tr.speed * f.Time
+		must(tr.t, tr.Draw(f))
+	}
+	l, err := tr.WorkLight(tr.t.Context(), paths)
+	must(tr.t, err)
+	return l
+}
+
+// measure takes seeds until the noise is low enough.
+func (tr *trial) measure(c biasCase, noise float64) (got regions) {
+	const mostSeeds = 4000
+	tr.change(func(s *scene.Settings) { s.Sampler, s.BudgetMode, s.SpatialBudget = c.sampler, c.mode, c.budget })
+	frames := tr.frames
+	if c.sampler == scene.SamplerRIS {
+		frames = 1
+	}
+	for seed := 0; seed < leastSeeds || seed < mostSeeds && got.against(tr.truth, 1).noise >= noise; seed++ {
+		got.add(tr.run(seed, frames, 0), func(p render.WorkPixel) [3]float32 { return p.Sampled })
+	}
+	return got
+}
+
+func (tr *trial) check(c biasCase) {
+	got := tr.measure(c, mostNoise)
+	v := got.against(tr.truth, 1)
+	tr.t.Logf("%v: %.0f seeds, worst region %+.2f%%, standard errors up to %.2f%%", c, got[0].n, 100*v.worst, 100*v.noise)
+	if !v.agrees || !(v.noise < mostNoise) {
+		tr.t.Errorf("%v is biased, or too noisy to tell", c)
+	}
+	if got.against(tr.truth, 1.03).agrees {
+		tr.t.Errorf("%v would pass with a gain of 3%%", c)
+	}
+}
+
+func (tr *trial) checkControl() {
+	tr.WithoutMIS(true)
+	defer tr.WithoutMIS(false)
+	v := tr.measure(allSpatial, 1).against(tr.truth, 1)
+	tr.t.Logf("without MIS: worst region %+.1f%%", 100*v.worst)
+	if v.agrees {
+		tr.t.Error("that bias goes unseen")
+	}
+}
+
+// testNoBias compares the light before the denoiser with the reference's at the same points.
+func testNoBias(_ *testing.T, s studio) {
+	for _, b := range biasScenes {
+		cases := biasCases
+		if s.Device().Software {
+			cases = softwareCases[b.name]
+		}
+		if len(cases) == 0 {
+			continue
+		}
+		s.run(b.name, func(_ *testing.T, s studio) {
+			tr := newTrial(s, b)
+			for _, c := range cases {
+				tr.check(c)
+			}
+			if b.name == "lamps" {
+				tr.checkControl()
+			}
+		})
 	}
 }

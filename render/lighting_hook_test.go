@@ -7,3 +7,6 @@ func (r *Renderer) WithoutMIS(on bool) { r.options.faults.unweighted = on }
 
 // WithManifestLimits shrinks the manifest of the next world.
 func (r *Renderer) WithManifestLimits(l reservoir.Limits) { r.options.faults.manifest = l }
+
+// Cut forgets the light and the picture, and keeps the snow's tiles.
+func (r *Renderer) Cut() { r.forgetPictures() }

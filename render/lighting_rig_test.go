@@ -3,12 +3,15 @@ package render_test
 import (
 	"fmt"
 	"image"
+	"image/color"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/shade"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
 )
@@ -95,6 +98,18 @@ func (s studio) light(frames int) lit {
 func vectorAt(p render.Plane, x, y int) mgl64.Vec3 {
 	v := p.Data[(y*p.Width+x)*3:]
 	return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])}
+}
+
+// sitePosition is where a work pixel's sample lay on a frame, on level ground seen from above.
+func sitePosition(position render.Plane, x, y, frame int) mgl64.Vec3 {
+	pixel, jitter := vectorAt(position, 1, 1).Sub(vectorAt(position, 0, 0)), shade.Jitter(frame)
+	return vectorAt(position, 2*x+1, 2*y+1).Add(mgl64.Vec3{jitter.X() * pixel.X(), 0, jitter.Y() * pixel.Z()})
+}
+
+// legendColour is the colour that a view's legend gives a label.
+func legendColour(view scene.View, label string) color.RGBA {
+	keys := view.Legend().Keys
+	return keys[slices.IndexFunc(keys, func(k scene.Key) bool { return k.Meaning == label })].Color
 }
 
 func isSkyAt(depth render.Plane, x, y int) bool {

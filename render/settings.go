@@ -96,6 +96,10 @@ func (r *Renderer) specOf(s scene.Settings) stageSpec {
 	size := image.Pt(s.Size.Width, s.Size.Height)
 	// A product such as 100 × 0.55 comes out a hair above its true value.
 	scaled := func(n int) int { return int(math.Ceil(float64(n)*s.ReservoirScale - 1e-9)) }
+	grid, seen := image.Pt(scaled(size.X), scaled(size.Y)), size
+	if s.Visibility == scene.VisibilityWork && s.Sampler != scene.SamplerReference {
+		seen = grid
+	}
 	return stageSpec{
 		snowSpec: snowSpec{
 			field:  r.world.Field,
@@ -105,9 +109,9 @@ func (r *Renderer) specOf(s scene.Settings) stageSpec {
 			faults: r.options.faults.snow,
 		},
 		raster: raster.Config{
-			Hardware: s.Raster == scene.RasterHardware, Size: size, CascadeSize: p.cascadeSize,
+			Hardware: s.Raster == scene.RasterHardware, Size: seen, CascadeSize: p.cascadeSize,
 			QueueRoom: r.options.faults.queueRoom,
 		},
-		sizes: sizes{size, image.Pt(scaled(size.X), scaled(size.Y))},
+		sizes: sizes{size, seen, grid},
 	}
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"image"
 
 	"github.com/firn/firn/internal/flakes"
@@ -20,6 +21,7 @@ type stage struct {
 	spec   stageSpec
 	snow   *snowmesh.Snow
 	raster *raster.Rasterizer
+	full   *raster.Rasterizer // for AOVs, if the other is on the work grid; made on first use
 	*film
 
 	fresh bool // the film holds no history yet
@@ -42,7 +44,8 @@ type snowSpec struct {
 	faults snowmesh.Faults
 }
 
-type sizes struct{ size, grid image.Point }
+// sizes are those of the picture, the visibility buffer and the work grid.
+type sizes struct{ size, seen, grid image.Point }
 
 // fit remakes the parts that a spec changes. Each old part is gone before its
 // successor is made, so that no budget is passed in between.
@@ -73,7 +76,24 @@ func (s *stage) fit(d *gpu.Device, spec stageSpec, warn func(string)) error {
 	return err
 }
 
+// fullRaster returns a rasterizer of the picture's size, unless the frame has failed.
+func (s *stage) fullRaster(d *gpu.Device, f *gpu.Frame) *raster.Rasterizer {
+	if s.full == nil && s.spec.seen != s.spec.size {
+		config := s.spec.raster
+		config.Size, config.CascadeSize = s.spec.size, 1
+		var err error
+		if s.full, err = raster.New(d, config); err != nil {
+			f.Fail(err)
+		}
+	}
+	return cmp.Or(s.full, s.raster)
+}
+
 func (s *stage) keepOnly(spec stageSpec) {
+	if s.full != nil && (spec.raster != s.spec.raster || spec.sizes != s.spec.sizes) {
+		s.full.Close()
+		s.full = nil
+	}
 	if s.snow != nil && spec.snowSpec != s.spec.snowSpec {
 		s.snow.Close()
 		s.snow = nil
@@ -110,7 +130,7 @@ func newFilm(d *gpu.Device, s sizes) (*film, error) {
 	f.picture = f.scope.Image("picture", s.size.X, s.size.Y, gpu.RGBA8)
 	err := f.scope.Err()
 	if err == nil {
-		f.shader, err = shade.New(d, s.size)
+		f.shader, err = shade.New(d, s.size, s.seen)
 	}
 	if err == nil {
 		f.sampler, err = reservoir.New(d, s.grid)

@@ -46,7 +46,7 @@ type Effort struct {
 	Paths      int  // fresh samples of the sky and the bounce
 	Taps       int  // neighbours merged in a spatial step
 	Confidence int  // the most frames that a reservoir counts for
-	Exact      bool // the ambient temporal step traces everything, and not only bodies
+	Exact      bool // the ambient temporal step traces everything, and not only moving bodies
 	Knob       [8]float32
 }
 
@@ -188,7 +188,7 @@ func (s *Sampler) prepare(v *frame.View, p Params) (restart bool) {
 		Budget:     uint32(math.Ceil(p.SpatialBudget * float64(layout.BudgetWhole))),
 		TurnShift:  turnShift(s.grid),
 	}
-	for i, k := range [8]float32{8, 256, 12, 24, 1.5, 2, 12} {
+	for i, k := range [8]float32{8, 256, 12, 24, 1.5, 2, 12, 4} {
 		s.sampling.Knob[i] = cmp.Or(p.Knob[i], k)
 	}
 	return restart
@@ -212,10 +212,10 @@ func (s *Sampler) sample(f *gpu.Frame, sc *frame.Scene, name string, p *gpu.Pipe
 func (s *Sampler) temporal(f *gpu.Frame, sc *frame.Scene, channel int, exact bool) {
 	f.Pass("temporal")
 	s.sampling.Channel = int32(channel)
-	s.sampling.Flags |= layout.SamplingBodiesOnly * frame.Flag(!exact)
+	s.sampling.Flags |= layout.SamplingMoversOnly * frame.Flag(!exact)
 	s.run(f, sc, s.pass.temporal, gpu.Read(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Read(s.links),
 		gpu.Read(s.kept[channel]), gpu.Write(s.rows[channel]), gpu.Write(s.raw), gpu.Read(s.fresh))
-	s.sampling.Flags &^= layout.SamplingBodiesOnly
+	s.sampling.Flags &^= layout.SamplingMoversOnly
 }
 
 func (s *Sampler) spatial(f *gpu.Frame, sc *frame.Scene) {

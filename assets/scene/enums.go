@@ -91,6 +91,26 @@ func (r Raster) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 // UnmarshalText reads a name.
 func (r *Raster) UnmarshalText(text []byte) error { return rasterNames.parse(string(text), r) }
 
+// Visibility selects the resolution at which surfaces are found and shaded.
+type Visibility int
+
+// The resolutions of the visibility buffer.
+const (
+	VisibilityFull Visibility = iota // that of the picture
+	VisibilityWork                   // that of the work grid, scaled up over time
+)
+
+var visibilityNames = choices[Visibility]{"full", "work"}
+
+// String returns the name that flags and scene files use.
+func (v Visibility) String() string { return visibilityNames.name(v) }
+
+// MarshalText returns the same name as String.
+func (v Visibility) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
+// UnmarshalText reads a name.
+func (v *Visibility) UnmarshalText(text []byte) error { return visibilityNames.parse(string(text), v) }
+
 // Sampler selects how lamps, sky and bounce light are estimated.
 type Sampler int
 

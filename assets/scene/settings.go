@@ -33,6 +33,7 @@ type Settings struct {
 	SnowPath   SnowPath
 	SnowBudget float64 // MiB
 	Raster     Raster
+	Visibility Visibility
 
 	Sampler        Sampler
 	Samples        int // per frame, for SamplerReference
@@ -92,6 +93,8 @@ var declarations = []Setting{
 		number(func(s *Settings) *float64 { return &s.SnowBudget }, span{0, 1 << 20})),
 	declare("raster", "KIND", "auto", "Rasterizer. Headless, auto is compute where the device supports it.",
 		choice(func(s *Settings) *Raster { return &s.Raster }, rasterNames)),
+	declare("visibility", "GRID", "full", "Resolution of the visibility buffer. work draws on the work grid and scales up over time.",
+		choice(func(s *Settings) *Visibility { return &s.Visibility }, visibilityNames)),
 	declare("sampler", "KIND", "native", "Light sampler: native replays samples in their own domain, texel reuses them by screen position, ris reuses none, reference is a path tracer.",
 		choice(func(s *Settings) *Sampler { return &s.Sampler }, samplerNames)),
 	declare("samples", "N", "1024", "Samples per pixel in each frame that the reference sampler writes.",

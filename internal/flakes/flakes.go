@@ -52,7 +52,7 @@ func (k *Flakes) Draw(f *gpu.Frame, sc *frame.Scene, v *frame.View, p Params, ra
 		k.Close()
 		return radiance
 	}
-	if err := k.allocate(); err != nil {
+	if err := k.allocate(v.Size); err != nil {
 		k.Close()
 		f.Fail(err)
 		return radiance
@@ -62,11 +62,14 @@ func (k *Flakes) Draw(f *gpu.Frame, sc *frame.Scene, v *frame.View, p Params, ra
 	f.Upload(k.state, 0, gpu.Bytes(&k.flurry))
 	const cells = layout.FlakeLayers * layout.FlakeSide * layout.FlakeSide * layout.FlakeSide
 	sc.Compute(f, k.splat, gpu.Read(k.state), gpu.Write(k.sums)).Groups(cells / layout.FlakeGroup)
-	f.Compute(k.blend, gpu.Read(k.state), gpu.Write(k.sums), gpu.Read(radiance), gpu.Write(k.picture)).Over(k.size.X, k.size.Y)
+	sc.Compute(f, k.blend, gpu.Read(k.state), gpu.Write(k.sums), gpu.Read(radiance), gpu.Write(k.picture)).Over(k.size.X, k.size.Y)
+	if v.Size != k.size {
+		f.Fill(k.sums, 0)
+	}
 	return k.picture
 }
 
-func (k *Flakes) allocate() error {
+func (k *Flakes) allocate(seen image.Point) error {
 	if k.scope != nil {
 		return nil
 	}
@@ -75,7 +78,7 @@ func (k *Flakes) allocate() error {
 	k.splat = s.Compute(shaders.Load("flakes/splat.comp"))
 	k.blend = s.Compute(shaders.Load("flakes/blend.comp"))
 	k.state = s.Buffer("flurry", int(unsafe.Sizeof(k.flurry)))
-	k.sums = s.Buffer("sums", k.size.X*k.size.Y*int(unsafe.Sizeof(layout.UVec4{})))
+	k.sums = s.Buffer("sums", seen.X*seen.Y*int(unsafe.Sizeof(layout.UVec4{})))
 	k.picture = s.Image("picture", k.size.X, k.size.Y, gpu.RGBA32F)
 	return s.Err()
 }

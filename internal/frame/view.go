@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"image"
 	"math"
 
@@ -27,7 +28,8 @@ type View struct {
 	HasHistory  bool
 	Index       int // the absolute frame number
 	Seed        uint64
-	Size, Grid  image.Point // of the picture and of the work grid
+	Size, Grid  image.Point // of the visibility buffer and of the work grid
+	Picture     image.Point // its size, where the visibility buffer is smaller
 	EarthRadius float64     // 0 draws the Earth flat
 	Sun         Sun
 	Clay        bool
@@ -36,8 +38,11 @@ type View struct {
 // Tangents returns those of half a camera's horizontal and vertical fields of view.
 func (v *View) Tangents(c world.Camera) (x, y float64) {
 	y = math.Tan(mgl64.DegToRad(c.FOV) / 2)
-	return y * float64(v.Size.X) / float64(v.Size.Y), y
+	size := v.picture()
+	return y * float64(size.X) / float64(size.Y), y
 }
+
+func (v *View) picture() image.Point { return cmp.Or(v.Picture, v.Size) }
 
 // Views is how many views are rasterized: the camera's, and the cascades if
 // there is a sun.
@@ -71,7 +76,7 @@ func (v *View) Uniforms() layout.View {
 		u.Curvature = float32(1 / (2 * v.EarthRadius))
 	}
 	_, tanY := v.Tangents(v.Culling)
-	u.LodEye, u.LodAngle = Narrow(v.Culling.Position.Sub(eye)), float32(v.PropError*2*tanY/float64(v.Size.Y))
+	u.LodEye, u.LodAngle = Narrow(v.Culling.Position.Sub(eye)), float32(v.PropError*2*tanY/float64(v.picture().Y))
 	u.ClipFromWorld[0] = v.perspective(v.Camera, v.Jitter, 0)
 	// A pixel to spare, so that the draw list does not depend on the jitter.
 	u.CullFromWorld[0] = v.perspective(v.Culling, mgl64.Vec2{}, 1)

@@ -3,6 +3,7 @@
 package shade
 
 import (
+	"cmp"
 	"image"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -21,6 +22,10 @@ type Shader struct {
 	picture, history           *gpu.Image
 	size                       image.Point
 
+	// With a visibility buffer smaller than the picture, a frame is shaded apart.
+	upscale *gpu.Pipeline
+	shaded  *gpu.Image
+
 	params layout.ShadeParams
 	plane  layout.PlaneParams
 	labels layout.LabelParams
@@ -28,8 +33,8 @@ type Shader struct {
 	mode   uint32
 }
 
-// New allocates the radiance and its history.
-func New(d *gpu.Device, size image.Point) (*Shader, error) {
+// New allocates the radiance and its history, for a visibility buffer of the size `seen`.
+func New(d *gpu.Device, size, seen image.Point) (*Shader, error) {
 	s := d.Scope("shade")
 	sh := &Shader{
 		scope:   s,
@@ -42,6 +47,9 @@ func New(d *gpu.Device, size image.Point) (*Shader, error) {
 		split:   s.Compute(shaders.Load("shade/split.comp")),
 		picture: s.Image("radiance", size.X, size.Y, gpu.RGBA32F),
 		history: s.Image("radiance history", size.X, size.Y, gpu.RGBA32F),
+	}
+	if seen != size {
+		sh.upscale, sh.shaded = s.Compute(shaders.Load("shade/upscale.comp")), s.Image("shaded", seen.X, seen.Y, gpu.RGBA32F)
 	}
 	if err := s.Err(); err != nil {
 		s.Free()
@@ -64,9 +72,13 @@ func (s *Shader) Radiance() *gpu.Image {
 // history: as anti-aliasing, or with accumulate as the plain mean of all frames.
 func (s *Shader) Resolve(f *gpu.Frame, sc *frame.Scene, accumulate bool) {
 	s.picture, s.history = s.history, s.picture
-	s.params.Accumulate = frame.Flag(accumulate)
+	s.params = layout.ShadeParams{Accumulate: frame.Flag(accumulate), Alone: frame.Flag(s.shaded != nil)}
 	f.Pass("resolve")
-	sc.Compute(f, s.shade, gpu.Read(s.history), gpu.Write(s.picture)).Push(gpu.Bytes(&s.params)).Over(s.size.X, s.size.Y)
+	target := cmp.Or(s.shaded, s.picture)
+	sc.Compute(f, s.shade, gpu.Read(s.history), gpu.Write(target)).Push(gpu.Bytes(&s.params)).Over(target.Size())
+	if s.shaded != nil {
+		sc.Compute(f, s.upscale, gpu.Read(s.history), gpu.Write(s.picture), gpu.Read(s.shaded)).Push(gpu.Bytes(&s.params)).Over(s.size.X, s.size.Y)
+	}
 }
 
 // Jitter is where sample n lies in its pixel, from the centre. It is the Halton

@@ -1,6 +1,7 @@
 // One invocation lays a pixel's flakes over its radiance, and empties their sums.
 #version 460
 #include "layout/flakes.glsl"
+#include "lib/view.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
@@ -13,12 +14,14 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(picture);
     if (any(greaterThanEqual(pixel, size))) return;
     vec4 radiance = texelFetch(behind, pixel, 0);
-    int index = pixel.y * size.x + pixel.x;
+    // The sums are as large as the visibility buffer. If pixels share one, none may empty it.
+    ivec2 seen = (2 * pixel + 1) * view.size / (2 * size);
+    int index = seen.y * view.size.x + seen.x;
     uvec4 sum = sums[index];
     if (sum.a != 0u) {
         float cover = float(sum.a) / FLAKE_COVER_STEPS;
         radiance.rgb = radiance.rgb * max(1.0 - cover, 0.0) + vec3(sum.rgb) * (flurry.unit / max(cover, 1.0));
-        sums[index] = uvec4(0);
+        if (size == view.size) sums[index] = uvec4(0);
     }
     imageStore(picture, pixel, radiance);
 }

@@ -54,7 +54,7 @@ const uint BUDGET_WHOLE = 65536u;
 const uint SAMPLING_RESTART = 1u; // the previous frame's reservoirs and light are not to be read
 const uint SAMPLING_ADAPTIVE = 2u; // the budget follows the pressure
 const uint SAMPLING_TEXEL = 4u; // reuse follows neither objects nor producers
-const uint SAMPLING_BODIES_ONLY = 8u; // this merge's rays meet nothing but bodies
+const uint SAMPLING_MOVERS_ONLY = 8u; // only moving bodies block this merge's rays
 const uint SAMPLING_UNWEIGHTED = 16u; // merges use no MIS, which biases them
 
 // What the debug pass shows.

@@ -108,7 +108,7 @@ const (
 	SamplingRestart    uint32 = 1 << iota // the previous frame's reservoirs and light are not to be read
 	SamplingAdaptive                      // the budget follows the pressure
 	SamplingTexel                         // reuse follows neither objects nor producers
-	SamplingBodiesOnly                    // this merge's rays meet nothing but bodies
+	SamplingMoversOnly                    // only moving bodies block this merge's rays
 	SamplingUnweighted                    // merges use no MIS, which biases them
 )
 

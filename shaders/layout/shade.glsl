@@ -33,6 +33,7 @@ const uint PLANE_RADIANCE = 5u;
 // ShadeParams steers the blend of a frame into its history.
 struct ShadeParams {
     uint accumulate; // 1 keeps the plain mean of all frames
+    uint alone; // 1 leaves the history out
 };
 
 // MapParams hands a view's legend to map.comp.

@@ -3,6 +3,7 @@ package layout
 // ShadeParams steers the blend of a frame into its history.
 type ShadeParams struct {
 	Accumulate uint32 // 1 keeps the plain mean of all frames
+	Alone      uint32 // 1 leaves the history out
 }
 
 // The views that inspect.comp draws.

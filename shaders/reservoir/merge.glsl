@@ -5,8 +5,10 @@
 
 bool blocked(Site site, LampRay ray, bool before) {
     vec3 origin = rayOrigin(site.position, site.normal);
-    if (traceBodies(origin, ray.dir, 0.0, ray.dist, true, before).index >= 0) return true;
-    if (samplingHas(SAMPLING_BODIES_ONLY)) return false;
+    bool moversOnly = samplingHas(SAMPLING_MOVERS_ONLY);
+    int body = traceBodies(origin, ray.dir, 0.0, ray.dist, !moversOnly, before).index;
+    if (moversOnly) return body >= 0 && bodyHas(body, BODY_MOVES);
+    if (body >= 0) return true;
     if (traceProps(origin, ray.dir, ray.dist, true, before).instance >= 0) return true;
     return traceSnow(origin, ray.dir, ray.dist, sampling.channel == CHANNEL_LAMPS ? SHARP : DIFFUSE) != NO_HIT;
 }

@@ -57,7 +57,10 @@ void main() {
         [[dont_unroll]] for (int i = 0; i < taps; i++) {
             int neighbour = findNeighbour(cell, here, rng);
             if (neighbour < 0) continue;
-            Light light = merge(r, here, rows[neighbour], siteOf(surfaces[neighbour], view.lens), false, random(rng));
+            // It makes up the confidence that this pixel lacks. More would only make the two alike.
+            Reservoir other = rows[neighbour];
+            setConfidence(other, min(confidenceOf(other), max(sampling.confidence - confidenceOf(r), int(sampling.knob[7]))));
+            Light light = merge(r, here, other, siteOf(surfaces[neighbour], view.lens), false, random(rng));
             lights[CHANNELS * index + sampling.channel] = packMerged(light, fresh[index]);
         }
     }

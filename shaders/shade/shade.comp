@@ -2,20 +2,16 @@
 // Its neighbours' colours come through shared memory, so the unblended frame
 // never needs an image of its own.
 #version 460
-#include "layout/shade.glsl"
 #include "lib/cascades.glsl"
 #include "lib/finish.glsl"
 #include "lib/lighting.glsl"
 #include "lib/scenery.glsl"
 #include "lib/visibility.glsl"
+#include "shade/history.glsl"
 
 const ivec2 GROUP = ivec2(16, 8);
 
 layout(local_size_x = GROUP.x, local_size_y = GROUP.y) in;
-
-layout(push_constant) uniform Push { ShadeParams params; };
-layout(binding = 0) uniform sampler2D history; // cd/m², and how many frames that holds
-layout(binding = 1, rgba32f) writeonly uniform image2D picture;
 
 // Short enough that a restarted sequence settles within its 16 early frames.
 const float MAX_FRAMES = 10.0;
@@ -32,23 +28,9 @@ float dither(ivec2 pixel) {
 vec3 radiance(ivec2 pixel, Surface s, vec3 dir) {
     if (s.object == OBJECT_SKY) return vec3(0);
     Finish finish = finishOf(s, -dir, sunDirection());
-    float sunlit = sunVisibility(finish.soakedPosition, finish.soakedNormal, dither(pixel));
+    float sunlit = sunVisibility(s.object, finish.soakedPosition, finish.soakedNormal, dither(pixel));
     vec3 sun = sunIlluminance(s.position.y) * finish.sun * sunlit;
     return s.albedo * finish.gain * resolveLighting(pixel, s) + sun + s.emission;
-}
-
-// A Catmull-Rom sample from five bilinear ones, so that motion does not blur.
-vec4 historyAt(vec2 point) {
-    vec2 centre = floor(point - 0.5) + 0.5, f = point - centre, perPixel = 1.0 / vec2(view.size);
-    vec2 before = f * (f * (1.0 - 0.5 * f) - 0.5), after = f * f * (0.5 * f - 0.5);
-    vec2 between = 1.0 - before - after, next = f * (0.5 + f * (2.0 - 1.5 * f));
-    vec2 a = (centre - 1.0) * perPixel, b = (centre + next / between) * perPixel, c = (centre + 2.0) * perPixel;
-    vec4 arms = vec4(before.x, after.x, before.y, after.y) * between.yyxx;
-    float middle = between.x * between.y;
-    vec4 sum = textureLod(history, b, 0.0) * middle +
-               textureLod(history, vec2(a.x, b.y), 0.0) * arms.x + textureLod(history, vec2(c.x, b.y), 0.0) * arms.y +
-               textureLod(history, vec2(b.x, a.y), 0.0) * arms.z + textureLod(history, vec2(b.x, c.y), 0.0) * arms.w;
-    return sum / (middle + dot(arms, vec4(1)));
 }
 
 // What this pixel showed before, held to the colours around it now.
@@ -84,7 +66,7 @@ void main() {
     if (!inPicture(ivec2(gl_GlobalInvocationID.xy))) return;
 
     vec4 past = vec4(0);
-    if (view.hasHistory != 0u) past = params.accumulate != 0u ? texelFetch(history, pixel, 0) : trustedHistory(pixel);
+    if (view.hasHistory != 0u && params.alone == 0u) past = params.accumulate != 0u ? texelFetch(history, pixel, 0) : trustedHistory(pixel);
     float frames = past.a + 1.0;
     imageStore(picture, pixel, vec4(past.rgb + (colour - past.rgb) / frames, frames));
 }

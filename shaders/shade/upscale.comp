@@ -1,0 +1,55 @@
+// One invocation blends a frame that was shaded on the work grid into one pixel
+// of the picture's history. The jitter brings a sample near it every few frames.
+#version 460
+#include "lib/visibility.glsl"
+#include "shade/history.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+layout(binding = 2) uniform sampler2D shaded;
+
+// A sample's weight falls by this power of two at one pixel of the picture.
+const float SHARPNESS = 6.0;
+
+// The weight of a wide blur, which fills in until a sample has come near.
+const float FILL = 0.02;
+
+// Short enough that a restarted sequence settles within its 16 early frames.
+const float MAX_FRAMES = 10.0;
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(picture);
+    if (any(greaterThanEqual(pixel, size))) return;
+    vec2 scale = vec2(view.size) / vec2(size), point = (vec2(pixel) + 0.5) * scale;
+    ivec2 middle = ivec2(floor(point - view.lens.jitter)), front = clamp(middle, ivec2(0), view.size - 1);
+
+    vec4 sum = vec4(0);
+    vec3 low = vec3(3e38), high = vec3(0);
+    [[unroll]] for (int i = 0; i < 9; i++) {
+        ivec2 tap = clamp(middle + ivec2(i % 3, i / 3) - 1, ivec2(0), view.size - 1);
+        vec3 colour = texelFetch(shaded, tap, 0).rgb;
+        vec2 apart = samplePoint(tap) - point, pixels = apart / scale;
+        sum += vec4(colour, 1.0) * (exp2(-SHARPNESS * dot(pixels, pixels)) + FILL * exp2(-4.0 * dot(apart, apart)));
+        low = min(low, colour);
+        high = max(high, colour);
+        // An edge moves with whatever is in front.
+        if (visibilityAt(tap).y > visibilityAt(front).y) front = tap;
+    }
+
+    vec4 past = vec4(0);
+    if (view.hasHistory != 0u && params.accumulate != 0u) {
+        past = texelFetch(history, pixel, 0);
+    } else if (view.hasHistory != 0u) {
+        Surface s = noSurface();
+        s.object = seenObject(visibilityAt(front));
+        if (s.object != OBJECT_SKY) s.position = unproject(view.lens, samplePoint(front), seenDepth(visibilityAt(front)));
+        vec2 before = vec2(pixel) + 0.5 + motionAt(front, s) / scale;
+        if (all(greaterThanEqual(before, vec2(0))) && all(lessThan(before, vec2(size)))) {
+            float perFrame = PI / log(2.0) * (scale.x * scale.y / SHARPNESS + FILL / 4.0);
+            past = historyAt(before);
+            past = vec4(clamp(past.rgb, low, high), clamp(past.a, 0.0, (MAX_FRAMES - 1.0) * perFrame));
+        }
+    }
+    float weight = past.a + sum.a;
+    imageStore(picture, pixel, vec4((past.rgb * past.a + sum.rgb) / weight, weight));
+}
