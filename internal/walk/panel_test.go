@@ -116,6 +116,17 @@ func TestThePanelBorrowsTheMouse(t *testing.T) {
 	}
 }
 
+func TestAClickCountsThoughThePanelClosesOnTheSameFrame(t *testing.T) {
+	r := newRig(t, plain)
+	r.tap(input.F2)
+	r.point(r.over("debug slope", 0.5))
+	r.in.Click(true)
+	r.in.Click(false)
+	if r.tap(input.F2); r.settings.Debug != scene.ViewSlope {
+		t.Errorf("the view is %v", r.settings.Debug)
+	}
+}
+
 // busy opens every card, with a renderer's worth of figures.
 func (r *rig) busy() {
 	stats := render.Stats{FrameMs: 3, CPUMs: 1, Snow: render.SnowStats{Reach: 384}}

@@ -93,12 +93,7 @@ func (s *session) update(in *input.State, dt float64) {
 	s.notice.left -= min(dt, 1) // so that the slowest device shows it too
 	s.quit = s.quit || in.Closed
 	s.pilot.changePace(in.Wheel)
-	for _, press := range in.Presses {
-		s.press(press)
-	}
-	for _, click := range in.Clicks {
-		s.click(click)
-	}
+	s.replay(in)
 	if s.mouseCaptured {
 		s.ui.Release()
 		s.ui.Draw(s.screen, ui.Nowhere, s.drawCards)
@@ -107,6 +102,19 @@ func (s *session) update(in *input.State, dt float64) {
 	}
 	s.followSettings()
 	s.move(in, min(dt, longestStep))
+}
+
+// replay acts on keys and clicks in the order in which they came, however long the frame was.
+func (s *session) replay(in *input.State) {
+	clicks := in.Clicks
+	for i := 0; i <= len(in.Presses); i++ {
+		for ; len(clicks) > 0 && clicks[0].After == i; clicks = clicks[1:] {
+			s.click(clicks[0].Pointer)
+		}
+		if i < len(in.Presses) {
+			s.press(in.Presses[i])
+		}
+	}
 }
 
 // click works a control, or else takes the mouse for looking. While the panel is open, that lasts

@@ -57,9 +57,11 @@ func (s *session) drawTiles(c *ui.Column) {
 		c.Disc(at, 3.5, shade)
 		c.Line(at, nose, 1.5, ui.Ink)
 		c.Disc(at, 2.5, ui.Ink)
-		c.Label(canvas.Rect{X: r.X + 4, Y: r.Y + 2, H: 12}, ui.Left, fmt.Sprint(level), ui.Small, ui.Ink)
 		r.Y, r.H = r.Y+side, ui.LineHeight
-		c.Label(r, ui.Centre, distance(tileSide(s.tiles, level)), ui.Small, ui.Muted)
+		number, width := fmt.Sprint(level, "  "), distance(tileSide(s.tiles, level))
+		r.X += (r.W - c.UI.Width(number+width, ui.Small)) / 2
+		r.X += c.Label(r, ui.Left, number, ui.Small, ui.Ink)
+		c.Label(r, ui.Left, width, ui.Small, ui.Muted)
 	}
 	c.Paragraph("Each level, and the width of its tiles. Dim ones are kept, but not needed now.", ui.Small, ui.Muted)
 }

@@ -9,9 +9,9 @@ layout(push_constant) uniform Push { MapParams legend; };
 layout(binding = 0, rgba8) writeonly uniform image2D target;
 
 // In sRGB codes, as all colours here are.
-const vec3 SKY = vec3(178, 196, 212) / 255.0, THINGS = vec3(104, 112, 116) / 255.0;
+const vec3 SKY = vec3(178, 196, 212) / 255.0, THINGS = vec3(150, 156, 158) / 255.0;
 // Shade is a little blue, as on a printed relief map.
-const vec3 DEEPEST_SHADE = vec3(0.50, 0.54, 0.62);
+const vec3 DEEPEST_SHADE = vec3(0.44, 0.48, 0.57);
 const vec3 TO_LIGHT = vec3(-0.5, 0.70710678, -0.5); // north-west, 45° up
 
 struct Ground {
@@ -40,14 +40,20 @@ vec3 levelGroundAndSlope(int level, vec2 xz) {
     return vec3(levelGround(level, xz), rise / (high - low));
 }
 
+// The ground is found by taking away a depth that is a half float. Over cells finer than half a
+// metre, its rounding would show as slope.
+int finestLevel() {
+    return min(4, lod.steps[lod.topStep].level);
+}
+
 // The ground under the snow, blended between levels as snowAt does.
 Ground groundAt(vec2 xz) {
     xz = clamp(xz, lod.low, lod.high);
     float dist = lodDistance(xz);
-    int step = stepAt(dist), level = lod.steps[step].level;
+    int step = stepAt(dist), level = max(lod.steps[step].level, finestLevel());
     vec3 ground = levelGroundAndSlope(level, xz);
     float morph = morphAt(step, dist);
-    if (morph > 0.0 && lod.steps[step + 1].level != level) {
+    if (morph > 0.0 && lod.steps[step + 1].level > level) {
         ground = mix(ground, levelGroundAndSlope(level + 1, xz), morph);
     }
     return Ground(ground.x, ground.yz);
@@ -81,13 +87,14 @@ float risePerPixel(vec3 p, vec3 normal) {
     return length(lift) * dot(p, view.lens.forward) * pixelAngle();
 }
 
-vec3 contoured(Ground ground, vec3 p, vec3 normal) {
+vec3 contoured(Ground ground, vec3 p, vec3 normal, float snow) {
     // Lines are whole this many pixels apart, and gone at the lesser number.
     const float crowded = 2.5, roomy = 7.0;
     float elevation = ground.height + (float(lod.eyeHeight) * HEIGHT_UNIT + lod.eyeHeightRest);
     float rise = max(risePerPixel(p, normal), 1e-6);
     // A plain that lies at a round elevation is not one wide line.
-    float sloping = smoothstep(0.002, 0.006, length(ground.slope));
+    float level = max(0.002, snow / 512.0 / cellSize(finestLevel()));
+    float sloping = smoothstep(level, 2.0 * level, length(ground.slope));
     float pen = max(float(view.size.y) / 1080.0, 0.8);
     vec3 colour = keyColour(0);
     for (int key = 1; key < legend.keys; key++) {
@@ -99,10 +106,10 @@ vec3 contoured(Ground ground, vec3 p, vec3 normal) {
     return colour;
 }
 
-// Leaves level ground as it is.
+// Leaves level ground as it is, and lightens little, so that a lit colour does not pass for a paler key.
 vec3 hillShaded(vec3 colour, vec3 normal) {
     float light = dot(normal, TO_LIGHT) / TO_LIGHT.y - 1.0;
-    return light < 0.0 ? colour * mix(vec3(1), DEEPEST_SHADE, saturate(-0.9 * light)) : mix(colour, min(1.3 * colour + 0.05, 1.0), 2.0 * light);
+    return light < 0.0 ? colour * mix(vec3(1), DEEPEST_SHADE, saturate(-0.65 * light)) : min(colour * (1.0 + 0.3 * light), 1.0);
 }
 
 vec3 paint(ivec2 pixel) {
@@ -113,7 +120,7 @@ vec3 paint(ivec2 pixel) {
     vec3 normal = normalize(vec3(-ground.slope.x, 1.0, -ground.slope.y));
     if (legend.map == MAP_SNOW_DEPTH) return hillShaded(blended(s.snow), normal);
     if (legend.map == MAP_SLOPE) return hillShaded(banded(degrees(atan(length(ground.slope)))), normal);
-    return hillShaded(contoured(ground, s.position, normal), normal);
+    return hillShaded(contoured(ground, s.position, normal, s.snow), normal);
 }
 
 void main() {

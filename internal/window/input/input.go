@@ -37,13 +37,19 @@ type Pointer struct {
 	Down bool
 }
 
+// Click is the pointer as it was when its button went down or up.
+type Click struct {
+	Pointer
+	After int // so many of the frame's presses
+}
+
 // State gathers events until Next.
 type State struct {
 	Presses        []Press // in order, without auto-repeat
 	MouseX, MouseY float64 // pixels moved right and down while the mouse was captured
 	Wheel          float64 // notches away from the user
 	Pointer        Pointer
-	Clicks         []Pointer // as it was each time that its button went down or up
+	Clicks         []Click
 	Sticks         Sticks
 	Closed         bool // the user asked the window to close
 
@@ -62,7 +68,7 @@ func (s *State) Release(k Key) { s.down[k] = false }
 // Click records that the pointer's button went down or up.
 func (s *State) Click(down bool) {
 	s.Pointer.Down = down
-	s.Clicks = append(s.Clicks, s.Pointer)
+	s.Clicks = append(s.Clicks, Click{s.Pointer, len(s.Presses)})
 }
 
 // Held reports whether k was down at any time since Next, so that a tap shorter than a frame still counts.
