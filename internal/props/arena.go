@@ -41,24 +41,39 @@ func add[T any](a *arena, elements []T) int {
 // addModel returns the model's index.
 func (a *arena) addModel(m *mesh.Model) int {
 	materials := make([]layout.PropMaterial, len(m.Materials))
-	for i, material := range m.Materials {
-		materials[i] = layout.PropMaterial{Color: material.Color, Emission: material.Emission}
-		if t := material.Texture; t != nil {
-			size := t.Mips[0].Rect.Size()
-			materials[i].Texels, materials[i].Size = a.addTexture(t), uint32(size.Y<<16|size.X)
+	for i := range m.Materials {
+		materials[i] = a.pack(&m.Materials[i])
+	}
+	firstMaterial := uint32(add(a, materials))
+	tags := make([]uint32, len(materials))
+	for i := range tags {
+		if tags[i] = firstMaterial + uint32(i); m.Materials[i].Snow {
+			tags[i] |= layout.SnowTriangle
 		}
 	}
-	firstMaterial := add(a, materials)
 
 	centre := m.Bounds.Min.Add(m.Bounds.Max).Mul(0.5)
 	model := layout.PropModel{Sphere: frame.Narrow(centre).Vec4(float32(m.Bounds.Max.Sub(centre).Len()))}
 	for i := range model.Lods {
 		model.Lods[i].Error = float32(math.Inf(1))
 		if i < len(m.LODs) {
-			model.Lods[i] = a.addLOD(&m.LODs[i], uint32(firstMaterial))
+			model.Lods[i] = a.addLOD(&m.LODs[i], tags)
 		}
 	}
 	return add(a, []layout.PropModel{model})
+}
+
+// pack adds what a material refers to.
+func (a *arena) pack(m *mesh.Material) layout.PropMaterial {
+	packed := layout.PropMaterial{Color: m.Color, Emission: m.Emission}
+	if t := m.Texture; t != nil {
+		size := t.Mips[0].Rect.Size()
+		packed.Texels, packed.Size = a.addTexture(t), uint32(size.Y<<16|size.X)
+	}
+	if m.Thawed != nil {
+		packed.Thawed = uint32(add(a, []layout.PropMaterial{a.pack(m.Thawed)}))
+	}
+	return packed
 }
 
 func (a *arena) addTexture(t *mesh.Texture) uint32 {
@@ -75,18 +90,21 @@ func (a *arena) addTexture(t *mesh.Texture) uint32 {
 	return uint32(first)
 }
 
-func (a *arena) addLOD(lod *mesh.LOD, firstMaterial uint32) layout.PropLod {
+// addLOD takes the word that stands for each of the model's materials in a triangle.
+func (a *arena) addLOD(lod *mesh.LOD, materials []uint32) layout.PropLod {
 	firstVertex, vertices := reserve[layout.PropVertex](a, len(lod.Vertices))
 	for i, v := range lod.Vertices {
+		// Rounded towards 0, so that the vertex stays inside its boxes.
+		sink := uint32(int16(mgl32.Clamp(v.Sink/layout.SinkUnit, math.MinInt16, math.MaxInt16)))
 		vertices[i] = layout.PropVertex{
 			Position: v.Position, UV: v.UV, Color: binary.LittleEndian.Uint32(v.Color[:]),
-			Normal: layout.UVec2{snorm(v.Normal.X()) | snorm(v.Normal.Y())<<16, snorm(v.Normal.Z())},
+			Normal: layout.UVec2{snorm(v.Normal.X()) | snorm(v.Normal.Y())<<16, snorm(v.Normal.Z()) | sink<<16},
 		}
 	}
 	firstTriangle, triangles := reserve[layout.UVec4](a, len(lod.Triangles))
 	for i, t := range lod.Triangles {
 		base := uint32(firstVertex)
-		triangles[i] = layout.UVec4{base + t.Corners[0], base + t.Corners[1], base + t.Corners[2], firstMaterial + t.Material}
+		triangles[i] = layout.UVec4{base + t.Corners[0], base + t.Corners[1], base + t.Corners[2], materials[t.Material]}
 	}
 	firstCluster, clusters := reserve[layout.PropCluster](a, len(lod.Clusters))
 	for i, c := range lod.Clusters {

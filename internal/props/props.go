@@ -97,7 +97,8 @@ func pose(instance *layout.Instance, prop world.Prop) {
 	instance.Rotation = frame.Quaternion(prop.Rotation)
 }
 
-// Follow moves the props that have routes over the snow of another world of the same scene.
+// Follow takes on the snow of another world of the same scene: what lies on the props, and
+// what those with routes move over.
 func (p *Props) Follow(w *world.World) {
 	p.world = w
 }
@@ -107,11 +108,25 @@ func (p *Props) Close() {
 	p.scope.Free()
 }
 
+// weigh lays the world's snow at a time on the props, and reports whether that changed anything.
+func (p *Props) weigh(seconds float64) bool {
+	const (
+		fullDepth = 0.3  // m on the ground, from which models bear all the snow that they were made with
+		noLine    = -1e6 // m
+	)
+	snow, set := p.world.Field.Snow(), &p.top.set
+	before := *set
+	set.Laden, set.Line = float32(min(snow.Amount(seconds)/fullDepth, 1)), float32(max(snow.Line, noLine)/layout.PlaceUnit)
+	return *set != before
+}
+
 // Update poses the moving props for a frame and the one before it.
 func (p *Props) Update(f *gpu.Frame, v *frame.View) gpu.Group {
+	if p.weigh(v.Time) || p.arena != nil {
+		f.Upload(p.instanceBuffer, 0, gpu.Bytes(&p.top.set))
+	}
 	if p.arena != nil {
 		f.Upload(p.arenaBuffer, 0, p.arena)
-		f.Upload(p.instanceBuffer, 0, gpu.Bytes(&p.top.set))
 		f.Upload(p.instanceBuffer, setBytes, gpu.SliceBytes(p.instances))
 		p.arena = nil
 	}

@@ -29,13 +29,22 @@ const int NO_NODE = -1073741824; // where there is nothing to visit
 // TraceStack is room for a path down both levels of the BVH.
 const int TRACE_STACK = 52;
 
+// SnowTriangle is set, beside its material, in a triangle that is left out where no snow lies.
+const uint SNOW_TRIANGLE = 2147483648u;
+
 // InstanceBits is how many bits number an instance.
 const int INSTANCE_BITS = 24;
+
+// SinkUnit is in metres.
+const float SINK_UNIT = 0.00012207031;
 
 // PropSet heads the instances.
 struct PropSet {
     ivec3 anchor; // in PlaceUnit; the top level's boxes are counted from it
     int root;
+    float laden; // the share of their full load of snow that props above the snow line bear
+    float line; // the elevation below which they shed it, in PlaceUnit
+    float pad0[2];
 };
 
 // Instance places a model.
@@ -85,7 +94,7 @@ struct PropVertex {
     vec3 position;
     uint color; // sRGB codes
     vec2 uv;
-    uvec2 normal; // three snorm16
+    uvec2 normal; // three snorm16, and how far the vertex sinks with the snow, in SinkUnit
 };
 
 // PropMaterial is a Lambertian surface that may glow.
@@ -94,6 +103,8 @@ struct PropMaterial {
     uint texels; // where its texture's mips start, one after another
     vec3 emission;
     uint size; // height << 16 | width; 0 without a texture
+    uint thawed; // the material that it turns into as its snow goes, or 0
+    uint pad0[3];
 };
 
 // PropTally is how many clusters one cull workgroup lists for each view.

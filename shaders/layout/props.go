@@ -35,7 +35,13 @@ const TraceStack = 52
 type PropSet struct {
 	Anchor IVec3 // in PlaceUnit; the top level's boxes are counted from it
 	Root   int32
+	Laden  float32 // the share of their full load of snow that props above the snow line bear
+	Line   float32 // the elevation below which they shed it, in PlaceUnit
+	_      [2]float32
 }
+
+// SnowTriangle is set, beside its material, in a triangle that is left out where no snow lies.
+const SnowTriangle uint32 = 1 << 31
 
 // Instance places a model.
 type Instance struct {
@@ -82,12 +88,15 @@ type PropCluster struct {
 	_      [3]uint32
 }
 
+// SinkUnit is in metres.
+const SinkUnit = 1.0 / 8192
+
 // PropVertex is a corner that triangles share.
 type PropVertex struct {
 	Position mgl32.Vec3
 	Color    uint32 // sRGB codes
 	UV       mgl32.Vec2
-	Normal   UVec2 // three snorm16
+	Normal   UVec2 // three snorm16, and how far the vertex sinks with the snow, in SinkUnit
 }
 
 // PropMaterial is a Lambertian surface that may glow.
@@ -96,6 +105,8 @@ type PropMaterial struct {
 	Texels   uint32 // where its texture's mips start, one after another
 	Emission mgl32.Vec3
 	Size     uint32 // height << 16 | width; 0 without a texture
+	Thawed   uint32 // the material that it turns into as its snow goes, or 0
+	_        [3]uint32
 }
 
 // PropTally is how many clusters one cull workgroup lists for each view.

@@ -42,13 +42,20 @@ vec3 vertexNormal(PropVertex v) {
 
 struct PropLook {
     vec3 normal, albedo, emission;
+    float snowShare;
 };
+
+vec3 materialColour(PropMaterial m, vec2 uv, float area) {
+    return m.size == 0u ? m.color : m.color * textureColour(m, uv, area);
+}
 
 // A ray along dir that meets a triangle's back sees its colour, and no glow.
 PropLook propLook(int instance, uint triangle, vec3 p, vec3 dir) {
     uvec4 t = propTriangles[triangle];
     PropVertex a = propVertices[t.x], b = propVertices[t.y], c = propVertices[t.z];
-    PropMaterial m = materials[t.w];
+    PropMaterial m = materials[t.w & ~SNOW_TRIANGLE];
+    float load = snowLoad(instance);
+    a.position = ladenVertex(t.x, load), b.position = ladenVertex(t.y, load), c.position = ladenVertex(t.z, load);
     vec3 ab = b.position - a.position, ac = c.position - a.position, ap = toModel(instance, p) - a.position;
     vec3 face = cross(ab, ac);
     float doubled = max(length(face), 1e-18); // its area
@@ -60,19 +67,20 @@ PropLook propLook(int instance, uint triangle, vec3 p, vec3 dir) {
     vec3 w = vec3(1.0 - bc.x - bc.y, bc);
 
     float facing = dot(normalize(directionToModel(instance, dir)), face);
-    vec3 albedo = m.color * (mat3(fromCodes(a.color), fromCodes(b.color), fromCodes(c.color)) * w);
-    if (m.size != 0u) {
-        vec2 u = b.uv - a.uv, v = c.uv - a.uv;
-        float width = length(p) * pixelAngle() / largestScale(instance);
-        float area = width * width / max(abs(facing), 0.1) * abs(u.x * v.y - u.y * v.x) / doubled;
-        albedo *= textureColour(m, a.uv + u * bc.x + v * bc.y, area);
-    }
+    vec2 u = b.uv - a.uv, v = c.uv - a.uv, uv = a.uv + u * bc.x + v * bc.y;
+    float width = length(p) * pixelAngle() / largestScale(instance);
+    float area = width * width / max(abs(facing), 0.1) * abs(u.x * v.y - u.y * v.x) / doubled;
+    vec3 albedo = materialColour(m, uv, area);
+    // Even a light fall whitens a bough.
+    if (m.thawed != 0u && load < 1.0) albedo = mix(materialColour(materials[m.thawed], uv, area), albedo, load * (2.0 - load));
+    albedo *= mat3(fromCodes(a.color), fromCodes(b.color), fromCodes(c.color)) * w;
+    float snowShare = m.thawed != 0u ? smoothstep(0.4, 0.75, albedo.g) : float(t.w >= SNOW_TRIANGLE);
 
     vec3 normal = mat3(vertexNormal(a), vertexNormal(b), vertexNormal(c)) * w + 1e-4 * face;
     normal = normalize(rotate(instances[instance].rotation, normal / instances[instance].scale));
     // The margin keeps a face that is drawn edge-on from turning over.
     bool behind = facing > 0.01;
-    return PropLook(behind ? -normal : normal, albedo, behind ? vec3(0) : m.emission);
+    return PropLook(behind ? -normal : normal, albedo, behind ? vec3(0) : m.emission, snowShare);
 }
 
 #endif

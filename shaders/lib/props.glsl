@@ -15,7 +15,7 @@ layout(binding = PROPS_BINDING) readonly buffer InstanceBlock {
 layout(binding = PROPS_BINDING + 1) readonly buffer ModelBlock { PropModel models[]; };
 layout(binding = PROPS_BINDING + 1) readonly buffer NodeBlock { PropNode propNodes[]; };
 layout(binding = PROPS_BINDING + 1) readonly buffer PropClusterBlock { PropCluster propClusters[]; };
-layout(binding = PROPS_BINDING + 1) readonly buffer TriangleBlock { uvec4 propTriangles[]; }; // corners, material
+layout(binding = PROPS_BINDING + 1) readonly buffer TriangleBlock { uvec4 propTriangles[]; }; // corners, material | SNOW_TRIANGLE
 layout(binding = PROPS_BINDING + 1) readonly buffer VertexBlock { PropVertex propVertices[]; };
 layout(binding = PROPS_BINDING + 1) readonly buffer MaterialBlock { PropMaterial materials[]; };
 layout(binding = PROPS_BINDING + 1) readonly buffer TextureBlock { uint texels[]; };
@@ -40,6 +40,25 @@ uint propClass(int instance) {
 // The instance that holds a prop's pose on the previous frame: itself, unless it moves.
 int instanceBefore(int instance) {
     return int(instances[instance].tag & ((1u << INSTANCE_BITS) - 1u));
+}
+
+// The share of its full load of snow that a prop bears.
+float snowLoad(int instance) {
+    const float lineFade = 25.0 / PLACE_UNIT; // below the snow line
+    return propSet.laden * saturate(1.0 + (float(instances[instance].place.y) - propSet.line) / lineFade);
+}
+
+// Whether a triangle is snow that a prop does not bear.
+bool melted(uvec4 triangle, float load) {
+    return load == 0.0 && triangle.w >= SNOW_TRIANGLE;
+}
+
+// A vertex in model space, under a load of snow.
+vec3 ladenVertex(uint vertex, float load) {
+    const float mostSunk = 0.92; // so that a dusting still clears what it lies on
+    precise vec3 p = propVertices[vertex].position;
+    if (load < 1.0) p.y -= float(int(propVertices[vertex].normal.y) >> 16) * (mostSunk * SINK_UNIT * (1.0 - load));
+    return p;
 }
 
 // From model space to shader space. A vertex comes out the same to the bit for
@@ -97,13 +116,15 @@ bool holds(ListedCluster cluster, uint triangle) {
 }
 
 // A corner of a cluster's triangle. A mirrored instance swaps two, so that its
-// front faces still wind counter-clockwise.
+// front faces still wind counter-clockwise. Melted snow shrinks to a point.
 vec3 clusterVertex(ListedCluster cluster, uint triangle, uint corner) {
     int instance = int(cluster.instance);
     vec3 scale = instances[instance].scale;
-    uvec3 corners = propTriangles[(cluster.run >> CLUSTER_BITS) + triangle].xyz;
+    uvec4 t = propTriangles[(cluster.run >> CLUSTER_BITS) + triangle];
+    float load = snowLoad(instance);
+    uvec3 corners = melted(t, load) ? t.xxx : t.xyz;
     if (scale.x * scale.y * scale.z < 0.0) corners = corners.xzy;
-    return fromModel(instance, propVertices[corners[corner]].position);
+    return fromModel(instance, ladenVertex(corners[corner], load));
 }
 
 #endif

@@ -88,7 +88,7 @@ Surface bodySurface(int index, uint face, vec3 p) {
 Surface propSurface(int instance, uint triangle, vec3 p, vec3 dir) {
     PropLook look = propLook(instance, triangle, p, dir);
     return Surface(p, look.normal, view.clay != 0u ? CLAY_ALBEDO : look.albedo, look.emission, 0.0,
-                   OBJECT_PROPS + uint(instance), 0.0, 0.0);
+                   OBJECT_PROPS + uint(instance), view.clay != 0u ? 0.0 : look.snowShare, 0.0);
 }
 
 Surface noSurface() {

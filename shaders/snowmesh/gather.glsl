@@ -7,7 +7,7 @@
 
 layout(std430, binding = 6) readonly buffer DriftBlock { Drift drifts[]; };
 
-const int DRIFTS_AT_ONCE = 48;
+const int DRIFTS_AT_ONCE = 96;
 const float SUM_UNIT = 1.0 / 65536.0;
 
 shared Drift picked[DRIFTS_AT_ONCE];

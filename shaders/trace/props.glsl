@@ -30,8 +30,8 @@ mat3 alongRay(vec3 dir) {
     return mat3(across, cross(dir, across), dir / dot(dir, dir));
 }
 
-vec3 seenAlong(mat3 frame, vec3 origin, uint vertex) {
-    precise vec3 p = propVertices[vertex].position - origin;
+vec3 seenAlong(mat3 frame, vec3 origin, uint vertex, float load) {
+    precise vec3 p = ladenVertex(vertex, load) - origin;
     precise vec3 seen = p.x * vec3(frame[0].x, frame[1].x, frame[2].x) + p.y * vec3(frame[0].y, frame[1].y, frame[2].y) +
                         p.z * vec3(frame[0].z, frame[1].z, frame[2].z);
     return seen;
@@ -40,10 +40,11 @@ vec3 seenAlong(mat3 frame, vec3 origin, uint vertex) {
 // The parameter at which a ray meets either side of a triangle, or 0. Triangles
 // that share an edge work out the same two products for it, so if one says
 // outside the other says inside, and no ray slips between them.
-float meetTriangle(mat3 frame, vec3 origin, uint triangle) {
-    uvec3 corners = propTriangles[triangle].xyz;
-    vec3 a = seenAlong(frame, origin, corners.x), b = seenAlong(frame, origin, corners.y);
-    vec3 c = seenAlong(frame, origin, corners.z);
+float meetTriangle(mat3 frame, vec3 origin, uint triangle, float load) {
+    uvec4 corners = propTriangles[triangle];
+    if (melted(corners, load)) return 0.0;
+    vec3 a = seenAlong(frame, origin, corners.x, load), b = seenAlong(frame, origin, corners.y, load);
+    vec3 c = seenAlong(frame, origin, corners.z, load);
     precise vec3 w = vec3(b.x, c.x, a.x) * vec3(c.y, a.y, b.y) - vec3(b.y, c.y, a.y) * vec3(c.x, a.x, b.x);
     float sum = w.x + w.y + w.z;
     if ((min(w.x, min(w.y, w.z)) < 0.0 && max(w.x, max(w.y, w.z)) > 0.0) || sum == 0.0) return 0.0;
@@ -81,9 +82,10 @@ PropHit traceProps(vec3 origin, vec3 dir, float end, bool anyHit, bool before) {
             next = lodWithin(instances[instance].model, ldexp(allowedError(instance), int(propLoad.bias))).root;
         } else {
             mat3 frame = alongRay(d);
+            float load = snowLoad(instance);
             uint first = uint(~next) >> LEAF_BITS, last = first + (uint(~next) & ((1u << LEAF_BITS) - 1u));
             for (uint triangle = first; triangle <= last; triangle++) {
-                float t = meetTriangle(frame, o, triangle);
+                float t = meetTriangle(frame, o, triangle, load);
                 if (t > 0.0 && t < hit.t) hit = PropHit(t, instance, triangle);
             }
             next = anyHit && hit.instance >= 0 ? NO_NODE : stack[--depth];
