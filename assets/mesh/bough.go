@@ -57,8 +57,8 @@ func (b bough) draw(s *sketch, outline []vec, twigs int) {
 	b.fringe(s, rim[1:], centre, twigs)
 }
 
-// fringe hangs twigs along an edge. They face away from the centre and have no backs, since the
-// bough hides them from behind.
+// fringe hangs blunt twigs along an edge, two triangles to each. They face away from the centre
+// and have no backs, since the bough hides them from behind.
 func (b bough) fringe(s *sketch, edge []vec, centre vec, twigs int) {
 	along := func(t float64) vec {
 		i, f := split(min(max(t, 0), 0.999) * float64(len(edge)-1))
@@ -66,14 +66,18 @@ func (b bough) fringe(s *sketch, edge []vec, centre vec, twigs int) {
 	}
 	for i := range twigs {
 		p, q := along((float64(i)-0.1)/float64(twigs)), along((float64(i)+1.1)/float64(twigs))
-		middle, length := p.mix(q, 0.5), b.twig*mix(0.3, 0.7, hash(b.salt, 20+i))
-		out := middle.sub(centre).unit()
-		tip := middle.add(out.add(vec{0, -mix(0.2, 1.2, hash(b.salt, 40+i)), 0.3}).unit().times(length))
-		normal, half, u := out.raised(0.9).unit(), p.sub(q).length()/2, b.twist+0.37*float64(i)
-		s.triangle(
-			s.vertex(point{vec: p, u: u - half, v: u}, normal),
-			s.vertex(point{vec: tip, u: u, v: u + length, darken: -0.5}, normal),
-			s.vertex(point{vec: q, u: u + half, v: u}, normal))
+		half, u := p.sub(q).length()/2, b.twist+0.37*float64(i)
+		corner := func(share, length float64) uint32 {
+			root := p.mix(q, share)
+			out := root.sub(centre).unit()
+			hanging := out.add(vec{0, -mix(0.3, 1.1, hash(b.salt, 40+i)), 0.3}).unit()
+			at := point{vec: root.add(hanging.times(length)), u: u + half*(2*share-1), v: u + length, darken: -0.4 - length/b.twig}
+			return s.vertex(at, out.raised(0.9).unit())
+		}
+		long := func(salt int) float64 { return b.twig * mix(0.27, 0.52, hash(b.salt, salt+i)) }
+		first, near, far, last := corner(0, 0), corner(0.3, long(20)), corner(0.7, long(60)), corner(1, 0)
+		s.triangle(first, near, far)
+		s.triangle(first, far, last)
 	}
 }
 

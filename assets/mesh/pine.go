@@ -73,7 +73,7 @@ func (p spruce) leader(s *sketch) {
 // boughs winds them up the trunk by the golden angle, smaller and closer towards the top.
 func (p spruce) boughs(s *sketch) {
 	const (
-		count, large = 122, 66
+		count, large = 122, 59
 		golden       = 2.399963
 		sparse       = 4 // one bough in this many is left in LOD 2
 	)
@@ -88,16 +88,15 @@ func (p spruce) boughs(s *sketch) {
 		s.at(p.axis(t), start+golden*float64(i)+s.jitter(0.3), func() {
 			s.only(lod0, func() {
 				if i < large {
-					b.draw(s, roundPaw, 8)
+					b.draw(s, roundPaw, 4)
 				} else {
-					b.draw(s, smallPaw, 3)
+					b.draw(s, smallPaw, 2)
 				}
 			})
 			s.only(lod1, func() { b.draw(s, kitePaw, 0) })
 		})
 		if i%sparse == 0 {
 			b.width, b.droop, b.length = 1.8*b.width, 1.2*b.droop+0.3, 0.95*p.reach(t)
-			b.tone *= 0.92 // few boughs shade one another less
 			s.at(p.axis(t).raised(0.4), start+golden*float64(i/sparse), func() { s.only(lod2, func() { b.draw(s, kitePaw, 0) }) })
 		}
 	}
