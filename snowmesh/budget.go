@@ -47,7 +47,7 @@ func newPlan(f *field.Field, d Detail) plan {
 	p := plan{pyramid: newPyramid(lo, hi, d)}
 	_, p.pages = pageWindows(f, &p.pyramid)
 	disc := mostTilesInDisc(float64(p.Reach+slackCells) / layout.TileCells)
-	for level := 0; level < p.top; level++ {
+	for level := range p.top {
 		// The legacy grids are not aligned, which may cost them a row and a column.
 		p.tiles += min(disc, (p.tileSpan(level, 0, 0).len()+1)*(p.tileSpan(level, 1, 0).len()+1))
 	}

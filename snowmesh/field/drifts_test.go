@@ -157,9 +157,9 @@ func TestCoarseLevelsKeepADriftsVolume(t *testing.T) {
 }
 
 func TestCrowdsAreCappedAndBounded(t *testing.T) {
-	crowd := make([]Obstacle, 1000)
-	for i := range crowd {
-		crowd[i] = boulder
+	var crowd []Obstacle
+	for i := range 1000 {
+		crowd = append(crowd, boulder)
 		crowd[i].Centre = mgl64.Vec2{1 + float64(i)/500, 1}
 	}
 	giant := house
