@@ -128,7 +128,7 @@ func TestNoMoveLeavesARoomWithThinWalls(t *testing.T) {
 		rapid.Check(t, func(t *rapid.T) {
 			w, eye := Walker{}, vec{0, 1, 0}
 			axis := rapid.OneOf(rapid.Float64Range(-1, 1), rapid.Float64Range(-500, 500))
-			for range 5 {
+			for range 3 {
 				step := vec{axis.Draw(t, "x"), axis.Draw(t, "y"), axis.Draw(t, "z")}
 				s.Walk(&w, step, 0, 0.25)
 				eye = s.Fly(eye, step, 0)

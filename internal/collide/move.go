@@ -3,6 +3,8 @@ package collide
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/render/world"
 )
@@ -41,13 +43,13 @@ var (
 
 // Walker is a person on foot.
 type Walker struct {
-	Feet     vec
+	Feet     mgl64.Vec3
 	Airborne bool
 	Falling  float64 // m/s
 }
 
 // Stand returns a walker whose eyes are at a point, or higher if there is no room for legs.
-func (s *Solids) Stand(eye vec, seconds float64) Walker {
+func (s *Solids) Stand(eye mgl64.Vec3, seconds float64) Walker {
 	s.pose(seconds)
 	m, feet := move{Solids: s}, eye.Sub(vec{1: world.EyeHeight})
 	s.gather(mesh.Box{Min: feet, Max: eye}, false)
@@ -57,7 +59,7 @@ func (s *Solids) Stand(eye vec, seconds float64) Walker {
 
 // Walk moves a walker by a level step, during the dt seconds that end at a time. It slides along
 // what it meets, climbs the snow and low ledges, and falls off high ones.
-func (s *Solids) Walk(w *Walker, step vec, seconds, dt float64) {
+func (s *Solids) Walk(w *Walker, step mgl64.Vec3, seconds, dt float64) {
 	s.pose(seconds)
 	if step[1] = 0; w.Airborne {
 		speed := min(w.Falling+gravity*dt, terminalSpeed)
@@ -69,7 +71,7 @@ func (s *Solids) Walk(w *Walker, step vec, seconds, dt float64) {
 }
 
 // Fly returns where a camera ends that tries a step. It slides along what it meets.
-func (s *Solids) Fly(from, step vec, seconds float64) vec {
+func (s *Solids) Fly(from, step mgl64.Vec3, seconds float64) mgl64.Vec3 {
 	s.pose(seconds)
 	m := move{Solids: s, balls: head, at: from}
 	m.by(step)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -56,15 +57,17 @@ var (
 func TestEveryKeyAndControlInARealWindow(t *testing.T) {
 	d := startDesktop(t, image.Pt(240, 210), yard, "--size=96x54", "--quality=low", "--bounces=0", "--no-denoise", "--raster=compute")
 	d.awaitTitle("final | cached snow | 96x54 | walking$")
-	for _, step := range []func(*desktop){moving, switches, samplerViews, fullScreen, cards, panel, reloading, recapturing} {
+	for _, step := range []func(*desktop){moving, switches, samplerViews, fullScreen, cards, panel, reloading} {
 		step(d)
 	}
+	command, name := screenshot(d)
 	d.after("Escape") // so it is still running
 	d.Do("keydown", "Escape")
 	d.Await("firn to quit", d.hasEnded)
 	if status, said := d.cmd.ProcessState.ExitCode(), d.stderr.String(); status != 0 || strings.Count(said, "firn:") != 1 || !strings.Contains(said, "mistake") {
 		t.Errorf("firn ended with status %d, and should have complained of the one mistake", status)
 	}
+	recapture(d, command, name)
 }
 
 func moving(d *desktop) {
@@ -218,8 +221,8 @@ func reloading(d *desktop) {
 	}
 }
 
-// recapturing runs the command that comes with a screenshot.
-func recapturing(d *desktop) {
+// screenshot takes one of a view that depends on the camera, the clock and the panel.
+func screenshot(d *desktop) (command, name string) {
 	d.after("F2")
 	r := twin(d, '4', input.F2)
 	for _, control := range []string{"Snow depth", "Wind from", "debug normal"} {
@@ -230,16 +233,25 @@ func recapturing(d *desktop) {
 	d.awaitTitle("96x54")
 	d.after("r")
 	d.await("the box to be on its way", func() bool { return d.after().Start > 0.5 })
-	flags := d.command("space", "d", "Left", "Return")
-	command, name, _ := strings.Cut(d.command("F12"), " # ")
+	printed := d.command("space", "d", "Left", "Return")
+	if command, name, _ = strings.Cut(d.command("F12"), " # "); withoutCamera(command) != withoutCamera(printed) {
+		d.t.Errorf("Enter printed %s\nand F12 %s", printed, command)
+	}
+	return command, name
+}
 
+// withoutCamera leaves out the flags that may still be settling.
+func withoutCamera(command string) string {
+	return regexp.MustCompile(`--(camera|look-at)=\S+`).ReplaceAllString(command, "")
+}
+
+// recapture runs the command that came with a screenshot.
+func recapture(d *desktop, command, name string) {
 	shell := exec.CommandContext(d.t.Context(), "sh", "-c", command)
 	shell.Dir, shell.Env = d.cmd.Dir, append(os.Environ(), "PATH="+filepath.Dir(clitest.Binary(d.t)))
-	d.Do("windowunmap", d.window, "windowsize", d.window, "8", "8") // which leaves the cores to the capture
-	if out, err := shell.CombinedOutput(); err != nil || !strings.HasPrefix(flags, "firn capture ") {
+	if out, err := shell.CombinedOutput(); err != nil {
 		d.t.Fatalf("%s: %v\n%s", command, err, out)
 	}
-	d.Do("windowmap", "--sync", d.window, "windowfocus", d.window)
 	seen, again := d.picture(name).(*image.RGBA), d.picture("view.png").(*image.RGBA)
 	apart, kinds := 0, map[uint8]bool{}
 	for i, v := range seen.Pix {

@@ -62,8 +62,9 @@ func TestWrap(t *testing.T) {
 		{"é2", "", []string{"é", "2"}},
 	} {
 		var got []string
-		for line, rest := "", test.text; rest != ""; got = append(got, line) {
-			line, rest = c.Wrap(rest, font13, c.Width(test.room, font13))
+		for text := test.text; text != ""; {
+			line, rest := c.Wrap(text, font13, c.Width(test.room, font13))
+			got, text = append(got, line), rest
 		}
 		if !slices.Equal(got, test.want) {
 			t.Errorf("%q: got %q, want %q", test.text, got, test.want)
