@@ -68,8 +68,8 @@ var requiredLimits = []struct {
 	{"maxPushDescriptors (VK_KHR_push_descriptor)", C.FIRN_MAX_DESCRIPTORS, func(o *C.FirnOffer) C.uint32_t { return o.maxPushDescriptors }},
 	{"maxPerStageDescriptorStorageBuffers", maxStorageBuffers, func(o *C.FirnOffer) C.uint32_t { return o.v10.limits.maxPerStageDescriptorStorageBuffers }},
 	{"maxPerStageDescriptorStorageImages", maxStorageImages, func(o *C.FirnOffer) C.uint32_t { return o.v10.limits.maxPerStageDescriptorStorageImages }},
-	{"maxComputeWorkGroupInvocations", 256, func(o *C.FirnOffer) C.uint32_t { return o.v10.limits.maxComputeWorkGroupInvocations }},
-	{"maxComputeWorkGroupSize[0]", 256, func(o *C.FirnOffer) C.uint32_t { return o.v10.limits.maxComputeWorkGroupSize[0] }},
+	{"maxComputeWorkGroupInvocations", 384, func(o *C.FirnOffer) C.uint32_t { return o.v10.limits.maxComputeWorkGroupInvocations }},
+	{"maxComputeWorkGroupSize[0]", 384, func(o *C.FirnOffer) C.uint32_t { return o.v10.limits.maxComputeWorkGroupSize[0] }},
 	{"timestampValidBits", 36, func(o *C.FirnOffer) C.uint32_t { return o.timestampBits }},
 }
 

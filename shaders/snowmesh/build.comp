@@ -5,7 +5,7 @@
 #include "snowmesh/gather.glsl"
 #include "snowmesh/height.glsl"
 
-layout(local_size_x = BLOCK_CELLS * BLOCK_CELLS) in;
+layout(local_size_x = THREADS) in;
 
 layout(std430, binding = 2) writeonly buffer HeightBlock { int tileHeights[]; };
 layout(std430, binding = 3) writeonly buffer TexelBlock { uvec2 tileTexels[]; };

@@ -13,7 +13,8 @@ layout(std430, binding = 1) readonly buffer PageBlock { PageSample pages[]; };
 layout(std430, binding = 5) readonly buffer PadBlock { Pad pads[]; };
 
 // A workgroup builds one block of a tile.
-const int THREADS = BLOCK_CELLS * BLOCK_CELLS;
+// Enough for a block's columns, apron included, in one round and in whole subgroups.
+const int THREADS = 384;
 const int SIDE = BLOCK_CELLS + 1; // vertices
 const int APRON_SIDE = SIDE + 2;  // and one more all round, so that normals agree across borders
 
