@@ -20,10 +20,10 @@ type Effort struct {
 	Paths      int // fresh samples of the sky and the bounce, up to 64
 	Taps       int // neighbours merged in a spatial step, up to 8
 	Confidence int // the most frames that a reservoir counts for, up to 30
-	// Exact makes the temporal step of the sky and the bounce trace the whole
+	// Exact makes the merges of the sky and the bounce trace the whole
 	// scene, and not only the bodies that move.
 	Exact bool
-	Knob  [8]float32
+	Knob  [12]float32
 }
 
 // SetEffort changes the sampler's work from the next frame on.

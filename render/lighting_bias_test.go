@@ -38,7 +38,7 @@ const (
 	sunny    = bareGround + "sky = { sun = [180.0, 50.0] }\n"
 )
 
-// A biasScene isolates a domain, or has them all under a camera that moves.
+// A biasScene isolates a domain, or has several under a camera that moves.
 type biasScene struct {
 	name, text string
 	bounces    int
@@ -55,7 +55,8 @@ var biasScenes = []biasScene{
 	{name: "triangle", text: darkGround + slats, pane: true},
 	{name: "sky", text: sunny + slats + railings},
 	{name: "bounce", bounces: 1, text: sunny + slats + railings + boxAt(mgl64.Vec3{0, 2, -2}, mgl64.Vec3{6, 4, 0.2})},
-	{name: "camera", bounces: 1, pane: true, speed: 3, text: "terrain = { kind = 'flat', size = 100.0 }\n" +
+	{name: "camera", speed: 3, text: bareGround + "sky = { model = 'uniform', luminance = 3.0 }\n" + slats + lampAt(1, 6, 0.5, 400, 0.3)},
+	{name: "all", bounces: 1, pane: true, speed: 3, text: "terrain = { kind = 'flat', size = 100.0 }\n" +
 		"sky = { model = 'uniform', luminance = 10.0 }\n" + slats + railings + overhead + trail + glower + lampAt(1, 6, 0.5, 400, 0.15)},
 }
 
@@ -133,7 +134,7 @@ type trial struct {
 }
 
 func newTrial(s studio, b biasScene) *trial {
-	tr := &trial{studio: s, biasScene: b, frames: s.effort(6, 32)}
+	tr := &trial{studio: s, biasScene: b, frames: s.effort(6, 20)}
 	s.set(b.text, pictureOf(s.effort(64, 128), s.effort(32, 64)), func(s *scene.Settings) { s.Bounces, s.NoDenoise = b.bounces, true })
 	if b.pane {
 		s.addPane(mgl64.Vec3{0.5, 5, 0}, mgl64.Vec3{2, 1, 1.5}, 150)

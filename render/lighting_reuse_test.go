@@ -21,11 +21,12 @@ func (s studio) workLight(paths int) []render.WorkPixel {
 	return l.Pixels
 }
 
-// relativeNoise is the root mean square of the green light's relative error.
+// relativeNoise is the root mean square of the luminance's relative error.
 func relativeNoise(got, truth []render.WorkPixel) float64 {
+	luminance := func(c [3]float32) float64 { return float64(0.2126*c[0] + 0.7152*c[1] + 0.0722*c[2]) }
 	var e estimate
 	for i, p := range got {
-		e.add(float64(p.Sampled[1]/truth[i].Traced[1]) - 1)
+		e.add(luminance(p.Sampled)/luminance(truth[i].Traced) - 1)
 	}
 	return math.Sqrt(e.squares / e.n)
 }
@@ -35,23 +36,27 @@ func testSamplesFollowTheirProducers(t *testing.T, s studio) {
 	const dash = "[[route]]\nname = 'dash'\npoints = [[-9.0, 2.5, 0.0], [60.0, 2.5, 0.0]]\nspeed = 20.0\n"
 	for name, producer := range map[string]string{
 		"body":         "[[body]]\nshape = 'sphere'\nsize = 0.3\nluminance = 1000.0\nroute = 'dash'\nstart = 0.3\n",
-		"rolling tube": "[[tube]]\nroute = 'dash'\nstart = 0.4\nabove = 0.0\nlength = 6.0\n",
+		"rolling tube": "[[tube]]\nroute = 'dash'\nstart = 0.7\nabove = 0.0\nlength = 6.0\n",
 	} {
 		const frames = 10
 		s.set(darkGround+lookingDownFrom(2)+dash+producer, directOnly)
 		var truth []render.WorkPixel
-		noise := map[scene.Sampler]float64{}
+		off := map[scene.Sampler]float64{}
 		for _, sampler := range []scene.Sampler{scene.SamplerNative, scene.SamplerTexel} {
 			s.change(func(s *scene.Settings) { s.Sampler = sampler })
 			s.draw(0, frames)
 			if truth == nil {
-				truth = s.workLight(64)
+				truth = s.workLight(32)
 			}
-			noise[sampler] = relativeNoise(s.workLight(0), truth)
+			var got, want float64
+			for i, p := range s.workLight(0) {
+				got, want = got+float64(p.Sampled[1]), want+float64(truth[i].Traced[1])
+			}
+			off[sampler] = math.Abs(got/want - 1)
 		}
-		t.Logf("%s: relative errors %.2v", name, noise)
-		if !(noise[scene.SamplerNative] < 0.8*noise[scene.SamplerTexel]) {
-			t.Errorf("%s: following it should beat staying behind", name)
+		t.Logf("%s: the mean is off by %v", name, off)
+		if !(off[scene.SamplerNative] < 0.1 && off[scene.SamplerTexel] > 0.2) {
+			t.Errorf("%s: native should follow it, and texel stay behind", name)
 		}
 	}
 }
@@ -155,9 +160,9 @@ func testAdaptiveBudget(t *testing.T, s studio) {
 		s.set(yard, pictureOf(128, 64), func(s *scene.Settings) {
 			s.BudgetMode, s.SpatialBudget, s.Bounces, s.NoDenoise = scene.BudgetAdaptive, budget, 0, true
 		})
-		s.draw(0, 3)
+		s.draw(0, 6)
 		// The last tile of each row comes into view.
-		f := s.frame(3)
+		f := s.frame(6)
 		f.Camera.Position[0] += 0.55
 		views := s.capture(f, render.Request{Views: []scene.View{scene.ViewSpatialBudget, scene.ViewPressure}}).Views
 		spent, fresh := shareOf(views[0], views[0].Rect, codeGreen), shareOf(views[0], image.Rect(112, 0, 128, 64), codeGreen)

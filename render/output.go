@@ -47,7 +47,7 @@ func (r *Renderer) output(f *gpu.Frame, fr Frame, q Request, into *Pending) {
 		}
 	}
 	for i, aov := range q.AOVs {
-		if aov != AOVRadiance {
+		if aov != AOVRadiance || s.spec.seen != s.spec.size {
 			centre()
 		}
 		f.Pass("readback")

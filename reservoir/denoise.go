@@ -3,22 +3,29 @@ package reservoir
 import (
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/shaders/layout"
 )
 
 // filterStrides are the spacings of the à-trous steps, in work pixels.
 var filterStrides = [...]int32{1, 2, 4, 8}
 
 // denoise averages the raw light over time and then over space, and returns
-// the buffer that holds the result.
+// the buffer that holds the result. With the denoiser off, it only joins the channels.
 func (s *Sampler) denoise(f *gpu.Frame, sc *frame.Scene) *gpu.Buffer {
 	f.Pass("denoise")
 	s.history.swap()
-	surfaces := gpu.Read(s.surfaces.now)
-	s.run(f, sc, s.pass.accumulate, surfaces, gpu.Write(s.links), gpu.Read(s.raw), gpu.Read(s.fresh),
-		gpu.Read(s.history.before), gpu.Write(s.history.now))
+	surfaces, lamps, ambient := gpu.Read(s.surfaces.now), &s.channels[layout.ChannelLamps], &s.channels[layout.ChannelAmbient]
+	s.run(f, sc, s.pass.accumulate, surfaces, gpu.Write(s.links), gpu.Read(lamps.light), gpu.Read(ambient.light),
+		gpu.Read(lamps.fresh), gpu.Read(ambient.fresh), gpu.Read(s.history.before), gpu.Write(s.history.now))
+	if !s.last.Denoise {
+		return s.history.now
+	}
 
-	// The old history has been read, so the filter may work in it.
-	light, scratch := s.history.now, pingPong{s.filtered, s.history.before}
+	// The filter works in the old history and in rows, as large, that nothing will read again.
+	light, scratch := s.history.now, pingPong{lamps.rows, s.history.before}
+	if s.last.Reuse == None {
+		scratch.now = lamps.kept
+	}
 	for _, stride := range filterStrides {
 		s.sampling.Stride = stride
 		s.run(f, sc, s.pass.filter, surfaces, gpu.Read(light), gpu.Write(scratch.now))

@@ -46,27 +46,23 @@ type Effort struct {
 	Paths      int  // fresh samples of the sky and the bounce
 	Taps       int  // neighbours merged in a spatial step
 	Confidence int  // the most frames that a reservoir counts for
-	Exact      bool // the ambient temporal step traces everything, and not only moving bodies
-	Knob       [8]float32
+	Exact      bool // merges of the sky and the bounce trace everything, and not only moving bodies
+	Knob       [12]float32
 }
 
-// Capped so that a reservoir follows a change within a third of a second.
-const defaultConfidence = 20
+// Capped so that a reservoir follows a change within a few frames.
+const defaultConfidence = 8
 
 // Sampler holds the reservoirs and the light of one work grid.
 type Sampler struct {
 	scope *gpu.Scope
 	grid  image.Point
-	pass  struct{ surface, cutoff, sample, ambient, temporal, spatial, accumulate, filter, show, export *gpu.Pipeline }
+	pass  struct{ surface, cutoff, turns, temporal, spatial, accumulate, filter, show, export *gpu.Pipeline }
 
 	surfaces pingPong    // layout.WorkSurface
 	links    *gpu.Buffer // layout.Link
-	rows     channels    // layout.Reservoir, up to the temporal step
-	kept     channels    // layout.Reservoir, after the spatial step, for the next frame
-	fresh    *gpu.Buffer // layout.Fresh
-	raw      *gpu.Buffer // layout.WorkLight, before the denoiser
-	history  pingPong    // layout.WorkLight, averaged over time
-	filtered *gpu.Buffer // layout.WorkLight
+	channels [layout.Channels]channel
+	history  pingPong // layout.WorkLight, averaged over time
 
 	counts  *gpu.Buffer // layout.WorkCounts
 	counted [gpu.FramesInFlight]*gpu.Buffer
@@ -77,8 +73,15 @@ type Sampler struct {
 	lighting [2]gpu.Use
 }
 
-// channels is a buffer for the producers, and one for the sky and the bounce.
-type channels [layout.Channels]*gpu.Buffer
+// A channel is the producers' light, or that of the sky and the bounce. The two
+// write no buffer in common, so no barrier keeps their dispatches apart.
+type channel struct {
+	sample *gpu.Pipeline
+	rows   *gpu.Buffer // layout.Reservoir, up to the temporal step
+	kept   *gpu.Buffer // layout.Reservoir, after the spatial step, for the next frame
+	fresh  *gpu.Buffer // layout.Fresh
+	light  *gpu.Buffer // packed, before the denoiser
+}
 
 // pingPong is a buffer and its copy from the previous frame.
 type pingPong struct{ now, before *gpu.Buffer }
@@ -92,23 +95,23 @@ func New(d *gpu.Device, grid image.Point) (*Sampler, error) {
 	s.pass.surface = pipeline(scope, "surface")
 	s.pass.cutoff = pipeline(scope, "cutoff")
 	s.pass.export = pipeline(scope, "export")
-	s.pass.sample = pipeline(scope, "sample")
+	s.pass.turns = pipeline(scope, "turns")
 	s.pass.temporal = pipeline(scope, "temporal")
 	s.pass.spatial = pipeline(scope, "spatial")
-	s.pass.ambient = pipeline(scope, "ambient")
 	s.pass.accumulate = pipeline(scope, "accumulate")
 	s.pass.filter = pipeline(scope, "filter")
 	s.pass.show = pipeline(scope, "show")
 
 	s.surfaces = pingPong{perPixel[layout.WorkSurface](s, "surfaces"), perPixel[layout.WorkSurface](s, "surfaces")}
 	s.links = perPixel[layout.Link](s, "links")
-	for i := range s.rows {
-		s.rows[i], s.kept[i] = perPixel[layout.Reservoir](s, "rows"), perPixel[layout.Reservoir](s, "kept rows")
+	for i, shader := range [...]string{layout.ChannelLamps: "sample", layout.ChannelAmbient: "ambient"} {
+		s.channels[i] = channel{
+			sample: pipeline(scope, shader),
+			rows:   perPixel[layout.Reservoir](s, "rows"), kept: perPixel[layout.Reservoir](s, "kept rows"),
+			fresh: perPixel[layout.Fresh](s, "fresh light"), light: perPixel[layout.UVec4](s, "raw light"),
+		}
 	}
-	s.fresh = perPixel[layout.Fresh](s, "fresh light")
-	s.raw = perPixel[layout.WorkLight](s, "raw light")
 	s.history = pingPong{perPixel[layout.WorkLight](s, "light history"), perPixel[layout.WorkLight](s, "light history")}
-	s.filtered = perPixel[layout.WorkLight](s, "filtered light")
 
 	const countBytes = int(unsafe.Sizeof(layout.WorkCounts{}))
 	s.counts = scope.Buffer("counts", countBytes)
@@ -153,21 +156,14 @@ func (s *Sampler) Counts(slot int) (surface, spatial int) {
 func (s *Sampler) Light(f *gpu.Frame, sc *frame.Scene, v *frame.View, p Params) gpu.Group {
 	restart := s.prepare(v, p)
 	s.findSurfaces(f, sc)
-	s.sample(f, sc, "sample", s.pass.sample, layout.ChannelLamps, p.LampRays)
-	s.sample(f, sc, "ambient", s.pass.ambient, layout.ChannelAmbient, p.Paths)
+	s.sample(f, sc)
 	if p.Reuse != None {
 		if !restart {
-			s.temporal(f, sc, layout.ChannelLamps, true)
-			s.temporal(f, sc, layout.ChannelAmbient, p.Exact)
+			s.temporal(f, sc)
 		}
 		s.spatial(f, sc)
 	}
-	f.Copy(s.counted[f.Slot()], s.counts)
-
-	light := s.raw
-	if p.Denoise {
-		light = s.denoise(f, sc)
-	}
+	light := s.denoise(f, sc)
 	s.lighting = [...]gpu.Use{gpu.Read(s.surfaces.now), gpu.Read(light)}
 	return gpu.Group{First: layout.LightingBinding, Uses: s.lighting[:]}
 }
@@ -180,7 +176,8 @@ func (s *Sampler) prepare(v *frame.View, p Params) (restart bool) {
 	s.surfaces.swap()
 	s.sampling = layout.Sampling{
 		Flags: layout.SamplingRestart*frame.Flag(restart) | layout.SamplingAdaptive*frame.Flag(p.Adaptive) |
-			layout.SamplingTexel*frame.Flag(p.Reuse == Texel) | layout.SamplingUnweighted*frame.Flag(p.Unweighted),
+			layout.SamplingTexel*frame.Flag(p.Reuse == Texel) | layout.SamplingUnweighted*frame.Flag(p.Unweighted) |
+			layout.SamplingRaw*frame.Flag(!p.Denoise),
 		Candidates: int32(min(max(p.Candidates, 1), layout.MaxCandidates)),
 		Taps:       int32(max(p.Taps, 1)),
 		Confidence: int32(cmp.Or(p.Confidence, defaultConfidence)),
@@ -188,7 +185,7 @@ func (s *Sampler) prepare(v *frame.View, p Params) (restart bool) {
 		Budget:     uint32(math.Ceil(p.SpatialBudget * float64(layout.BudgetWhole))),
 		TurnShift:  turnShift(s.grid),
 	}
-	for i, k := range [8]float32{8, 256, 12, 24, 1.5, 2, 12, 4} {
+	for i, k := range [12]float32{16, 4, 12, 16, 1.5, 2, 0.4, 4, 40, 0.25, 0.6, 0} {
 		s.sampling.Knob[i] = cmp.Or(p.Knob[i], k)
 	}
 	return restart
@@ -198,32 +195,51 @@ func (s *Sampler) findSurfaces(f *gpu.Frame, sc *frame.Scene) {
 	f.Pass("surface")
 	f.Fill(s.counts, 0)
 	s.run(f, sc, s.pass.surface, gpu.Write(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Write(s.links), gpu.Write(s.counts))
-	if s.last.Adaptive {
-		f.Compute(s.pass.cutoff, gpu.Write(s.counts)).Push(gpu.Bytes(&s.sampling)).Groups(1)
+	if s.last.Reuse != None {
+		if s.last.Adaptive {
+			f.Compute(s.pass.cutoff, gpu.Write(s.counts)).Push(gpu.Bytes(&s.sampling)).Groups(1)
+		}
+		s.run(f, sc, s.pass.turns, gpu.Read(s.surfaces.now), gpu.Write(s.links), gpu.Write(s.counts))
+	}
+	f.Copy(s.counted[f.Slot()], s.counts)
+}
+
+// choose points the push constants at a channel.
+func (s *Sampler) choose(i int) *channel {
+	s.sampling.Channel, s.sampling.Rays = int32(i), int32(max(s.last.LampRays, 1))
+	s.sampling.Flags &^= layout.SamplingMoversOnly
+	if i == layout.ChannelAmbient {
+		s.sampling.Rays = int32(max(s.last.Paths, 1))
+		s.sampling.Flags |= layout.SamplingMoversOnly * frame.Flag(!s.last.Exact)
+	}
+	return &s.channels[i]
+}
+
+// sample starts with the slower channel, so that the other fills the device
+// while its last rays finish.
+func (s *Sampler) sample(f *gpu.Frame, sc *frame.Scene) {
+	f.Pass("sample")
+	for _, i := range [...]int{layout.ChannelAmbient, layout.ChannelLamps} {
+		c := s.choose(i)
+		s.run(f, sc, c.sample, gpu.Read(s.surfaces.now), gpu.Write(c.rows), gpu.Write(c.light), gpu.Write(c.fresh))
 	}
 }
 
-func (s *Sampler) sample(f *gpu.Frame, sc *frame.Scene, name string, p *gpu.Pipeline, channel, rays int) {
-	f.Pass(name)
-	s.sampling.Channel, s.sampling.Rays = int32(channel), int32(max(rays, 1))
-	s.run(f, sc, p, gpu.Read(s.surfaces.now), gpu.Write(s.rows[channel]), gpu.Write(s.raw), gpu.Write(s.fresh))
-}
-
-func (s *Sampler) temporal(f *gpu.Frame, sc *frame.Scene, channel int, exact bool) {
+func (s *Sampler) temporal(f *gpu.Frame, sc *frame.Scene) {
 	f.Pass("temporal")
-	s.sampling.Channel = int32(channel)
-	s.sampling.Flags |= layout.SamplingMoversOnly * frame.Flag(!exact)
-	s.run(f, sc, s.pass.temporal, gpu.Read(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Read(s.links),
-		gpu.Read(s.kept[channel]), gpu.Write(s.rows[channel]), gpu.Write(s.raw), gpu.Read(s.fresh))
-	s.sampling.Flags &^= layout.SamplingMoversOnly
+	for i := range s.channels {
+		c := s.choose(i)
+		s.run(f, sc, s.pass.temporal, gpu.Read(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Read(s.links),
+			gpu.Read(c.kept), gpu.Write(c.rows), gpu.Write(c.light), gpu.Read(c.fresh))
+	}
 }
 
 func (s *Sampler) spatial(f *gpu.Frame, sc *frame.Scene) {
 	f.Pass("spatial")
-	for channel := range s.rows {
-		s.sampling.Channel = int32(channel)
-		s.run(f, sc, s.pass.spatial, gpu.Read(s.surfaces.now), gpu.Read(s.rows[channel]), gpu.Write(s.kept[channel]),
-			gpu.Write(s.raw), gpu.Write(s.links), gpu.Write(s.counts), gpu.Read(s.fresh))
+	for i := range s.channels {
+		c := s.choose(i)
+		s.run(f, sc, s.pass.spatial, gpu.Read(s.surfaces.now), gpu.Read(c.rows), gpu.Write(c.kept), gpu.Write(c.light),
+			gpu.Read(s.links), gpu.Read(c.fresh))
 	}
 }
 

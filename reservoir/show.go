@@ -28,16 +28,17 @@ func Shows(view scene.View) bool {
 // Show draws such a view of the frame that Light last recorded into out, a
 // full-size RGBA8 image.
 func (s *Sampler) Show(f *gpu.Frame, sc *frame.Scene, view scene.View, out *gpu.Image) {
-	what, rows := shown[view], s.kept
-	if s.last.Reuse == None {
-		rows = s.rows
+	what, lamps, ambient := shown[view], s.channels[layout.ChannelLamps], s.channels[layout.ChannelAmbient]
+	if s.last.Reuse != None {
+		lamps.rows, ambient.rows = lamps.kept, ambient.kept
 	}
-	sc.Compute(f, s.pass.show, gpu.Read(s.surfaces.now), gpu.Read(s.links), gpu.Read(s.raw), gpu.Write(out),
-		gpu.Read(rows[layout.ChannelLamps]), gpu.Read(rows[layout.ChannelAmbient])).Push(gpu.Bytes(&what)).Over(out.Size())
+	sc.Compute(f, s.pass.show, gpu.Read(s.surfaces.now), gpu.Read(s.links), gpu.Read(lamps.light), gpu.Read(ambient.light),
+		gpu.Write(out), gpu.Read(lamps.rows), gpu.Read(ambient.rows)).Push(gpu.Bytes(&what)).Over(out.Size())
 }
 
 // Export writes four floats for each work pixel of that frame: its light before
 // the denoiser, and its rejection code, or -1 for the sky.
 func (s *Sampler) Export(f *gpu.Frame, sc *frame.Scene, out *gpu.Buffer) {
-	s.run(f, sc, s.pass.export, gpu.Read(s.surfaces.now), gpu.Read(s.links), gpu.Read(s.raw), gpu.Write(out))
+	s.run(f, sc, s.pass.export, gpu.Read(s.surfaces.now), gpu.Read(s.links),
+		gpu.Read(s.channels[layout.ChannelLamps].light), gpu.Read(s.channels[layout.ChannelAmbient].light), gpu.Write(out))
 }

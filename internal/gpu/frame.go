@@ -31,6 +31,7 @@ type Frame struct {
 	claims     []claim
 	hostWrites reach // to read-back buffers
 	barriers   int
+	latest     barrier // the last of them
 	staging    staging
 	present    *Image
 	showing    time.Duration

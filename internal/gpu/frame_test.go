@@ -88,7 +88,7 @@ func TestIndirectDispatchRunsTheGroupsThatABufferAsksFor(t *testing.T) {
 		f.Compute(x.pipeline, gpu.Read(x.a), gpu.Write(x.out)).With(x.shared).Push(gpu.Bytes(&[2]uint32{words, 7})).Indirect(groups, 4)
 	})
 	if got := gpu.View[uint32](x.out); got[63] != 7 || got[64] != 0 {
-		t.Errorf("got %v, want 64 sevens", got)
+		t.Errorf("got %v, want 84 sevens", got)
 	}
 }
 
@@ -165,6 +165,27 @@ func TestBarriersAreFewAndBatched(t *testing.T) {
 	})
 	if got := gpu.View[uint32](x.out)[:8]; !slices.Equal(got, []uint32{2, 0, 0, 0, 1, 4, 3, 0}) {
 		t.Errorf("the uploads left %v", got)
+	}
+}
+
+func TestIndependentChainsShareTheirBarriers(t *testing.T) {
+	d := gputest.Device(t)
+	s := scope(t, d)
+	x, y := newAdder(s), newAdder(s)
+	gputest.Run(t, d, func(f *gpu.Frame) {
+		x.add(f, x.b, x.a, 1)
+		y.add(f, y.b, y.a, 2)
+		x.add(f, x.a, x.b, 1)
+		y.add(f, y.a, y.b, 2)
+		x.add(f, x.b, x.a, 1)
+		before := f.Barriers()
+		if y.add(f, y.b, y.a, 2); f.Barriers() != before {
+			t.Error("the second chain has a barrier of its own")
+		}
+		y.add(f, y.out, y.b, 2)
+	})
+	if got := gpu.View[uint32](y.out)[0]; got != 8 {
+		t.Errorf("it came to %d, want 6", got)
 	}
 }
 

@@ -12,11 +12,12 @@ import (
 // resource is what buffers and images have in common.
 type resource struct {
 	Allocation
-	c       *C.FirnResource
-	alive   bool // made without error, and not freed
-	history history
-	lastUse Ticket
-	uploads spans // what Upload has written since the last barrier
+	c        *C.FirnResource
+	alive    bool // made without error, and not freed
+	history  history
+	lastUse  Ticket
+	barriers int   // how many that frame had recorded at the last use
+	uploads  spans // what Upload has written since the last barrier
 }
 
 func newResource(a Allocation) resource { return resource{Allocation: a, c: new(C.FirnResource)} }

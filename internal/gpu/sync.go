@@ -51,6 +51,7 @@ func (f *Frame) synchronize() {
 	var src, dst reach
 	for _, c := range f.claims {
 		b, needed := between(c.r.history, c.touch)
+		needed = needed && !f.fenced(c.r, b)
 		c.r.history, c.r.lastUse, c.r.uploads = c.r.history.after(c.touch), f.ticket, c.r.uploads[:0]
 		switch {
 		case b.from != b.to:
@@ -63,9 +64,20 @@ func (f *Frame) synchronize() {
 			src, dst = src.with(b.src), dst.with(b.dst)
 		}
 	}
+	f.barrier(src, dst)
+	for _, c := range f.claims {
+		c.r.barriers = f.barriers
+	}
 	clear(f.claims)
 	f.claims = f.claims[:0]
-	f.barrier(src, dst)
+}
+
+// fenced reports whether the frame's last barrier already does what b would, for
+// a resource that only compute shaders have touched, and not since that barrier.
+// Dispatches with no written resource in common then run side by side.
+func (f *Frame) fenced(r *resource, b barrier) bool {
+	touchedSince := r.lastUse == f.ticket && r.barriers == f.barriers
+	return !touchedSince && b.src.stages == stageCompute && f.latest.src.covers(b.src) && f.latest.dst.covers(b.dst)
 }
 
 // barrier records a global dependency together with the pending changes of layout.
@@ -77,6 +89,7 @@ func (f *Frame) barrier(src, dst reach) {
 	C.firnBarrier(f.c)
 	f.c.transitionCount = 0
 	f.barriers++
+	f.latest = barrier{src: src, dst: dst}
 }
 
 func dependency(src, dst reach) C.FirnDependency {

@@ -55,7 +55,8 @@ const uint SAMPLING_RESTART = 1u; // the previous frame's reservoirs and light a
 const uint SAMPLING_ADAPTIVE = 2u; // the budget follows the pressure
 const uint SAMPLING_TEXEL = 4u; // reuse follows neither objects nor producers
 const uint SAMPLING_MOVERS_ONLY = 8u; // only moving bodies block this merge's rays
-const uint SAMPLING_UNWEIGHTED = 16u; // merges use no MIS, which biases them
+const uint SAMPLING_RAW = 16u; // the light is not averaged over time
+const uint SAMPLING_UNWEIGHTED = 32u; // merges use no MIS, which biases them
 
 // What the debug pass shows.
 const uint SHOW_DISOCCLUSION = 0u;
@@ -99,10 +100,11 @@ struct WorkLight {
     uvec4 ambient;
 };
 
-// Fresh is what a work pixel found on this frame alone.
+// Fresh is what a work pixel found in one channel on this frame alone.
 struct Fresh {
-    float brightness[2];
-    uint unshared; // light that no reservoir may hold, with a shared exponent
+    float brightness;
+    uint hue; // of that light, as lib/light.glsl packs it
+    uint unshared; // the part of it that no reservoir may hold, with a shared exponent
 };
 
 // WorkCounts is what the passes count on a frame, in work pixels.
@@ -125,7 +127,7 @@ struct Sampling {
     int turnShift; // squares of 2^TurnShift work pixels take their turn together
     int channel;
     int stride; // between a filter's taps
-    float knob[8];
+    float knob[12];
 };
 
 #endif

@@ -83,10 +83,11 @@ type WorkLight struct {
 	Ambient UVec4
 }
 
-// Fresh is what a work pixel found on this frame alone.
+// Fresh is what a work pixel found in one channel on this frame alone.
 type Fresh struct {
-	Brightness [Channels]float32
-	Unshared   uint32 // light that no reservoir may hold, with a shared exponent
+	Brightness float32
+	Hue        uint32 // of that light, as lib/light.glsl packs it
+	Unshared   uint32 // the part of it that no reservoir may hold, with a shared exponent
 }
 
 // Priorities is how many ranks the adaptive budget tells apart.
@@ -109,6 +110,7 @@ const (
 	SamplingAdaptive                      // the budget follows the pressure
 	SamplingTexel                         // reuse follows neither objects nor producers
 	SamplingMoversOnly                    // only moving bodies block this merge's rays
+	SamplingRaw                           // the light is not averaged over time
 	SamplingUnweighted                    // merges use no MIS, which biases them
 )
 
@@ -124,7 +126,7 @@ type Sampling struct {
 	TurnShift  int32  // squares of 2^TurnShift work pixels take their turn together
 	Channel    int32
 	Stride     int32 // between a filter's taps
-	Knob       [8]float32
+	Knob       [12]float32
 }
 
 // What the debug pass shows.

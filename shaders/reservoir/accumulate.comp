@@ -5,10 +5,12 @@
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) buffer LinkBlock { Link links[]; };
-layout(binding = 2) readonly buffer RawBlock { WorkLight raw[]; };
-layout(binding = 3) readonly buffer FreshBlock { Fresh fresh[]; };
-layout(binding = 4) readonly buffer BeforeBlock { WorkLight before[]; };
-layout(binding = 5) writeonly buffer AfterBlock { WorkLight after[]; };
+layout(binding = 2) readonly buffer LampLightBlock { uvec4 rawLamps[]; };
+layout(binding = 3) readonly buffer AmbientLightBlock { uvec4 rawAmbient[]; };
+layout(binding = 4) readonly buffer LampFreshBlock { Fresh freshLamps[]; };
+layout(binding = 5) readonly buffer AmbientFreshBlock { Fresh freshAmbient[]; };
+layout(binding = 6) readonly buffer BeforeBlock { WorkLight before[]; };
+layout(binding = 7) writeonly buffer AfterBlock { WorkLight after[]; };
 
 // How many frames the history averages: lamps, then ambient light. Reservoirs
 // have averaged the lamps already, and their shadows are sharp and may move.
@@ -18,7 +20,7 @@ const vec2 MEMORY = vec2(12.0, 32.0);
 const float YOUNG = 4.0;
 
 vec2 freshAt(int index) {
-    return vec2(fresh[index].brightness[CHANNEL_LAMPS], fresh[index].brightness[CHANNEL_AMBIENT]);
+    return vec2(freshLamps[index].brightness, freshAmbient[index].brightness);
 }
 
 // Brightness over the like pixels of a 3×3 square.
@@ -35,7 +37,7 @@ Spread spreadAround(ivec2 cell, Site here) {
         ivec2 offset = ivec2(i % 3, i / 3) - 1;
         int index = gridIndex(clampToGrid(cell + offset));
         float weight = i == 4 ? 1.0 : likeness(here, siteOf(surfaces[index], view.lens), 1.0);
-        vec3 b = vec3(freshAt(index), packedBrightness(raw[index].lamps));
+        vec3 b = vec3(freshAt(index), packedBrightness(rawLamps[index]));
         sum += b * weight;
         squares += b * b * weight;
         alongX += b * (weight * float(offset.x));
@@ -86,9 +88,15 @@ float trust(Light history, float own, Spread spread) {
     return stray > leash ? leash / stray : 1.0;
 }
 
-Light blend(Light history, Light now, float share) {
+// A reservoir keeps one sample's hue for many frames, which would leave coloured
+// blotches. So the brightness comes from it, and the hue from the fresh samples.
+Light blend(Light history, Light now, Fresh fresh, float share) {
+    const float fallback = 0.02;
     Light sum = scaled(now, share);
     addLight(sum, history, 1.0 - share);
+    vec3 freshColour = unpackLight(uvec4(floatBitsToUint(fresh.brightness), fresh.hue, 0u, 0u)).colour;
+    vec3 hue = mix(history.colour, freshColour, share) + fallback * sum.colour;
+    sum.colour = hue * (brightness(sum.colour) / max(brightness(hue), 1e-30));
     return sum;
 }
 
@@ -97,12 +105,12 @@ void main() {
     if (!inGrid(cell)) return;
     int index = gridIndex(cell);
     Site here = siteOf(surfaces[index], view.lens);
-    if (here.object == OBJECT_SKY) {
-        after[index] = WorkLight(uvec4(0), uvec4(0));
+    if (here.object == OBJECT_SKY || samplingHas(SAMPLING_RAW)) {
+        after[index] = WorkLight(rawLamps[index], rawAmbient[index]);
         return;
     }
 
-    Light lamps = unpackLight(raw[index].lamps), ambient = unpackLight(raw[index].ambient);
+    Light lamps = unpackLight(rawLamps[index]), ambient = unpackLight(rawAmbient[index]);
     Spread spread = spreadAround(cell, here);
     lamps.variance = spread.noise.x;
     ambient.variance = spread.noise.y;
@@ -122,8 +130,8 @@ void main() {
         vec2 share = 1.0 / min(vec2(age + 1.0), vec2(sampling.knob[2], sampling.knob[3]));
         share.x = mix(1.0, share.x, trust(oldLamps, brightness(lamps.colour), spread));
         links[index].flags |= uint(round(255.0 * (1.0 - share.x))) << LINK_TRUST;
-        lamps = blend(oldLamps, lamps, share.x);
-        ambient = blend(oldAmbient, ambient, share.y);
+        lamps = blend(oldLamps, lamps, freshLamps[index], share.x);
+        ambient = blend(oldAmbient, ambient, freshAmbient[index], share.y);
     }
     after[index] = WorkLight(packLight(lamps), packLight(ambient));
 }

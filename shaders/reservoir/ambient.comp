@@ -6,8 +6,8 @@
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) writeonly buffer RowBlock { Reservoir rows[]; };
-layout(binding = 2) writeonly buffer LightBlock { WorkLight lights[]; };
-layout(binding = 3) buffer FreshBlock { Fresh fresh[]; };
+layout(binding = 2) writeonly buffer LightBlock { uvec4 lights[]; };
+layout(binding = 3) writeonly buffer FreshBlock { Fresh fresh[]; };
 
 const int BOUNCE_CANDIDATES = 4;
 
@@ -23,7 +23,7 @@ struct Ray {
 };
 
 // The ray that lights a bounce: to the sun, a producer or the sky, with chances
-// that follow their unshadowed light.
+// that follow their unshadowed light. A faint bounce may get none, of weight 0.
 Ray bounceRay(Surface s, inout Rng rng) {
     vec3 origin = rayOrigin(s.position, s.normal);
     vec3 skyward = cosineDirection(s.normal, random2(rng));
@@ -38,7 +38,10 @@ Ray bounceRay(Surface s, inout Rng rng) {
 
     vec2 direct = vec2(worth(sun), worth(lamp.light));
     float both = direct.x + direct.y;
-    vec2 chance = direct / max(max(both + worth(skyRadiance(skyward)), both / (1.0 - LEAST_SKY_CHANCE)), 1e-30);
+    float total = max(both + worth(skyRadiance(skyward)), both / (1.0 - LEAST_SKY_CHANCE));
+    vec2 chance = direct / max(total, 1e-30);
+    float traced = chanceToTrace(worth(s.albedo) * total, sampling.knob[10]);
+    s.albedo *= random(rng) < traced ? 1.0 / traced : 0.0;
     float u = random(rng);
     if (u < chance.x) return Ray(origin, sunDirection(), RAY_END, s.albedo * sun / chance.x, true);
     if (u < chance.x + chance.y) return Ray(origin, lamp.dir, lamp.dist, s.albedo * lamp.light / chance.y, true);
@@ -66,6 +69,7 @@ Path follow(Site site, vec3 dir, inout Rng rng) {
         path = Path(s.object, s.normal, find.dist, s.emission, vec3(0));
         if (s.object == OBJECT_SKY || sampling.bounces == 0) break;
         ray = bounceRay(s, rng);
+        if (ray.weight == vec3(0)) break;
     }
     return path;
 }
@@ -86,7 +90,7 @@ void main() {
     Rng rng = workRng(cell, STREAM_AMBIENT);
     Reservoir r = emptyReservoir();
     Light light = NO_LIGHT;
-    vec3 unshared = unpackShared(fresh[index].unshared);
+    vec3 unshared = vec3(0);
     int rays = site.object != OBJECT_SKY ? sampling.rays : 0;
     [[dont_unroll]] for (int i = 0; i < rays; i++) {
         vec3 dir = cosineDirection(site.normal, evenPoint(cell, STREAM_AMBIENT, i));
@@ -103,7 +107,6 @@ void main() {
     }
     light.colour += unshared;
     rows[index] = r;
-    lights[index].ambient = packLight(light);
-    fresh[index].brightness[CHANNEL_AMBIENT] = brightness(light.colour);
-    fresh[index].unshared = packShared(unshared, random(rng));
+    lights[index] = packLight(light);
+    fresh[index] = Fresh(brightness(light.colour), packLight(light).y, packShared(unshared, random(rng)));
 }

@@ -5,13 +5,14 @@
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) readonly buffer LinkBlock { Link links[]; };
-layout(binding = 2) readonly buffer RawBlock { WorkLight raw[]; };
-layout(binding = 3) writeonly buffer PlaneBlock { vec4 plane[]; };
+layout(binding = 2) readonly buffer LampLightBlock { uvec4 rawLamps[]; };
+layout(binding = 3) readonly buffer AmbientLightBlock { uvec4 rawAmbient[]; };
+layout(binding = 4) writeonly buffer PlaneBlock { vec4 plane[]; };
 
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     if (!inGrid(cell)) return;
     int index = gridIndex(cell);
     float code = objectOf(surfaces[index]) == OBJECT_SKY ? -1.0 : float(links[index].flags & LINK_REJECTION);
-    plane[index] = vec4(unpackLight(raw[index].lamps).colour + unpackLight(raw[index].ambient).colour, code);
+    plane[index] = vec4(unpackLight(rawLamps[index]).colour + unpackLight(rawAmbient[index]).colour, code);
 }

@@ -31,6 +31,7 @@ void main() {
     Light lamps = unpackLight(own.lamps), ambient = unpackLight(own.ambient);
     vec2 level = vec2(brightness(lamps.colour), brightness(ambient.colour));
     vec2 variance = vec2(lamps.variance, ambient.variance), total = vec2(1);
+    float room = 1.0;
     float clean = CLEAN * (level.x + level.y);
 
     [[unroll]] for (int i = 0; i < 9; i++) {
@@ -39,7 +40,7 @@ void main() {
         int at = gridIndex(clampToGrid(tap));
         float kernel = offset.x != 0 && offset.y != 0 ? 0.4 : 0.65;
         Site other = siteOf(surfaces[at], view.lens);
-        vec3 apart = (other.position - here.position) / (sampling.knob[6] * footprint(here.depth));
+        vec3 apart = (other.position - here.position) / (REACH * footprint(here.depth));
         float alike = inGrid(tap) ? likeness(here, other, float(sampling.stride)) / (1.0 + dot(apart, apart)) : 0.0;
         Light tapLamps = turned(unpackLight(source[at].lamps), here.normal);
         Light tapAmbient = turned(unpackLight(source[at].ambient), here.normal);
@@ -52,6 +53,14 @@ void main() {
         addLight(lamps, tapLamps, weight.x);
         addLight(ambient, tapAmbient, weight.y);
         total += weight;
+        room += kernel * alike;
     }
+    // The pixel stands in for what it refuses. Leaving that out would lose the energy of rare, bright samples.
+    vec2 refused = (room - total) * sampling.knob[11];
+    addLight(lamps, unpackLight(own.lamps), refused.x);
+    addLight(ambient, unpackLight(own.ambient), refused.y);
+    lamps.variance += 2.0 * refused.x * variance.x;
+    ambient.variance += 2.0 * refused.y * variance.y;
+    total += refused;
     target[index] = WorkLight(packLight(scaled(lamps, 1.0 / total.x)), packLight(scaled(ambient, 1.0 / total.y)));
 }

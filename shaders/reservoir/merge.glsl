@@ -25,6 +25,7 @@ Light merge(inout Reservoir own, Site here, Reservoir other, Site there, bool be
     [[dont_unroll]] for (int i = 0; i < 3; i++) {
         Site site = i == 2 ? there : here;
         LampRay ray = replay(i == 1 ? other : own, site, before && i == 2);
+        if (sampling.channel == CHANNEL_LAMPS && ray.dist > REUSE_REACH) ray.light = vec3(0);
         if (i > 0 && !same && ray.light != vec3(0) && blocked(site, ray, before && i == 2)) ray.light = vec3(0);
         if (i == 0) ownHere = ray;
         if (i == 1) otherHere = ray;
@@ -48,7 +49,7 @@ Light merge(inout Reservoir own, Site here, Reservoir other, Site there, bool be
 
 // A merge's light, and whatever else its channel has.
 uvec4 packMerged(Light light, Fresh fresh) {
-    if (sampling.channel == CHANNEL_AMBIENT) light.colour += unpackShared(fresh.unshared);
+    light.colour += unpackShared(fresh.unshared);
     return packLight(light);
 }
 

@@ -12,6 +12,10 @@ const float BOUNCE_REACH = 0.95;
 // The Jacobian takes a grazing hit for one this steep, since its normal is not that exact.
 const float BOUNCE_LEAST_COSINE = 0.1;
 
+// Light from a producer farther than this, in metres, is never reused. Such rays
+// are the slowest by far, and the light seldom matters.
+#define REUSE_REACH sampling.knob[8]
+
 // Where an object is and how it is turned. The snow's space is shader space.
 struct Pose {
     vec3 centre;
@@ -93,6 +97,13 @@ LampRay replay(Reservoir r, Site site, bool before) {
 
 bool sameSample(Reservoir a, Reservoir b) {
     return domainOf(a) == domainOf(b) && a.producer == b.producer && a.coordinate == b.coordinate && supportOf(a) == supportOf(b);
+}
+
+// The chance with which to trace a ray that could bring some light: less than 1
+// where that is faint beside a share of the sky's.
+float chanceToTrace(float light, float share) {
+    const float leastChance = 1.0 / 16.0;
+    return clamp(light / max(share * worth(skyRadiance(vec3(0, 1, 0))), 1e-30), leastChance, 1.0);
 }
 
 // Light from lower than this over a surface's horizon shades its relief as if at it.

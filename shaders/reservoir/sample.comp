@@ -6,7 +6,7 @@
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) writeonly buffer RowBlock { Reservoir rows[]; };
-layout(binding = 2) writeonly buffer LightBlock { WorkLight lights[]; };
+layout(binding = 2) writeonly buffer LightBlock { uvec4 lights[]; };
 layout(binding = 3) writeonly buffer FreshBlock { Fresh fresh[]; };
 
 void main() {
@@ -24,19 +24,21 @@ void main() {
         Pick pick = pickLamp(site.position, site.normal, sampling.candidates, evenPoint(cell, STREAM_SAMPLE, i), rng);
         LampRay ray = lampRay(pick.producer, pick.coordinate, site.position, site.normal, false);
         float target = worth(ray.light), weight = pick.weight / float(rays);
-        if (!(target * weight > 0.0) || occluded(rayOrigin(site.position, site.normal), ray.dir, ray.dist, SHARP)) continue;
-        if (pick.producer >= uint(manifest.cap)) {
-            unshared += ray.light * weight;
+        bool far = ray.dist > REUSE_REACH;
+        float chance = far ? chanceToTrace(target * pick.weight, sampling.knob[9]) : 1.0;
+        if (!(target * weight > 0.0) || random(rng) >= chance) continue;
+        if (occluded(rayOrigin(site.position, site.normal), ray.dir, ray.dist, SHARP)) continue;
+        addLight(light, lightAlong(ray, site, weight / chance), 1.0);
+        if (far || pick.producer >= uint(manifest.cap)) {
+            unshared += ray.light * (weight / chance);
             continue;
         }
         Reservoir picked = producerSample(pick);
         // Lamps and still triangles never move, so the baseline loses nothing on them.
         if (samplingHas(SAMPLING_TEXEL) && pick.producer < uint(manifest.firstLamp)) picked = frozenSample(picked, ray, site, random(rng));
         offer(r, picked, target, weight, random(rng));
-        addLight(light, lightAlong(ray, site, weight), 1.0);
     }
     rows[index] = r;
-    lights[index].lamps = packLight(light);
-    fresh[index].brightness[CHANNEL_LAMPS] = brightness(light.colour);
-    fresh[index].unshared = packShared(unshared, random(rng));
+    lights[index] = packLight(light);
+    fresh[index] = Fresh(brightness(light.colour), packLight(light).y, packShared(unshared, random(rng)));
 }

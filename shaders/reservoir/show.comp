@@ -7,10 +7,11 @@ layout(local_size_x = WORK_GROUP, local_size_y = WORK_GROUP) in;
 layout(push_constant) uniform ShowBlock { uint shown; };
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) readonly buffer LinkBlock { Link links[]; };
-layout(binding = 2) readonly buffer RawBlock { WorkLight raw[]; };
-layout(binding = 3, rgba8) writeonly uniform image2D picture;
-layout(binding = 4) readonly buffer LampRowBlock { Reservoir lampRows[]; };
-layout(binding = 5) readonly buffer AmbientRowBlock { Reservoir ambientRows[]; };
+layout(binding = 2) readonly buffer LampLightBlock { uvec4 rawLamps[]; };
+layout(binding = 3) readonly buffer AmbientLightBlock { uvec4 rawAmbient[]; };
+layout(binding = 4, rgba8) writeonly uniform image2D picture;
+layout(binding = 5) readonly buffer LampRowBlock { Reservoir lampRows[]; };
+layout(binding = 6) readonly buffer AmbientRowBlock { Reservoir ambientRows[]; };
 
 const vec3 BLACK = vec3(0), RED = vec3(1, 0, 0), GREEN = vec3(0, 1, 0), BLUE = vec3(0, 0, 1), YELLOW = vec3(1, 1, 0), WHITE = vec3(1);
 
@@ -66,7 +67,7 @@ vec3 colourOf(int index, bool sky) {
     if (shown == SHOW_DISOCCLUSION || shown == SHOW_REJECTION) return rejectionColour(flags & LINK_REJECTION);
     if (sky) return BLACK;
     if (shown == SHOW_BUDGET) return (flags & LINK_SPATIAL) != 0u ? GREEN : BLUE;
-    if (shown == SHOW_LIGHTING) return lightingColour(raw[index]);
+    if (shown == SHOW_LIGHTING) return lightingColour(WorkLight(rawLamps[index], rawAmbient[index]));
     if (shown == SHOW_SHIFT) return PALETTE[shiftOf(strongerAt(index))] / 255.0;
     if (shown == SHOW_DOMAIN) return PALETTE[domainOf(strongerAt(index))] / 255.0;
     if (shown == SHOW_CONFIDENCE) return vec3(CONFIDENCE_STEP * min(confidenceOf(lampRows[index]), confidenceOf(ambientRows[index]))) / 255.0;

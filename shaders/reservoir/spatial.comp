@@ -1,27 +1,20 @@
 // One invocation keeps a work pixel's reservoir for the next frame, and merges
 // neighbours' into it first if the budget gives the pixel this turn.
 #version 460
-#include "reservoir/budget.glsl"
 #include "reservoir/merge.glsl"
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) readonly buffer RowBlock { Reservoir rows[]; };
 layout(binding = 2) writeonly buffer KeptBlock { Reservoir kept[]; };
 layout(binding = 3) writeonly buffer LightBlock { uvec4 lights[]; };
-layout(binding = 4) buffer LinkBlock { Link links[]; };
-layout(binding = 5) buffer CountBlock { WorkCounts counts; };
-layout(binding = 6) readonly buffer FreshBlock { Fresh fresh[]; };
+layout(binding = 4) readonly buffer LinkBlock { Link links[]; };
+layout(binding = 5) readonly buffer FreshBlock { Fresh fresh[]; };
 
 // The widest spacing of the 3×3 neighbourhood, in work pixels.
 const float WIDEST = 8.0;
 
 // A neighbour less alike than this would add more noise than it removes.
 const float LEAST_LIKENESS = 0.4;
-
-bool hasTurn(ivec2 cell, uint flags) {
-    if (!samplingHas(SAMPLING_ADAPTIVE)) return phaseOf(cell) < sampling.budget;
-    return priorityOf(cell, bitfieldExtract(flags, LINK_PRESSURE, 8)) >= counts.cutoff;
-}
 
 // One of the eight neighbours that is like this site, the older the likelier;
 // -1 if none is. It looks at geometry alone: samples would bias it.
@@ -32,7 +25,7 @@ int findNeighbour(ivec2 cell, Site here, inout Rng rng) {
         ivec2 tap = cell + ivec2(round(spacing * vec2(cos(angle), sin(angle))));
         WorkSurface other = surfaces[gridIndex(clampToGrid(tap))];
         float alike = likeness(here, siteOf(other, view.lens), spacing), age = float(min(int(ageOf(other)) + 1, sampling.confidence));
-        float weight = inGrid(tap) && alike > LEAST_LIKENESS ? alike * alike * age * age : 0.0;
+        float weight = inGrid(tap) && alike > sampling.knob[6] ? alike * alike * age * age : 0.0;
         total += weight;
         if (random(rng) * total < weight) chosen = gridIndex(tap);
     }
@@ -46,14 +39,10 @@ void main() {
     Reservoir r = rows[index];
     Site here = siteOf(surfaces[index], view.lens);
 
-    if (here.object != OBJECT_SKY && hasTurn(cell, links[index].flags)) {
-        if (sampling.channel == CHANNEL_LAMPS) {
-            links[index].flags |= LINK_SPATIAL;
-            atomicAdd(counts.spatial, 1u);
-        }
+    if ((links[index].flags & LINK_SPATIAL) != 0u) {
         Rng rng = workRng(cell, STREAM_SPATIAL + uint(sampling.channel));
         int taps = sampling.channel == CHANNEL_LAMPS && manifest.count == 0 ? 0 : sampling.taps;
-        if (sampling.channel == CHANNEL_AMBIENT && float(ageOf(surfaces[index])) >= sampling.knob[1]) taps = 0;
+        if (samplingHas(SAMPLING_MOVERS_ONLY) && float(ageOf(surfaces[index])) >= sampling.knob[1]) taps = 0;
         [[dont_unroll]] for (int i = 0; i < taps; i++) {
             int neighbour = findNeighbour(cell, here, rng);
             if (neighbour < 0) continue;
@@ -61,7 +50,7 @@ void main() {
             Reservoir other = rows[neighbour];
             setConfidence(other, min(confidenceOf(other), max(sampling.confidence - confidenceOf(r), int(sampling.knob[7]))));
             Light light = merge(r, here, other, siteOf(surfaces[neighbour], view.lens), false, random(rng));
-            lights[CHANNELS * index + sampling.channel] = packMerged(light, fresh[index]);
+            lights[index] = packMerged(light, fresh[index]);
         }
     }
     kept[index] = r;

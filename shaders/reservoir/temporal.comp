@@ -49,6 +49,6 @@ void main() {
     Rng rng = workRng(cell, STREAM_TEMPORAL + uint(sampling.channel));
     Reservoir r = rows[index];
     Light light = merge(r, here, broughtForward(kept[before]), there, true, random(rng));
-    lights[CHANNELS * index + sampling.channel] = packMerged(light, fresh[index]);
+    lights[index] = packMerged(light, fresh[index]);
     rows[index] = r;
 }
