@@ -42,9 +42,6 @@ func pictureOf(width, height int) func(*scene.Settings) {
 	return func(s *scene.Settings) { s.Size = scene.Size{Width: width, Height: height} }
 }
 
-// rawMean makes the radiance the plain mean of the frames' unfiltered light.
-func rawMean(s *scene.Settings) { s.Accumulate, s.NoDenoise = true, true }
-
 // A studio is one clay renderer that shows scene after scene, because a
 // software device takes seconds to compile the shaders for each new one.
 type studio struct {

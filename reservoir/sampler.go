@@ -185,7 +185,7 @@ func (s *Sampler) prepare(v *frame.View, p Params) (restart bool) {
 		Budget:     uint32(math.Ceil(p.SpatialBudget * float64(layout.BudgetWhole))),
 		TurnShift:  turnShift(s.grid),
 	}
-	for i, k := range [12]float32{16, 4, 12, 16, 1.5, 2, 0.4, 4, 40, 0.25, 0.6, 0} {
+	for i, k := range [12]float32{8, 4, 12, 1, 1.5, 2, 0.4, 4, 40, 0.25, 0.6, 0} {
 		s.sampling.Knob[i] = cmp.Or(p.Knob[i], k)
 	}
 	return restart

@@ -84,7 +84,7 @@ void readHistory(Link link, vec3 normal, out Light lamps, out Light ambient) {
 float trust(Light history, float own, Spread spread) {
     float level = brightness(history.colour), stray = min(abs(level - own), abs(level - spread.mean));
     // Nine pixels can all miss a lamp that is rarely seen, so darkness takes more proof.
-    float leash = sqrt(spread.variance + (spread.mean < level ? 4.0 * history.variance : 0.0));
+    float leash = sampling.knob[3] * sqrt(spread.variance + (spread.mean < level ? 4.0 * history.variance : 0.0));
     return stray > leash ? leash / stray : 1.0;
 }
 
@@ -127,7 +127,7 @@ void main() {
         lamps.variance = variance.x;
         ambient.variance = variance.y;
 
-        vec2 share = 1.0 / min(vec2(age + 1.0), vec2(sampling.knob[2], sampling.knob[3]));
+        vec2 share = 1.0 / min(vec2(age + 1.0), vec2(sampling.knob[2], 16.0));
         share.x = mix(1.0, share.x, trust(oldLamps, brightness(lamps.colour), spread));
         links[index].flags |= uint(round(255.0 * (1.0 - share.x))) << LINK_TRUST;
         lamps = blend(oldLamps, lamps, freshLamps[index], share.x);
