@@ -40,7 +40,7 @@ float scattering(vec3 towardsLight, vec3 sight, float tilt) {
 float sunReaches(vec3 p) {
     if (view.views == 1) return 0.0;
     int cascade = cascadeAt(p, 0.0);
-    return cascade < CASCADE_COUNT ? cascadeLight(cascade, p, sunDirection()) : 1.0;
+    return cascade < CASCADE_COUNT ? cascadeLight(cascade, OBJECT_SNOW, p, sunDirection()) : 1.0;
 }
 
 vec3 lightOn(Flake f) {

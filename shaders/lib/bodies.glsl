@@ -125,8 +125,8 @@ vec3 bodyEmission(int index, uint face) {
     return parts[bodies[index].firstPart + int(face)].albedo * bodies[index].luminance;
 }
 
-// Stands in for what a widened tube hides, so that by day it draws no dark line.
-const float BACKDROP_ALBEDO = 0.5;
+// A tube is frosted, so that by day it draws no dark line.
+const float TUBE_ALBEDO = 0.5;
 
 // What a point of a body looks like to the camera. A widened segment is dimmed
 // by as much as its tube's outline has grown.
@@ -137,7 +137,7 @@ void bodyLook(int index, uint face, vec3 p, out vec3 normal, out vec3 albedo, ou
         vec2 radii = vec2(s.radius, drawnRadius(s, p)), outlines = radii * (2.0 * bodies[index].tubeLength + PI * radii);
         float cover = outlines.x / outlines.y;
         normal = normalize(p - mix(s.a, s.b, share) + vec3(0, 1e-9, 0));
-        albedo = vec3(BACKDROP_ALBEDO * (1.0 - cover));
+        albedo = vec3(TUBE_ALBEDO);
         emission = segmentEmission(index, share) * cover;
         return;
     }

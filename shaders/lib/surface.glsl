@@ -58,7 +58,8 @@ Surface withCrags(Surface s) {
     float buried = burial(s.snow, s.normal);
     if (buried > ALL_BURIED) return s;
     Crags crags = cragsAt(s.position, CRAG_SHIFT, 1.0);
-    vec3 rock = normalize(s.normal - 0.55 * (crags.gradient - s.normal * dot(crags.gradient, s.normal)));
+    vec3 tilt = crags.gradient - s.normal * dot(crags.gradient, s.normal);
+    vec3 rock = normalize(s.normal - mix(0.12, 0.55, steepness(s.normal)) * tilt);
 
     // Snow lodges on ledges and in cracks, and falls off cliffs.
     float lodged = 2.4 * (rock.y - s.normal.y) - 0.3 * crags.height + 1.2 * min(s.normal.y - 0.5, 0.0);

@@ -33,7 +33,7 @@ vec3 paint(ivec2 pixel) {
     Surface s = visibleSurface(pixel);
     if (s.object == OBJECT_SKY) return BLACK;
     if (mode == INSPECT_NORMAL) return (s.normal * 0.5 + 0.5) * WHITE;
-    if (mode == INSPECT_SUN) return sunVisibility(s.position, s.normal, 0.0) * WHITE;
+    if (mode == INSPECT_SUN) return sunVisibility(s.object, s.position, s.normal, 0.0) * WHITE;
     if (mode == INSPECT_CASCADE) return view.views == 1 ? GREY : PALETTE[cascadeAt(s.position, 0.0)];
     if (s.object != OBJECT_SNOW) return GREY;
 
