@@ -23,7 +23,6 @@ type Effort struct {
 	// Exact makes the merges of the sky and the bounce trace the whole
 	// scene, and not only the bodies that move.
 	Exact bool
-	Knob  [12]float32
 }
 
 // SetEffort changes the sampler's work from the next frame on.

@@ -47,7 +47,6 @@ type Effort struct {
 	Taps       int  // neighbours merged in a spatial step
 	Confidence int  // the most frames that a reservoir counts for
 	Exact      bool // merges of the sky and the bounce trace everything, and not only moving bodies
-	Knob       [12]float32
 }
 
 // Capped so that a reservoir follows a change within a few frames.
@@ -184,9 +183,6 @@ func (s *Sampler) prepare(v *frame.View, p Params) (restart bool) {
 		Bounces:    int32(min(max(p.Bounces, 0), 1)),
 		Budget:     uint32(math.Ceil(p.SpatialBudget * float64(layout.BudgetWhole))),
 		TurnShift:  turnShift(s.grid),
-	}
-	for i, k := range [12]float32{8, 4, 12, 1, 1.5, 2, 0.4, 4, 40, 0.25, 0.6, 0} {
-		s.sampling.Knob[i] = cmp.Or(p.Knob[i], k)
 	}
 	return restart
 }

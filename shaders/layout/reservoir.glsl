@@ -127,7 +127,6 @@ struct Sampling {
     int turnShift; // squares of 2^TurnShift work pixels take their turn together
     int channel;
     int stride; // between a filter's taps
-    float knob[12];
 };
 
 #endif

@@ -126,7 +126,6 @@ type Sampling struct {
 	TurnShift  int32  // squares of 2^TurnShift work pixels take their turn together
 	Channel    int32
 	Stride     int32 // between a filter's taps
-	Knob       [12]float32
 }
 
 // What the debug pass shows.

@@ -13,8 +13,8 @@ layout(binding = 6) readonly buffer BeforeBlock { WorkLight before[]; };
 layout(binding = 7) writeonly buffer AfterBlock { WorkLight after[]; };
 
 // How many frames the history averages: lamps, then ambient light. Reservoirs
-// have averaged the lamps already, and their shadows are sharp and may move.
-const vec2 MEMORY = vec2(12.0, 32.0);
+// have averaged both already, and the lamps' shadows are sharp and may move.
+const vec2 MEMORY = vec2(12.0, 16.0);
 
 // Up to this age the noise is judged from the neighbours, as well as over time.
 const float YOUNG = 4.0;
@@ -84,7 +84,7 @@ void readHistory(Link link, vec3 normal, out Light lamps, out Light ambient) {
 float trust(Light history, float own, Spread spread) {
     float level = brightness(history.colour), stray = min(abs(level - own), abs(level - spread.mean));
     // Nine pixels can all miss a lamp that is rarely seen, so darkness takes more proof.
-    float leash = sampling.knob[3] * sqrt(spread.variance + (spread.mean < level ? 4.0 * history.variance : 0.0));
+    float leash = sqrt(spread.variance + (spread.mean < level ? 4.0 * history.variance : 0.0));
     return stray > leash ? leash / stray : 1.0;
 }
 
@@ -127,7 +127,7 @@ void main() {
         lamps.variance = variance.x;
         ambient.variance = variance.y;
 
-        vec2 share = 1.0 / min(vec2(age + 1.0), vec2(sampling.knob[2], 16.0));
+        vec2 share = 1.0 / min(vec2(age + 1.0), MEMORY);
         share.x = mix(1.0, share.x, trust(oldLamps, brightness(lamps.colour), spread));
         links[index].flags |= uint(round(255.0 * (1.0 - share.x))) << LINK_TRUST;
         lamps = blend(oldLamps, lamps, freshLamps[index], share.x);

@@ -15,6 +15,9 @@ const int BOUNCE_CANDIDATES = 4;
 // be hidden, and only that ray finds a glow close by.
 const float LEAST_SKY_CHANCE = 0.2;
 
+// A bounce is faint below this share of the sky's light.
+const float FAINT = 0.6;
+
 struct Ray {
     vec3 origin, dir;
     float dist;
@@ -40,7 +43,7 @@ Ray bounceRay(Surface s, inout Rng rng) {
     float both = direct.x + direct.y;
     float total = max(both + worth(skyRadiance(skyward)), both / (1.0 - LEAST_SKY_CHANCE));
     vec2 chance = direct / max(total, 1e-30);
-    float traced = chanceToTrace(worth(s.albedo) * total, sampling.knob[10]);
+    float traced = chanceToTrace(worth(s.albedo) * total, FAINT);
     s.albedo *= random(rng) < traced ? 1.0 / traced : 0.0;
     float u = random(rng);
     if (u < chance.x) return Ray(origin, sunDirection(), RAY_END, s.albedo * sun / chance.x, true);

@@ -31,7 +31,6 @@ void main() {
     Light lamps = unpackLight(own.lamps), ambient = unpackLight(own.ambient);
     vec2 level = vec2(brightness(lamps.colour), brightness(ambient.colour));
     vec2 variance = vec2(lamps.variance, ambient.variance), total = vec2(1);
-    float room = 1.0;
     float clean = CLEAN * (level.x + level.y);
 
     [[unroll]] for (int i = 0; i < 9; i++) {
@@ -49,18 +48,10 @@ void main() {
         // rare bright sample spreads its energy instead of losing it.
         vec2 noise = variance + vec2(tapLamps.variance, tapAmbient.variance) + 1e-30;
         vec2 difference = vec2(brightness(tapLamps.colour), brightness(tapAmbient.colour)) - level;
-        vec2 weight = kernel * alike * exp2(-abs(difference) * inversesqrt(noise) / vec2(sampling.knob[4], sampling.knob[5])) * noise / (noise + clean * clean);
+        vec2 weight = kernel * alike * exp2(-abs(difference) * inversesqrt(noise) / TOLERANCE) * noise / (noise + clean * clean);
         addLight(lamps, tapLamps, weight.x);
         addLight(ambient, tapAmbient, weight.y);
         total += weight;
-        room += kernel * alike;
     }
-    // The pixel stands in for what it refuses. Leaving that out would lose the energy of rare, bright samples.
-    vec2 refused = (room - total) * sampling.knob[11];
-    addLight(lamps, unpackLight(own.lamps), refused.x);
-    addLight(ambient, unpackLight(own.ambient), refused.y);
-    lamps.variance += 2.0 * refused.x * variance.x;
-    ambient.variance += 2.0 * refused.y * variance.y;
-    total += refused;
     target[index] = WorkLight(packLight(scaled(lamps, 1.0 / total.x)), packLight(scaled(ambient, 1.0 / total.y)));
 }

@@ -14,7 +14,7 @@ const float BOUNCE_LEAST_COSINE = 0.1;
 
 // Light from a producer farther than this, in metres, is never reused. Such rays
 // are the slowest by far, and the light seldom matters.
-#define REUSE_REACH sampling.knob[8]
+const float REUSE_REACH = 40.0;
 
 // Where an object is and how it is turned. The snow's space is shader space.
 struct Pose {

@@ -9,6 +9,9 @@ layout(binding = 1) writeonly buffer RowBlock { Reservoir rows[]; };
 layout(binding = 2) writeonly buffer LightBlock { uvec4 lights[]; };
 layout(binding = 3) writeonly buffer FreshBlock { Fresh fresh[]; };
 
+// A far producer is faint below this share of the sky's light.
+const float FAINT = 0.25;
+
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     if (!inGrid(cell)) return;
@@ -25,7 +28,7 @@ void main() {
         LampRay ray = lampRay(pick.producer, pick.coordinate, site.position, site.normal, false);
         float target = worth(ray.light), weight = pick.weight / float(rays);
         bool far = ray.dist > REUSE_REACH;
-        float chance = far ? chanceToTrace(target * pick.weight, sampling.knob[9]) : 1.0;
+        float chance = far ? chanceToTrace(target * pick.weight, FAINT) : 1.0;
         if (!(target * weight > 0.0) || random(rng) >= chance) continue;
         if (occluded(rayOrigin(site.position, site.normal), ray.dir, ray.dist, SHARP)) continue;
         addLight(light, lightAlong(ray, site, weight / chance), 1.0);

@@ -16,16 +16,22 @@ const float WIDEST = 8.0;
 // A neighbour less alike than this would add more noise than it removes.
 const float LEAST_LIKENESS = 0.4;
 
+// What a neighbour counts for beside a pixel that lacks no confidence.
+const int LEAST_CONFIDENCE = 4;
+
+// A merge that does not trace the whole scene blurs, so it serves only pixels younger than this.
+const uint UNTRACED_AGE = 4u;
+
 // One of the eight neighbours that is like this site, the older the likelier;
 // -1 if none is. It looks at geometry alone: samples would bias it.
 int findNeighbour(ivec2 cell, Site here, inout Rng rng) {
-    float spacing = mix(1.0, sampling.knob[0], random(rng)), angle = 2.0 * PI * random(rng), total = 0.0;
+    float spacing = mix(1.0, WIDEST, random(rng)), angle = 2.0 * PI * random(rng), total = 0.0;
     int chosen = -1;
     for (int i = 0; i < 8; i++, angle += 0.25 * PI) {
         ivec2 tap = cell + ivec2(round(spacing * vec2(cos(angle), sin(angle))));
         WorkSurface other = surfaces[gridIndex(clampToGrid(tap))];
         float alike = likeness(here, siteOf(other, view.lens), spacing), age = float(min(int(ageOf(other)) + 1, sampling.confidence));
-        float weight = inGrid(tap) && alike > sampling.knob[6] ? alike * alike * age * age : 0.0;
+        float weight = inGrid(tap) && alike > LEAST_LIKENESS ? alike * alike * age * age : 0.0;
         total += weight;
         if (random(rng) * total < weight) chosen = gridIndex(tap);
     }
@@ -42,13 +48,13 @@ void main() {
     if ((links[index].flags & LINK_SPATIAL) != 0u) {
         Rng rng = workRng(cell, STREAM_SPATIAL + uint(sampling.channel));
         int taps = sampling.channel == CHANNEL_LAMPS && manifest.count == 0 ? 0 : sampling.taps;
-        if (samplingHas(SAMPLING_MOVERS_ONLY) && float(ageOf(surfaces[index])) >= sampling.knob[1]) taps = 0;
+        if (samplingHas(SAMPLING_MOVERS_ONLY) && ageOf(surfaces[index]) >= UNTRACED_AGE) taps = 0;
         [[dont_unroll]] for (int i = 0; i < taps; i++) {
             int neighbour = findNeighbour(cell, here, rng);
             if (neighbour < 0) continue;
             // It makes up the confidence that this pixel lacks. More would only make the two alike.
             Reservoir other = rows[neighbour];
-            setConfidence(other, min(confidenceOf(other), max(sampling.confidence - confidenceOf(r), int(sampling.knob[7]))));
+            setConfidence(other, min(confidenceOf(other), max(sampling.confidence - confidenceOf(r), LEAST_CONFIDENCE)));
             Light light = merge(r, here, other, siteOf(surfaces[neighbour], view.lens), false, random(rng));
             lights[index] = packMerged(light, fresh[index]);
         }
