@@ -15,7 +15,8 @@ import (
 // beside it one over those that move, which is refitted on every frame.
 type top struct {
 	set    layout.PropSet
-	moving []int32 // the props
+	girths []float64 // how far each model reaches from its Y axis
+	moving []int32   // the props
 	bvh    mesh.BVH
 	boxes  []mesh.Box // of the moving props, around both their poses
 
@@ -27,7 +28,16 @@ type top struct {
 }
 
 func newTop(a *arena, w *world.World) *top {
-	t := &top{}
+	t := &top{girths: make([]float64, len(w.Models))}
+	for i, m := range w.Models {
+		var squared float32
+		for _, lod := range m.LODs {
+			for _, v := range lod.Vertices {
+				squared = max(squared, v.Position.X()*v.Position.X()+v.Position.Z()*v.Position.Z())
+			}
+		}
+		t.girths[i] = math.Sqrt(float64(squared))
+	}
 	if len(w.Props) > 0 {
 		t.set.Anchor = frame.Place(w.Props[0].Position)
 	}
@@ -75,19 +85,22 @@ func (t *top) refit() {
 	}
 }
 
-// bounds is the box around a prop, counted from the anchor.
+// bounds is the box around a prop, counted from the anchor. A turned tree fills
+// little of the box around its model's box, so the cylinder around it counts too.
 func (t *top) bounds(w *world.World, p world.Prop) mesh.Box {
 	model := w.Models[p.Model].Bounds
-	centre := frame.Placed(frame.Place(p.Position)).Sub(frame.Placed(t.set.Anchor))
-	var reach mgl64.Vec3
-	for axis, scale := range p.Scale {
-		var unit mgl64.Vec3
-		unit[axis] = scale
-		edge := p.Rotation.Rotate(unit)
-		centre = centre.Add(edge.Mul((model.Max[axis] + model.Min[axis]) / 2))
-		for i, x := range edge {
-			reach[i] += math.Abs(x) * (model.Max[axis] - model.Min[axis]) / 2
+	place := frame.Placed(frame.Place(p.Position)).Sub(frame.Placed(t.set.Anchor))
+	turn := p.Rotation.Mat4()
+	var b mesh.Box
+	for i := range place {
+		row := mgl64.Vec3{turn.At(i, 0) * p.Scale[0], turn.At(i, 1) * p.Scale[1], turn.At(i, 2) * p.Scale[2]}
+		var low, high mgl64.Vec3
+		for axis, x := range row {
+			low[axis], high[axis] = min(x*model.Min[axis], x*model.Max[axis]), max(x*model.Min[axis], x*model.Max[axis])
 		}
+		girth := t.girths[p.Model] * math.Sqrt(row[0]*row[0]+row[2]*row[2])
+		b.Min[i] = place[i] + low[1] + max(low[0]+low[2], -girth)
+		b.Max[i] = place[i] + high[1] + min(high[0]+high[2], girth)
 	}
-	return mesh.Box{Min: centre.Sub(reach), Max: centre.Add(reach)}
+	return b
 }
