@@ -39,7 +39,6 @@ static VkResult createStage(FirnVulkan *vk, VkShaderStageFlagBits bit, const uin
 }
 
 VkResult firnCreateCompute(FirnVulkan *vk, FirnPipeline *p, const uint32_t *code, size_t words, const uint32_t *constants, uint32_t count) {
-	p->point = VK_PIPELINE_BIND_POINT_COMPUTE;
 	FIRN_TRY(createLayout(vk, p));
 	VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .layout = p->layout};
 	FIRN_TRY(createStage(vk, VK_SHADER_STAGE_COMPUTE_BIT, code, words, &info.stage));
@@ -123,7 +122,6 @@ static VkResult createGraphics(FirnVulkan *vk, FirnPipeline *p, const VkPipeline
 
 VkResult firnCreateGraphics(FirnVulkan *vk, FirnPipeline *p, const uint32_t *vertex, size_t vertexWords,
 	const uint32_t *fragment, size_t fragmentWords, VkFormat color, VkCullModeFlags cull) {
-	p->point = VK_PIPELINE_BIND_POINT_GRAPHICS;
 	FIRN_TRY(createLayout(vk, p));
 	VkPipelineShaderStageCreateInfo stages[2] = {0};
 	uint32_t count = fragmentWords ? 2 : 1;

@@ -44,6 +44,7 @@ type Pipeline struct {
 	bindings  []binding // by rising number
 	localSize [3]int
 	color     Format
+	compile   func() error // nil once the driver has compiled it
 }
 
 // pipelineKey is a digest of all that goes into a pipeline.
@@ -60,19 +61,40 @@ func keyOf(settings []uint32, shaders ...Shader) (key pipelineKey) {
 	return key
 }
 
-// memoize returns the pipeline of a key, which build makes on first demand.
-func (d *Device) memoize(key pipelineKey, name string, build func(*Pipeline) error) (*Pipeline, error) {
+// memoize returns the pipeline of a key, which describe checks and lays out on first demand.
+func (d *Device) memoize(key pipelineKey, name string, describe func(*Pipeline) error) (*Pipeline, error) {
 	if p := d.pipelines[key]; p != nil {
 		return p, nil
 	}
 	p := &Pipeline{name: name}
-	if err := build(p); err != nil {
-		C.firnDestroyPipeline(d.vk, &p.c)
+	if err := describe(p); err != nil {
 		return p, fmt.Errorf("shader %s: %w", name, err)
 	}
-	d.name(C.VK_OBJECT_TYPE_PIPELINE, p.c.pipeline, name)
+	// A GPU compiles now, so that no frame stutters. A software driver is slow to
+	// compile even what it has cached, so it waits for a use that may never come.
+	if !d.Info().Software {
+		if err := d.compile(p); err != nil {
+			return p, err
+		}
+	}
 	d.pipelines[key] = p
 	return p, nil
+}
+
+// compile has the driver compile a pipeline, unless it has already.
+func (d *Device) compile(p *Pipeline) error {
+	if p.compile == nil {
+		return nil
+	}
+	described := p.c
+	if err := p.compile(); err != nil {
+		C.firnDestroyPipeline(d.vk, &p.c)
+		p.c = described // for the next try
+		return fmt.Errorf("shader %s: %w", p.name, err)
+	}
+	p.compile = nil
+	d.name(C.VK_OBJECT_TYPE_PIPELINE, p.c.pipeline, p.name)
+	return nil
 }
 
 func (d *Device) computePipeline(sh Shader, spec []uint32) (*Pipeline, error) {
@@ -92,7 +114,11 @@ func (d *Device) computePipeline(sh Shader, spec []uint32) (*Pipeline, error) {
 		if err := p.layOut(); err != nil {
 			return err
 		}
-		return check("compiling", C.firnCreateCompute(d.vk, &p.c, cWords(m.code), C.size_t(len(m.code)), cWords(spec), C.uint32_t(len(spec))))
+		spec := slices.Clone(spec)
+		p.c.point, p.compile = C.VK_PIPELINE_BIND_POINT_COMPUTE, func() error {
+			return check("compiling", C.firnCreateCompute(d.vk, &p.c, cWords(m.code), C.size_t(len(m.code)), cWords(spec), C.uint32_t(len(spec))))
+		}
+		return nil
 	})
 }
 
@@ -110,8 +136,11 @@ func (d *Device) graphicsPipeline(desc GraphicsDesc) (*Pipeline, error) {
 		if err := cmp.Or(err, p.layOut()); err != nil {
 			return err
 		}
-		return check("compiling", C.firnCreateGraphics(d.vk, &p.c, cWords(vertex.code), C.size_t(len(vertex.code)),
-			cWords(fragment.code), C.size_t(len(fragment.code)), formatTable[p.color].vk, C.VkCullModeFlags(desc.Cull)))
+		p.c.point, p.compile = C.VK_PIPELINE_BIND_POINT_GRAPHICS, func() error {
+			return check("compiling", C.firnCreateGraphics(d.vk, &p.c, cWords(vertex.code), C.size_t(len(vertex.code)),
+				cWords(fragment.code), C.size_t(len(fragment.code)), formatTable[p.color].vk, C.VkCullModeFlags(desc.Cull)))
+		}
+		return nil
 	})
 }
 

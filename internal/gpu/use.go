@@ -76,7 +76,7 @@ func (a *arguments) ready(point C.VkPipelineBindPoint) bool {
 		return false
 	case p == nil:
 		return f.failf("a command was given a nil pipeline")
-	case p.c.pipeline == 0:
+	case p.c.pipeline == 0 && p.compile == nil:
 		return f.failf("%s: its pipeline could not be made", p.name)
 	case p.c.point != point:
 		return f.failf("%s: compute pipelines are for Compute, and graphics pipelines for Draw", p.name)
@@ -90,6 +90,10 @@ func (a *arguments) ready(point C.VkPipelineBindPoint) bool {
 // these and the earlier claims, and binds the pipeline. It reports whether the frame is still sound.
 func (a *arguments) bind() bool {
 	f, p := a.frame, a.pipeline
+	if err := f.device.compile(p); err != nil {
+		f.Fail(err)
+		return false
+	}
 	for i, b := range p.bindings {
 		u := a.uses[b.number]
 		if fault := f.device.misfit(b, u); fault != "" {
