@@ -40,6 +40,7 @@ func TestLighting(t *testing.T) {
 	s.run("work visibility", testWorkVisibility)
 	s.run("snow paths", testSnowPathsShadeTheSkyAlike)
 	s.run("bad requests", testBadRequests)
+	s.run("reference", testReferenceMatchesClosedForms)
 	s.run("domains", testDomains)
 	s.run("past the cap", testPastTheCap)
 	s.run("no bias", testNoBias)

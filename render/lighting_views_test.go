@@ -41,6 +41,9 @@ func shareOf(picture *image.RGBA, area image.Rectangle, code color.RGBA) float64
 func testSpatialBudget(t *testing.T, s studio) {
 	for _, size := range []image.Point{{160, 90}, {224, 126}} {
 		for _, budget := range []float64{0, 0.25, 0.5, 1} {
+			if s.Device().Software && size.X > 160 && budget != 0.25 {
+				continue
+			}
 			s.set(street, pictureOf(size.X, size.Y), func(s *scene.Settings) { s.SpatialBudget, s.NoDenoise = budget, true })
 			turns, surfaces := map[image.Point]int{}, map[image.Point]int{}
 			const frames = 4

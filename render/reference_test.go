@@ -34,8 +34,8 @@ func checkClosedForm(t *testing.T, l lit, exact func(x, y int) float64) {
 	}
 }
 
-func TestReferenceMatchesClosedForms(t *testing.T) {
-	s, small := newStudio(t), pictureOf(64, 36)
+func testReferenceMatchesClosedForms(_ *testing.T, s studio) {
+	small := pictureOf(64, 36)
 	unshadowed := func(l lit) func(x, y int) float64 {
 		return func(x, y int) float64 { return l.unshadowed(s.world.Lamps, x, y)[0] }
 	}
