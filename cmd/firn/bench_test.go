@@ -12,11 +12,11 @@ import (
 )
 
 func TestBenchComparesThePaths(t *testing.T) {
-	site := sceneFile(t, smallPlain+"sky = { model = 'none' }\nlamp = [{ position = { above = 3 } }]")
+	site := sceneFile(t, "terrain = { kind = 'flat', size = 16 }\nsky = { model = 'none' }\nlamp = [{ position = { above = 3 } }]")
 	plot := filepath.Join(t.TempDir(), "snow.svg")
 	// At 2 frames a second each step is 0.7 m, so the legacy path rebuilds on all frames but the first.
 	runs := decodeRun[map[string]bench.Report](t, []string{"FIRN_FRAMES=99"},
-		"bench", site, "--ab", "--json", "--plot", plot, "--size", "96x54", "--quality", "low", "--fps", "2", "--duration", "2")
+		"bench", site, "--ab", "--json", "--plot", plot, "--size", "96x54", "--quality", "low", "--snow-budget", "6", "--fps", "2", "--duration", "2")
 	for name, want := range map[string]bench.Snow{"cached": {Path: scene.SnowCached}, "legacy": {Path: scene.SnowLegacy, FullBuilds: 3}} {
 		r := runs[name]
 		if r.Frames != 4 || r.Route != "walk" || r.Size != [2]int{96, 54} || r.Raster == scene.RasterAuto || r.Device == "" {
