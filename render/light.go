@@ -92,6 +92,7 @@ func (r *Renderer) WorkLight(ctx context.Context, paths int) (*WorkLight, error)
 		return nil, err
 	}
 	r.uploadView(f, s, &r.view)
+	s.scene.Lamps = r.lamps.Update(f, &s.scene)
 	s.sampler.Export(f, &s.scene, sampled)
 	f, err = r.followPaths(ctx, f, paths, func(f *gpu.Frame, path int) {
 		r.reference.Trace(f, &s.scene, reference.Params{Bounces: r.settings.Bounces, Samples: 1, First: path, OnGrid: true}, mean)

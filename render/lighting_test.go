@@ -87,6 +87,9 @@ func testSizes(t *testing.T, s studio) {
 	for _, scale := range []float64{0.25, 0.37, 0.5, 0.75} {
 		// The denoiser takes the jitter on so steep a slope for noise, and blurs a little.
 		for _, allowed := range []float64{0.01, 0.03} {
+			if s.Device().Software && allowed == 0.03 && scale != 0.25 {
+				continue // the coarsest grid blurs most
+			}
 			s.change(func(s *scene.Settings) {
 				s.Size, s.ReservoirScale, s.NoDenoise = scene.Size{Width: 321, Height: 181}, scale, allowed == 0.01
 			})

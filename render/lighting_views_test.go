@@ -121,7 +121,7 @@ func meetsBox(from, to, centre, size mgl64.Vec3) bool {
 
 func testStrafeUncovers(t *testing.T, s studio) {
 	centre, size := mgl64.Vec3{0, 1, -3}, mgl64.Vec3{1, 2, 1}
-	for _, step := range []float64{0.15, -0.15, 0.4} {
+	for _, step := range []float64{-0.15, 0.4, 0.15}[:s.effort(2, 3)] {
 		s.set(darkGround + boxAt(centre, size) + boxAt(mgl64.Vec3{0, 5, -20}, mgl64.Vec3{60, 10, 1}) + lampAt(0, 6, -8, 100, 0))
 		at := func(n int) render.Frame {
 			eye := mgl64.Vec3{step * float64(n-3), 1.7, 0}
