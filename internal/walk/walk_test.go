@@ -36,6 +36,10 @@ position = [0.0, 3.5]
 size = [30.0, 3.0, 1.0]
 `
 
+// After sunset there are no cascades, which are slow to draw in software.
+// The panel's time of day brings the sun back.
+var duskYard = strings.Replace(yard, "sun = [200.0, 20.0]", "sun = [200.0, -10.0]", 1)
+
 // A box crosses that view, on rippled snow.
 var busyYard = strings.Replace(yard, "relief = 0.0", "relief = 1.0", 1) + `
 [[body]]
@@ -55,7 +59,8 @@ var (
 
 // Each step leaves the next the same window, since starting one takes most of the time.
 func TestEveryKeyAndControlInARealWindow(t *testing.T) {
-	d := startDesktop(t, image.Pt(240, 210), yard, "--size=96x54", "--quality=low", "--bounces=0", "--no-denoise", "--raster=compute")
+	d := startDesktop(t, image.Pt(240, 210), duskYard, "--size=96x54", "--quality=low", "--bounces=0", "--no-denoise",
+		"--reservoir-scale=0.25", "--raster=compute")
 	d.awaitTitle("final | cached snow | 96x54 | walking$")
 	for _, step := range []func(*desktop){moving, switches, samplerViews, fullScreen, cards, panel, reloading} {
 		step(d)
