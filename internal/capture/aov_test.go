@@ -133,7 +133,7 @@ func TestMotionFindsTheSamePoint(t *testing.T) {
 	dir := t.TempDir()
 	smooth := strings.Replace(yard, "[snow]", "[snow]\nrelief = 0.0", 1) // lookUp cannot interpolate ripples
 	firn(t, "sequence", save(t, "yard.toml", smooth), "-o", dir, "--size=160x90", "--route=walk", "--keep=1,2",
-		"--variants=native,reference", "--samples=1", "--aov=depth,position,albedo,motion")
+		"--variants=native,reference", "--samples=1", "--reservoir-scale=0.25", "--bounces=0", "--aov=depth,position,albedo,motion")
 	for _, variant := range []string{"native", "reference"} {
 		before, now := filepath.Join(dir, variant, "000001"), filepath.Join(dir, variant, "000002")
 		checkUnprojection(t, now)

@@ -18,8 +18,7 @@ import (
 	"github.com/firn/firn/internal/clitest"
 )
 
-// yard has all that could make a frame depend on how a run was split: snow that
-// falls fast, a body that moves, lamps and a low sun.
+// yard has a body that moves, lamps and a low sun.
 const yard = `
 [render]
 size = "64x36"
@@ -29,11 +28,10 @@ snow-budget = 6 # few tiles are quick to draw in software
 
 [terrain]
 kind = "flat"
-size = 30.0
+size = 16.0
 
 [snow]
 depth = 0.3
-fall = 7.2
 
 [sky]
 sun = [250.0, 2.0]
@@ -62,6 +60,10 @@ name = "across"
 points = [[-2.0, 1.5, -2.0], [7.0, 1.5, -2.0]]
 speed = 2.0
 `
+
+// snowyYard has all that could make a frame depend on how a run was split. Its
+// snow falls fast, which makes a frame seven times as slow in software.
+var snowyYard = strings.Replace(yard, "[snow]", "[snow]\nfall = 7.2", 1)
 
 func must(t *testing.T, err error) {
 	t.Helper()

@@ -82,7 +82,7 @@ func TestLabelsAreTheSameInEveryShard(t *testing.T) {
 
 func TestPNG16RefusesIDsThatDoNotFit(t *testing.T) {
 	t.Parallel()
-	scene := save(t, "forest.toml", "[terrain]\nsize = 4000.0\n[[scatter]]\nkind = \"rock\"\nvariants = 1\ncount = 70000\n")
+	scene := save(t, "forest.toml", "[terrain]\nkind = \"flat\"\nsize = 4000.0\n[[scatter]]\nkind = \"rock\"\nvariants = 1\ncount = 70000\n")
 	refused(t, 2, "png16 holds them only to 65535; use --aov-format npy or exr",
 		"capture", scene, noDevice, "-o", filepath.Join(t.TempDir(), "a.png"), "--aov=id", "--aov-format=png16")
 }

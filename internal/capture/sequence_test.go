@@ -20,15 +20,15 @@ import (
 	"github.com/firn/firn/internal/clitest"
 )
 
-// run is one sequence of three chunks, the last two with a history of their
-// own, and the files that a plain run of it gave.
+// run is one sequence of three chunks, the last with a history of its own, and
+// the files that a plain run of it gave.
 type run struct {
 	scene, dir string
 	files      map[string]string
 }
 
 func (r run) args(dir string, more ...string) []string {
-	return append([]string{"sequence", r.scene, "-o", dir, "--route=turn", "--keep=0:4,17:19,34:36", "--chunk=17", "--aov=depth"}, more...)
+	return append([]string{"sequence", r.scene, "-o", dir, "--route=turn", "--keep=0:6,20:22", "--chunk=4", "--aov=depth"}, more...)
 }
 
 func (r run) copy(t *testing.T) string {
@@ -38,11 +38,11 @@ func (r run) copy(t *testing.T) string {
 	return dir
 }
 
+// This test is not parallel, so its first run fills a cold shader cache for all the others.
 func TestSequence(t *testing.T) {
-	t.Parallel()
-	r := run{scene: save(t, "yard.toml", yard), dir: filepath.Join(t.TempDir(), "new", "folder")}
+	r := run{scene: save(t, "yard.toml", snowyYard), dir: filepath.Join(t.TempDir(), "new", "folder")}
 	stdout := firn(t, r.args(r.dir)...)
-	wantText(t, stdout, "8 written, 0 already there, 40 rendered")
+	wantText(t, stdout, "8 written, 0 already there, 24 rendered")
 	wantText(t, stdout, "frames per second")
 	r.files = hashes(t, r.dir)
 
@@ -51,7 +51,6 @@ func TestSequence(t *testing.T) {
 	t.Run("three shards at once", r.testShards)
 	t.Run("damaged files", r.testDamaged)
 	t.Run("other settings", r.testOtherSettings)
-	t.Run("exposure at a border", r.testExposure)
 }
 
 func (r run) testManifest(t *testing.T) {
@@ -72,7 +71,7 @@ func (r run) testManifest(t *testing.T) {
 			t.Errorf("the manifest gives %s as %q", name, value)
 		}
 	}
-	if got := m.Settings.Inputs["yard.toml"]; got != manifest.Hash([]byte(yard)) {
+	if got := m.Settings.Inputs["yard.toml"]; got != manifest.Hash([]byte(snowyYard)) {
 		t.Errorf("the scene's hash is %q", got)
 	}
 }
@@ -103,6 +102,7 @@ func stopAt(t *testing.T, path string, signal os.Signal, args []string) (stderr 
 }
 
 func (r run) testKilled(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	wantText(t, stopAt(t, filepath.Join(dir, "000000.png"), os.Interrupt, r.args(dir)), "run the same command again")
 	for name, hash := range hashes(t, dir) {
@@ -112,7 +112,7 @@ func (r run) testKilled(t *testing.T) {
 	}
 
 	dir = t.TempDir()
-	for _, moment := range []string{"settings.json", "000000.png", "000002.depth.npy", "000018.camera.json"} {
+	for _, moment := range []string{"settings.json", "000000.png", "000002.depth.npy", "000004.camera.json"} {
 		stopAt(t, filepath.Join(dir, moment), os.Kill, r.args(dir))
 		for name, hash := range hashes(t, dir) {
 			if !strings.HasPrefix(name, ".") && hash != r.files[name] {
@@ -121,12 +121,15 @@ func (r run) testKilled(t *testing.T) {
 		}
 	}
 	// A kill seldom falls inside a write, so leave what one would.
-	must(t, os.WriteFile(filepath.Join(dir, ".firn-ABCDEFGHIJ-000035.png.tmp"), []byte("\x89PNG"), 0o666))
+	must(t, os.WriteFile(filepath.Join(dir, ".firn-ABCDEFGHIJ-000021.png.tmp"), []byte("\x89PNG"), 0o666))
+	// Likewise a kill inside the last chunk, which takes 16 frames to reach.
+	must(t, os.WriteFile(filepath.Join(dir, "000020.png"), read(t, r.dir, "000020.png"), 0o666))
 	firn(t, r.args(dir)...)
 	wantSameFiles(t, hashes(t, dir), r.files)
 }
 
 func (r run) testShards(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "new")
 	var shards [3]*exec.Cmd
 	var logs [3]strings.Builder
@@ -172,8 +175,8 @@ func (r run) testDamaged(t *testing.T) {
 
 func (r run) testOtherSettings(t *testing.T) {
 	dir := r.copy(t)
-	refused(t, 1, "chunk was 17 and is now 20, seed was 0 and is now 5;", r.args(dir, "--seed=5", "--chunk=20")...)
-	edited := run{scene: save(t, "yard.toml", yard+"# edited\n")}
+	refused(t, 1, "chunk was 4 and is now 20, seed was 0 and is now 5;", r.args(dir, "--seed=5", "--chunk=20")...)
+	edited := run{scene: save(t, "yard.toml", snowyYard+"# edited\n")}
 	refused(t, 1, "the input yard.toml has changed", edited.args(dir)...)
 	wantSameFiles(t, hashes(t, dir), r.files)
 
@@ -194,21 +197,26 @@ func brightness(t *testing.T, path ...string) float64 {
 
 // The camera turns past the sun, so exposure is always catching up. The control
 // starts cold at the border, as a chunk would with no frames leading into it.
-func (r run) testExposure(t *testing.T) {
-	unbroken, cold := t.TempDir(), filepath.Join(t.TempDir(), "cold.png")
-	firn(t, r.args(unbroken, "--chunk=240", "--keep=3,17,34")...)
-	if !bytes.Equal(read(t, unbroken, "000003.png"), read(t, r.dir, "000003.png")) {
+func TestExposureShowsNoStepAtABorder(t *testing.T) {
+	t.Parallel()
+	scene, chunked, unbroken := save(t, "yard.toml", yard), t.TempDir(), t.TempDir()
+	firn(t, "sequence", scene, "-o", chunked, "--route=turn", "--chunk=17", "--keep=0:4,17,34")
+	firn(t, "sequence", scene, "-o", unbroken, "--route=turn", "--chunk=240", "--keep=3,17,34")
+	if !bytes.Equal(read(t, unbroken, "000003.png"), read(t, chunked, "000003.png")) {
 		t.Error("a frame of the first chunk depends on which others are kept")
 	}
 	for _, name := range []string{"000017.png", "000034.png"} {
-		step := brightness(t, r.dir, name) - brightness(t, unbroken, name)
+		step := brightness(t, chunked, name) - brightness(t, unbroken, name)
 		t.Logf("%s: step of %.3f codes", name, step)
 		if math.Abs(step) > 0.5 {
 			t.Errorf("%s is %.2f codes brighter than in an unbroken run", name, step)
 		}
 	}
-	firn(t, "capture", r.scene, "-o", cold, "--route=turn", "--start=3.4", "--frames=1")
-	if step := brightness(t, cold) - brightness(t, unbroken, "000034.png"); math.Abs(step) < 2 {
+	cold := filepath.Join(t.TempDir(), "cold.png")
+	firn(t, "capture", scene, "-o", cold, "--route=turn", "--start=3.4", "--frames=1")
+	step := brightness(t, cold) - brightness(t, unbroken, "000034.png")
+	t.Logf("a cold start: step of %.3f codes", step)
+	if math.Abs(step) < 2 {
 		t.Errorf("a cold start shows a step of only %.2f codes, so this test could not see one", step)
 	}
 }
@@ -216,7 +224,7 @@ func (r run) testExposure(t *testing.T) {
 func TestVariantsAreSeparateRunsAndCanBeMeasured(t *testing.T) {
 	t.Parallel()
 	scene, dir, alone := save(t, "yard.toml", yard), t.TempDir(), filepath.Join(t.TempDir(), "alone.png")
-	common := []string{scene, "--route=turn", "--frames=3", "--samples=4", "--exposure=9"}
+	common := []string{scene, "--route=turn", "--frames=3", "--samples=2", "--exposure=9"}
 	wantText(t, firn(t, slices.Concat([]string{"sequence", "-o", dir, "--keep=1:", "--validate",
 		"--variants=reference,wide,ris,native", "--views=final,19"}, common)...), "8 written, 0 already there, 11 rendered")
 
@@ -292,6 +300,6 @@ func TestAShotIsACaptureWithItsSettings(t *testing.T) {
 func TestAccumulationStartsAtFrameZeroInEveryChunk(t *testing.T) {
 	t.Parallel()
 	scene := save(t, "yard.toml", yard)
-	stdout := firn(t, "sequence", scene, "-o", t.TempDir(), "--accumulate", "--chunk=17", "--keep=17")
+	stdout := firn(t, "sequence", scene, "-o", t.TempDir(), "--accumulate", "--chunk=17", "--keep=17", "--size=16x9")
 	wantText(t, stdout, "1 written, 0 already there, 18 rendered")
 }
