@@ -86,6 +86,7 @@ var (
 const (
 	regionSide = 16 // work pixels
 	leastSeeds = 16
+	mostSeeds  = 4000
 	mostNoise  = 0.005 // a region's standard error
 )
 
@@ -139,7 +140,7 @@ func newTrial(s studio, b biasScene) *trial {
 	if b.pane {
 		s.addPane(mgl64.Vec3{0.5, 5, 0}, mgl64.Vec3{2, 1, 1.5}, 150)
 	}
-	for seed := 0; seed < leastSeeds || tr.truth.against(tr.truth, 1).noise > 0.6*mostNoise; seed++ {
+	for seed := 0; seed < leastSeeds || seed < mostSeeds && tr.truth.against(tr.truth, 1).noise > 0.6*mostNoise; seed++ {
 		tr.truth.add(tr.run(1000+seed, 1, s.effort(16, 128)), func(p render.WorkPixel) [3]float32 { return p.Traced })
 	}
 	return tr
@@ -161,7 +162,6 @@ func (tr *trial) run(seed, frames, paths int) *render.WorkLight {
 
 // measure takes seeds until the noise is low enough.
 func (tr *trial) measure(c biasCase, noise float64) (got regions) {
-	const mostSeeds = 4000
 	tr.change(func(s *scene.Settings) { s.Sampler, s.BudgetMode, s.SpatialBudget = c.sampler, c.mode, c.budget })
 	frames := tr.frames
 	if c.sampler == scene.SamplerRIS {
