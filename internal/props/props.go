@@ -144,6 +144,6 @@ func (p *Props) Update(f *gpu.Frame, v *frame.View) gpu.Group {
 	}
 	t.refit()
 	f.Upload(p.instanceBuffer, setBytes+len(w.Props)*instanceBytes, gpu.SliceBytes(earlier))
-	f.Upload(p.arenaBuffer, t.firstNode*nodeBytes, gpu.SliceBytes(t.nodes))
+	f.Upload(p.arenaBuffer, t.first*nodeBytes, gpu.SliceBytes(t.nodes))
 	return p.bindings
 }

@@ -20,9 +20,8 @@ type top struct {
 	bvh    mesh.BVH
 	boxes  []mesh.Box // of the moving props, around both their poses
 
-	// nodes are the moving tree's, after one that joins the two trees.
-	nodes     []layout.PropNode
-	firstNode int
+	// The writer holds the moving tree's nodes, after one that joins the two trees.
+	treeWriter
 	stillBox  mesh.Box
 	stillRoot int32
 }
@@ -59,8 +58,8 @@ func newTop(a *arena, w *world.World) *top {
 	if len(still) > 0 {
 		t.stillBox = bvh.Nodes[0].Box
 	}
-	t.bvh, t.nodes = mesh.BuildBVH(t.boxes, 1), make([]layout.PropNode, len(t.moving))
-	t.firstNode, _ = reserve[layout.PropNode](a, len(t.nodes))
+	t.bvh = mesh.BuildBVH(t.boxes, 1)
+	t.first, _ = reserve[layout.PropNode](a, len(t.moving))
 	t.refit()
 	return t
 }
@@ -75,14 +74,16 @@ func (t *top) refit() {
 			n.Box = t.bvh.Nodes[n.First].Union(t.bvh.Nodes[n.First+1].Box)
 		}
 	}
-	t.set.Root = writeTree(t.nodes[1:], t.firstNode+1, t.bvh, func(first, _ int32) int32 {
+	t.nodes = t.nodes[:0]
+	join := t.add()
+	moving := t.write(t.bvh.Nodes, branch{spare: spareStack}, func(first, _ int32) int32 {
 		return ^t.moving[t.bvh.Order[first]]
 	})
+	setChild(&t.nodes[join], 0, t.bvh.Nodes[0].Box, moving)
 	if t.stillRoot != layout.NoNode {
-		join := &t.nodes[0]
-		setBoxes(join, t.stillBox, t.bvh.Nodes[0].Box)
-		join.ChildA, join.ChildB, t.set.Root = t.stillRoot, t.set.Root, int32(t.firstNode)
+		setChild(&t.nodes[join], 1, t.stillBox, t.stillRoot)
 	}
+	t.set.Root = int32(t.first + join)
 }
 
 // bounds is the box around a prop, counted from the anchor. A turned tree fills

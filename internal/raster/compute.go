@@ -10,8 +10,8 @@ import (
 	"github.com/firn/firn/shaders/layout"
 )
 
-// defaultQueueRoom is the most workgroups that every device can dispatch along an axis.
-const defaultQueueRoom = 65535
+// defaultQueueRoom holds the shadows of a village's trees in the nearest cascades.
+const defaultQueueRoom = 1 << 18
 
 // compute draws small triangles an invocation each. It queues those that need
 // clipping, and then the large ones, which get a workgroup or more each.

@@ -27,7 +27,7 @@ const int LEAF_BITS = 4;
 const int NO_NODE = -1073741824; // where there is nothing to visit
 
 // TraceStack is room for a path down both levels of the BVH.
-const int TRACE_STACK = 52;
+const int TRACE_STACK = 96;
 
 // SnowTriangle is set, beside its material, in a triangle that is left out where no snow lies.
 const uint SNOW_TRIANGLE = 2147483648u;
@@ -56,16 +56,13 @@ struct Instance {
     uint tag; // class << InstanceBits | the instance that holds its previous pose
 };
 
-// PropNode holds the boxes of both its children, so one fetch decides on both.
+// PropNode holds the boxes of up to four children, so one fetch decides on all.
+// A ray waits for each fetch, and this halves how many it needs.
 struct PropNode {
-    vec3 lowA;
-    int childA;
-    vec3 highA;
-    int childB;
-    vec3 lowB;
-    int pad0;
-    vec3 highB;
-    int pad1;
+    vec4 low[3]; // by axis, then child
+    vec4 high[3];
+    ivec4 children;
+    int pad0[4]; // to a cache line
 };
 
 // PropLod is one level of detail of a model.

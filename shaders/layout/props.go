@@ -29,7 +29,7 @@ const (
 )
 
 // TraceStack is room for a path down both levels of the BVH.
-const TraceStack = 52
+const TraceStack = 96
 
 // PropSet heads the instances.
 type PropSet struct {
@@ -55,16 +55,12 @@ type Instance struct {
 // InstanceBits is how many bits number an instance.
 const InstanceBits = 24
 
-// PropNode holds the boxes of both its children, so one fetch decides on both.
+// PropNode holds the boxes of up to four children, so one fetch decides on all.
+// A ray waits for each fetch, and this halves how many it needs.
 type PropNode struct {
-	LowA   mgl32.Vec3
-	ChildA int32
-	HighA  mgl32.Vec3
-	ChildB int32
-	LowB   mgl32.Vec3
-	_      int32
-	HighB  mgl32.Vec3
-	_      int32
+	Low, High [3]mgl32.Vec4 // by axis, then child
+	Children  IVec4
+	_         [4]int32 // to a cache line
 }
 
 // PropLod is one level of detail of a model.

@@ -17,6 +17,9 @@ layout(binding = 2) buffer LargeBlock {
 
 const int SUBPIXELS = 1 << SUBPIXEL_BITS;
 
+// The least that every device can dispatch along an axis.
+const uint MAX_GROUPS = 65535u;
+
 ivec2 targetSize(int viewIndex) {
     return viewIndex == 0 ? view.size : ivec2(view.cascadeSize);
 }

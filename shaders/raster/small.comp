@@ -10,8 +10,9 @@ layout(binding = 6) buffer ClipBlock {
     uint triangles[]; // number * views + view
 };
 
-// Triangles no wider or taller than this, in pixels, are small.
-const int SMALL_SIDE = 24;
+// A triangle is small if its box is within this side and this area, in pixels.
+// The side keeps its edge functions inside an int.
+const int SMALL_SIDE = 96, SMALL_AREA = 600;
 
 // Enough workgroups to go through every triangle briskly.
 const uint OVERFLOW_GROUPS = 1024u;
@@ -31,6 +32,7 @@ void drawSmall(ScreenTriangle t) {
     int area = edge(t.a, t.b, t.c);
     if (area <= 0) return;
     Rect r = pixelsOf(t);
+    if (min(r.size.x, r.size.y) <= 0) return;
     ivec2 centre = centreOf(r.low);
     ivec3 least = fillRule(t);
     ivec3 row = ivec3(edge(t.b, t.c, centre), edge(t.c, t.a, centre), edge(t.a, t.b, centre)) - least;
@@ -57,7 +59,8 @@ void main() {
     }
     ScreenTriangle s = toScreen(viewIndex, t);
     ivec2 extent = max(s.a, max(s.b, s.c)) - min(s.a, min(s.b, s.c));
-    if (max(extent.x, extent.y) <= SMALL_SIDE * SUBPIXELS) {
+    ivec2 box = pixelsOf(s).size;
+    if (max(extent.x, extent.y) <= SMALL_SIDE * SUBPIXELS && box.x * box.y <= SMALL_AREA) {
         drawSmall(s);
     } else {
         drawLarge(s);

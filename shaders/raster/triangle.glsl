@@ -19,6 +19,7 @@ const float GUARD_BAND = 3.0;
 // A workgroup of large.comp takes about this many pixels of a triangle's box.
 const int SHARE_PIXELS = 4096;
 const int MAX_SHARES = 256;
+const int MODEST_PIXELS = 1500;
 
 struct Triangle {
     vec4 a, b, c; // clip coordinates
@@ -109,7 +110,9 @@ void drawLarge(ScreenTriangle t) {
     if (min(r.size.x, r.size.y) <= 0 || wideEdge(t.a, t.b, t.c) <= 0) return;
     int pixels = r.size.x * r.size.y;
     uint count = uint(min(pixels / SHARE_PIXELS + 1, MAX_SHARES));
-    uint first = atomicAdd(large.count, count);
+    // The last of the room is kept for the larger ones, which would take longest alone.
+    uint room = pixels < MODEST_PIXELS ? params.queueRoom / 2u : count == 1u ? params.queueRoom * 3u / 4u : params.queueRoom;
+    uint first = atomicOr(large.count, 0u) < room ? atomicAdd(large.count, count) : params.queueRoom;
     if (first + count > params.queueRoom) {
         for (int i = 0; i < pixels; i++) coverWide(t, r.low + ivec2(i % r.size.x, i / r.size.x));
         return;
@@ -117,7 +120,8 @@ void drawLarge(ScreenTriangle t) {
     shares[first].triangle = t;
     shares[first].shares = count;
     for (uint i = 0u; i < count; i++) shares[first + i].first = first;
-    atomicMax(large.groups[0], first + count);
+    atomicMax(large.filled, first + count);
+    atomicMax(large.groups[0], min(first + count, MAX_GROUPS));
 }
 
 #endif

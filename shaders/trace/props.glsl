@@ -16,12 +16,27 @@ const int LEAVE_INSTANCE = NO_NODE - 1;
 // Widens a box by more than the slab test rounds, so that none is missed by a hair.
 const float SLAB_SLACK = 1.000001;
 
-// Where a ray enters a box, or a huge value if it does not before `end`.
-float enterBox(vec3 low, vec3 high, vec3 origin, vec3 inv, float end) {
-    vec3 a = (low - origin) * inv, b = (high - origin) * inv;
-    vec3 near = min(a, b), far = max(a, b);
-    float enter = max(max(near.x, near.y), max(near.z, 0.0));
-    return enter <= min(min(far.x, far.y), min(far.z, end)) * SLAB_SLACK ? enter : 3e38;
+const int NODES_AT_ONCE = 3;
+const uint MISSED = ~0u;
+
+// The children that a ray enters before `end`, nearest first. Each is the bits
+// of its distance with its number in the lowest two, or MISSED.
+uvec4 enterChildren(PropNode node, vec3 origin, vec3 inv, float end) {
+    vec4 near = vec4(0), far = vec4(end);
+    [[unroll]] for (int axis = 0; axis < 3; axis++) {
+        vec4 a = (node.low[axis] - origin[axis]) * inv[axis], b = (node.high[axis] - origin[axis]) * inv[axis];
+        near = max(near, min(a, b)), far = min(far, max(a, b));
+    }
+    uvec4 keys = floatBitsToUint(near) & 0x7ffffffcu | uvec4(0, 1, 2, 3);
+    keys = mix(uvec4(MISSED), keys, lessThanEqual(near, far * SLAB_SLACK));
+    keys = uvec4(min(keys.xy, keys.zw), max(keys.xy, keys.zw));
+    keys = uvec4(min(keys.xz, keys.yw), max(keys.xz, keys.yw));
+    return uvec4(keys.x, min(keys.y, keys.z), max(keys.y, keys.z), keys.w);
+}
+
+int childOf(ivec4 children, uint key) {
+    ivec2 pair = (key & 2u) == 0u ? children.xy : children.zw;
+    return (key & 1u) == 0u ? pair.x : pair.y;
 }
 
 // Rows that take a point to a frame in which the ray is the z axis, and z its parameter.
@@ -61,14 +76,16 @@ PropHit traceProps(vec3 origin, vec3 dir, float end, bool anyHit, bool before) {
     vec3 o = origin - fromPlace(propSet.anchor), d = dir, inv = inverseDirection(dir);
 
     while (next != NO_NODE) {
-        while (next >= 0) {
+        // Only a few nodes at a time, or rays that have found a leaf wait too long for the rest.
+        for (int turn = 0; turn < NODES_AT_ONCE && next >= 0; turn++) {
             PropNode node = propNodes[next];
-            float a = enterBox(node.lowA, node.highA, o, inv, hit.t), b = enterBox(node.lowB, node.highB, o, inv, hit.t);
-            next = a <= b ? node.childA : node.childB;
-            if (max(a, b) < 3e38) stack[depth++] = a <= b ? node.childB : node.childA;
-            if (min(a, b) == 3e38) next = stack[--depth];
+            uvec4 keys = enterChildren(node, o, inv, hit.t);
+            [[unroll]] for (int i = 3; i > 0; i--) {
+                if (keys[i] != MISSED) stack[depth++] = childOf(node.children, keys[i]);
+            }
+            next = keys.x != MISSED ? childOf(node.children, keys.x) : stack[--depth];
         }
-        if (next == NO_NODE) break;
+        if (next == NO_NODE || next >= 0) continue;
 
         if (next == LEAVE_INSTANCE) {
             instance = -1;
