@@ -88,7 +88,7 @@ func (r *Renderer) light(f *gpu.Frame, s *stage) {
 	s.scene.Sky = r.sky.Update(f, r.skyParams())
 	s.scene.Lamps = r.lamps.Update(f, &s.scene)
 	s.scene.Lighting = s.sampler.Light(f, &s.scene, &r.view, r.samplerParams())
-	s.shader.Resolve(f, &s.scene, r.settings.Accumulate)
+	s.shader.Resolve(f, &s.scene, &r.view, r.settings.Accumulate)
 }
 
 // Automatic exposure is the mean of this many frames' metering. Headless it must

@@ -16,11 +16,12 @@ import (
 
 // A Shader owns the radiance of one picture size, and its history.
 type Shader struct {
-	scope                      *gpu.Scope
-	shade, inspect, aov, split *gpu.Pipeline
-	label, chart               *gpu.Pipeline
-	picture, history           *gpu.Image
-	size                       image.Point
+	scope               *gpu.Scope
+	sunlit, sunless     *gpu.Pipeline
+	inspect, aov, split *gpu.Pipeline
+	label, chart        *gpu.Pipeline
+	picture, history    *gpu.Image
+	size                image.Point
 
 	// With a visibility buffer smaller than the picture, a frame is shaded apart.
 	upscale *gpu.Pipeline
@@ -39,7 +40,8 @@ func New(d *gpu.Device, size, seen image.Point) (*Shader, error) {
 	sh := &Shader{
 		scope:   s,
 		size:    size,
-		shade:   s.Compute(shaders.Load("shade/shade.comp")),
+		sunlit:  s.Compute(shaders.Load("shade/shade.comp"), frame.Flag(true)),
+		sunless: s.Compute(shaders.Load("shade/shade.comp"), frame.Flag(false)),
 		inspect: s.Compute(shaders.Load("shade/inspect.comp")),
 		aov:     s.Compute(shaders.Load("shade/aov.comp")),
 		label:   s.Compute(shaders.Load("shade/label.comp")),
@@ -70,12 +72,16 @@ func (s *Shader) Radiance() *gpu.Image {
 
 // Resolve adds the sun to the work grid's light, and blends the result into the
 // history: as anti-aliasing, or with accumulate as the plain mean of all frames.
-func (s *Shader) Resolve(f *gpu.Frame, sc *frame.Scene, accumulate bool) {
+func (s *Shader) Resolve(f *gpu.Frame, sc *frame.Scene, v *frame.View, accumulate bool) {
 	s.picture, s.history = s.history, s.picture
 	s.params = layout.ShadeParams{Accumulate: frame.Flag(accumulate), Alone: frame.Flag(s.shaded != nil)}
 	f.Pass("resolve")
 	target := cmp.Or(s.shaded, s.picture)
-	sc.Compute(f, s.shade, gpu.Read(s.history), gpu.Write(target)).Push(gpu.Bytes(&s.params)).Over(target.Size())
+	shade := s.sunless
+	if v.Sun.Shines {
+		shade = s.sunlit
+	}
+	sc.Compute(f, shade, gpu.Read(s.history), gpu.Write(target)).Push(gpu.Bytes(&s.params)).Over(target.Size())
 	if s.shaded != nil {
 		sc.Compute(f, s.upscale, gpu.Read(s.history), gpu.Write(s.picture), gpu.Read(s.shaded)).Push(gpu.Bytes(&s.params)).Over(s.size.X, s.size.Y)
 	}

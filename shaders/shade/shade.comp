@@ -11,6 +11,9 @@
 
 const ivec2 GROUP = ivec2(16, 8);
 
+// Without the sun's rays the shader needs fewer registers.
+layout(constant_id = 0) const bool SUN_SHINES = true;
+
 layout(local_size_x = GROUP.x, local_size_y = GROUP.y) in;
 
 // Short enough that a restarted sequence settles within its 16 early frames.
@@ -28,7 +31,7 @@ float dither(ivec2 pixel) {
 vec3 radiance(ivec2 pixel, Surface s, vec3 dir) {
     if (s.object == OBJECT_SKY) return vec3(0);
     Finish finish = finishOf(s, -dir, sunDirection());
-    float sunlit = sunVisibility(s.object, finish.soakedPosition, finish.soakedNormal, dither(pixel));
+    float sunlit = !SUN_SHINES ? 0.0 : sunVisibility(s.object, finish.soakedPosition, finish.soakedNormal, dither(pixel));
     vec3 sun = sunIlluminance(s.position.y) * finish.sun * sunlit;
     return s.albedo * finish.gain * resolveLighting(pixel, s) + sun + s.emission;
 }
