@@ -217,15 +217,7 @@ func (s *Sampler) sample(f *gpu.Frame, sc *frame.Scene) {
 	f.Pass("sample")
 	for _, i := range [...]int{layout.ChannelAmbient, layout.ChannelLamps} {
 		c := s.choose(i)
-		over := s.grid
-		if i == layout.ChannelAmbient {
-			// A workgroup for each stratum of each square of blocks.
-			const block, side = layout.StrataBlock, layout.StrataBlock * layout.WorkGroup
-			over = s.grid.Add(image.Pt(side-1, side-1)).Div(side).Mul(layout.WorkGroup)
-			over.X *= block * block
-		}
-		sc.Compute(f, c.sample, gpu.Read(s.surfaces.now), gpu.Write(c.rows), gpu.Write(c.light), gpu.Write(c.fresh)).
-			Push(gpu.Bytes(&s.sampling)).Over(over.X, over.Y)
+		s.run(f, sc, c.sample, gpu.Read(s.surfaces.now), gpu.Write(c.rows), gpu.Write(c.light), gpu.Write(c.fresh))
 	}
 }
 

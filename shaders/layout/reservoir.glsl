@@ -7,9 +7,6 @@
 // WorkGroup is the side of a workgroup on the work grid.
 const int WORK_GROUP = 8;
 
-// StrataBlock is the side of the blocks of work pixels that cellByStratum deals out.
-const int STRATA_BLOCK = 4;
-
 // AgeBits is the width of a work surface's age.
 const int AGE_BITS = 8;
 

@@ -5,9 +5,6 @@ import "github.com/go-gl/mathgl/mgl32"
 // WorkGroup is the side of a workgroup on the work grid.
 const WorkGroup = 8
 
-// StrataBlock is the side of the blocks of work pixels that cellByStratum deals out.
-const StrataBlock = 4
-
 // WorkSurface is what a work pixel shows.
 type WorkSurface struct {
 	Depth  float32 // along the view axis

@@ -85,7 +85,7 @@ Reservoir sampleOf(Path path, Site site, vec3 dir, float u) {
 }
 
 void main() {
-    ivec2 cell = cellByStratum(STREAM_AMBIENT);
+    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     if (!inGrid(cell)) return;
     int index = gridIndex(cell);
     Site site = siteOf(surfaces[index], view.lens);

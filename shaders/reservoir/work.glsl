@@ -35,43 +35,21 @@ uint scrambleUpwards(uint x, uint key) {
     return x ^ x * 0x8d22f6e6u;
 }
 
-// Sobol points along a shuffled Z curve.
-uvec2 sobolPoint(ivec2 cell, uint shuffle) {
+// A uniform point of the unit square that is spread evenly both over nearby
+// work pixels and over frames, so filters remove its noise sooner: Sobol points
+// along a shuffled Z curve, stepped by R2 for each ray.
+vec2 evenPoint(ivec2 cell, uint stream, int ray) {
+    uvec3 key = hash3(uvec3(view.seed, stream, 0u));
     uint order = spreadBits(uint(cell.x)) | spreadBits(uint(cell.y)) << 1;
-    uint x = scrambleUpwards(bitfieldReverse(order), shuffle);
+    uint x = scrambleUpwards(bitfieldReverse(order), key.z);
     // Sobol's second dimension is Pascal's triangle, modulo 2, times the first.
     uint y = x ^ x << 16;
     y ^= (y & 0x00ff00ffu) << 8;
     y ^= (y & 0x0f0f0f0fu) << 4;
     y ^= (y & 0x33333333u) << 2;
     y ^= (y & 0x55555555u) << 1;
-    return uvec2(x, y);
-}
-
-// A uniform point of the unit square that is spread evenly both over nearby
-// work pixels and over frames, so filters remove its noise sooner: the cell's
-// Sobol point, stepped by R2 for each ray.
-vec2 evenPoint(ivec2 cell, uint stream, int ray) {
-    uvec3 key = hash3(uvec3(view.seed, stream, 0u));
-    uvec2 point = sobolPoint(cell, key.z) + key.xy + R2_STEP * (view.frame * uint(sampling.rays) + uint(ray));
+    uvec2 point = uvec2(x, y) + key.xy + R2_STEP * (view.frame * uint(sampling.rays) + uint(ray));
     return vec2(unitFloat(point.x), unitFloat(point.y));
-}
-
-// This invocation's work pixel, when a workgroup takes those whose even points
-// are alike. Each block of work pixels has one point in each of 8×2 strata, and a
-// workgroup takes one stratum from each of its blocks. Rays that leave alike take
-// alike long, so the few that graze the forest no longer hold up all the others.
-ivec2 cellByStratum(uint stream) {
-    const uint strata = STRATA_BLOCK * STRATA_BLOCK;
-    uint stratum = gl_WorkGroupID.x % strata, shuffle = hash3(uvec3(view.seed, stream, 0u)).z;
-    ivec2 block = ivec2(gl_WorkGroupID.x / strata * WORK_GROUP + gl_LocalInvocationID.x, gl_GlobalInvocationID.y);
-    ivec2 found = ivec2(0);
-    [[unroll]] for (int i = 0; i < strata; i++) {
-        ivec2 cell = block * STRATA_BLOCK + ivec2(i % STRATA_BLOCK, i / STRATA_BLOCK);
-        uvec2 point = sobolPoint(cell, shuffle);
-        if ((point.x >> 29 << 1 | point.y >> 31) == stratum) found = cell;
-    }
-    return found;
 }
 
 #endif
