@@ -18,7 +18,11 @@ type Options struct {
 	// Cell, unless it is 0, is the distance between samples in metres. It overrides
 	// what the file says.
 	Cell float64
-	// Warn, if set, is told of each assumption that is made about the file.
+	// CacheBytes caps the decoded blocks that the source and its overviews keep. 0
+	// means 64 MiB.
+	CacheBytes int
+	// Warn, if set, is told of each assumption that is made about the file. Reading
+	// may call it too, from any goroutine.
 	Warn func(string)
 }
 

@@ -244,3 +244,23 @@ func TestErrorsGiveTheRemedy(t *testing.T) {
 		}
 	}
 }
+
+func TestOverviewsCoverTheSameGround(t *testing.T) {
+	src, err := dem.Open(testfiles.Path(t, "dem/derived/f32_cog_overviews_point.tif"), dem.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	overviews := dem.Overviews(src)
+	if len(overviews) != 1 {
+		t.Fatalf("%d overviews, want 1", len(overviews))
+	}
+	width, height := overviews[0].Size()
+	x, z := overviews[0].Cell()
+	near(t, "extent in x", float64(width)*x, 201*5, 1e-9)
+	near(t, "extent in z", float64(height)*z, 150*5, 1e-9)
+	stats, err := dem.Measure(t.Context(), overviews[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	near(t, "mean", stats.Mean, 2491.3, 0.5)
+}

@@ -1,6 +1,7 @@
 package dem
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -20,7 +21,9 @@ type tiff struct {
 	placement
 	heightUnit float64 // metres
 	warn       func(string)
-	warnVoids  sync.Once
+	warnVoids  *sync.Once
+	read       reader
+	overviews  []Source
 }
 
 func newTIFF(name string, header *geotiff.Image, o Options) (Source, error) {
@@ -28,7 +31,7 @@ func newTIFF(name string, header *geotiff.Image, o Options) (Source, error) {
 	if err != nil {
 		return nil, explain(name, err)
 	}
-	t := &tiff{name: name, path: path, header: header, heightUnit: header.HeightUnit}
+	t := &tiff{name: name, path: path, header: header, heightUnit: header.HeightUnit, warnVoids: new(sync.Once)}
 	t.warn = func(text string) {
 		if o.Warn != nil {
 			o.Warn(name + ": " + text)
@@ -44,8 +47,22 @@ func newTIFF(name string, header *geotiff.Image, o Options) (Source, error) {
 			t.warn("heights have no unit, so they are taken to be in feet, like the grid; if they are metres, run: gdal_edit.py -units m " + shellWord(name))
 		}
 	}
+	blocks := newCache(cmp.Or(o.CacheBytes, defaultCacheBytes))
+	for _, coarse := range header.Overviews {
+		overview := *t
+		overview.header, overview.overviews = coarse, nil
+		overview.cellX *= float64(header.Width) / float64(coarse.Width)
+		overview.cellZ *= float64(header.Height) / float64(coarse.Height)
+		overview.read = blocks.through(overview.decode, image.Pt(coarse.Width, coarse.Height), coarse.Block())
+		t.overviews = append(t.overviews, &overview)
+	}
+	t.read = blocks.through(t.decode, image.Pt(header.Width, header.Height), header.Block())
 	return t, nil
 }
+
+func (t *tiff) Overviews() []Source { return t.overviews }
+func (t *tiff) Block() image.Point  { return t.header.Block() }
+func (t *tiff) Files() []string     { return []string{t.name} }
 
 func (t *tiff) Size() (width, height int) { return t.header.Width, t.header.Height }
 func (t *tiff) Step() float64             { return t.header.Step * t.heightUnit }
@@ -54,6 +71,10 @@ func (t *tiff) Read(window image.Rectangle, into []float32) error {
 	if err := checkWindow(t, window, into); err != nil {
 		return err
 	}
+	return t.read(window, into)
+}
+
+func (t *tiff) decode(window image.Rectangle, into []float32) error {
 	file, err := os.Open(t.path)
 	if err != nil {
 		return explain(t.name, err)

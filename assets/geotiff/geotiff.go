@@ -28,6 +28,9 @@ type Image struct {
 	// HasNoData reports whether the file names a value that marks voids.
 	HasNoData bool
 	Georeference
+	// Overviews are the coarser copies in the file, finest first. Each covers the
+	// same ground as the image.
+	Overviews []*Image
 
 	sample      sampleType
 	bigEndian   bool
@@ -75,7 +78,7 @@ func Parse(r io.ReaderAt, size int64) (*Image, error) {
 		return nil, err
 	}
 	im := &Image{bigEndian: f.bigEndian}
-	for _, read := range []func(*directory) error{im.readEncoding, im.readBlocks, im.readMeaning, im.refuseMask} {
+	for _, read := range []func(*directory) error{im.readEncoding, im.readBlocks, im.readMeaning, im.refuseMask, im.readOverviews} {
 		// A tag that could not be read is the cause of whatever followed from it.
 		if err := read(d); d.err != nil {
 			return nil, d.err
@@ -170,13 +173,12 @@ func (im *Image) readBlocks(d *directory) error {
 // refuseMask looks for voids that are marked in an image of their own. Ignoring
 // it would turn them into pits.
 func (im *Image) refuseMask(d *directory) error {
-	const mask = 4 // a bit of the subfile type
 	for n := 0; n < maxImages && d.next != 0 && !im.HasNoData; n++ {
 		var err error
 		if d, err = d.file.directory(d.next); err != nil {
 			return err
 		}
-		if d.integer(tagSubfileType, 0)&mask != 0 {
+		if d.integer(tagSubfileType, 0)&subfileMask != 0 {
 			return &UnsupportedError{"a mask band", warp}
 		}
 	}

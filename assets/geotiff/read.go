@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"math"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -33,21 +34,24 @@ func (im *Image) Read(r io.ReaderAt, window image.Rectangle, into []float32) err
 		failed  = blocks // the first bad block is reported, whichever worker met it
 		failure error
 	)
-	for range min(runtime.GOMAXPROCS(0), blocks) {
-		workers.Go(func() {
-			d := decoder{Image: im, file: r, window: window, into: into}
-			for n := int(next.Add(1) - 1); n < blocks; n = int(next.Add(1) - 1) {
-				if err := d.decode(first.X+n%across, first.Y+n/across); err != nil {
-					next.Store(int64(blocks))
-					mutex.Lock()
-					if n < failed {
-						failed, failure = n, err
-					}
-					mutex.Unlock()
+	work := func() {
+		d := decoder{Image: im, file: r, window: window, into: into, scratch: scratches.Get().(*scratch)}
+		defer scratches.Put(d.scratch)
+		for n := int(next.Add(1) - 1); n < blocks; n = int(next.Add(1) - 1) {
+			if err := d.decode(first.X+n%across, first.Y+n/across); err != nil {
+				next.Store(int64(blocks))
+				mutex.Lock()
+				if n < failed {
+					failed, failure = n, err
 				}
+				mutex.Unlock()
 			}
-		})
+		}
 	}
+	for range min(runtime.GOMAXPROCS(0), blocks) - 1 {
+		workers.Go(work)
+	}
+	work()
 	workers.Wait()
 	return failure
 }
@@ -58,10 +62,25 @@ type decoder struct {
 	file   io.ReaderAt
 	window image.Rectangle
 	into   []float32
+	*scratch
+}
 
+// scratch is the memory of a decoder, which outlives it.
+type scratch struct {
 	expander expander
 	row      []byte
 	words    []uint64
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// Block returns the size of the pieces that can only be decoded from their start.
+// Reading a part of one may cost as much as reading all of it.
+func (im *Image) Block() image.Point {
+	if im.compression == uncompressed {
+		return image.Pt(1, 1)
+	}
+	return image.Pt(min(im.blockWidth, im.Width), min(im.blockHeight, im.Height))
 }
 
 // decode reads the block in a column and row of blocks.
@@ -103,9 +122,7 @@ func (d *decoder) fillSparse(area image.Rectangle) {
 }
 
 func (d *decoder) expand(block image.Rectangle, stored *io.SectionReader) error {
-	if d.row == nil {
-		d.row, d.words = make([]byte, d.blockWidth*d.sample.bytes()), make([]uint64, d.blockWidth)
-	}
+	d.row, d.words = resize(d.row, d.blockWidth*d.sample.bytes()), resize(d.words, d.blockWidth)
 	area, y := block.Intersect(d.window), block.Min.Y
 	if d.compression == uncompressed {
 		if _, err := stored.Seek(int64(area.Min.Y-y)*int64(len(d.row)), io.SeekStart); err != nil {
@@ -134,3 +151,5 @@ func (d *decoder) expand(block image.Rectangle, stored *io.SectionReader) error 
 	}
 	return err
 }
+
+func resize[T byte | uint64](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
