@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -22,6 +23,9 @@ type Frame struct {
 	Index  int     // counted from 0; with the seed, it picks the random numbers
 	Time   float64 // seconds, for moving bodies and falling snow
 	Camera world.Camera
+	// State holds the edits, the parties and the lamps that move. The frame advances it to Time.
+	// Nil stands for a state of the renderer's own, which a reset or an earlier Time starts anew.
+	State *world.State
 	// Overlay is laid over the window's picture, and is in no capture. It may be nil.
 	Overlay *canvas.Canvas
 	// FreezeCulling keeps the detail and the culling of the last frame without
@@ -38,9 +42,11 @@ func (r *Renderer) Draw(fr Frame) error {
 
 // run is the one frame function, for the window, captures and benchmarks alike.
 func (r *Renderer) run(fr Frame, q Request, into *Pending) (gpu.Ticket, error) {
+	began := time.Now()
 	if err := r.aim(fr); err != nil {
 		return 0, err
 	}
+	r.ledger.cpu += time.Since(began)
 	f, err := r.begin()
 	if err != nil {
 		return 0, err
@@ -124,6 +130,11 @@ func (r *Renderer) aim(fr Frame) error {
 	if err := checkFrame(fr); err != nil {
 		return err
 	}
+	state, err := r.advance(fr)
+	if err != nil {
+		return err
+	}
+	r.view.State = state
 	v, shot := &r.view, frame.Shot{Camera: fr.Camera, Time: fr.Time, Jitter: shade.Jitter(fr.Index)}
 	if v.Before = shot; r.hasHistory {
 		v.Before = v.Shot

@@ -67,6 +67,7 @@ type Renderer struct {
 	scope    *gpu.Scope
 
 	world  *world.World
+	own    *world.State // for frames that bring none; made on first use
 	bodies *bodies.Bodies
 	props  *props.Props
 	lamps  *reservoir.Manifest
@@ -141,6 +142,7 @@ func (r *Renderer) Finish() error {
 // Reset forgets all earlier frames. What follows is as from a new Renderer.
 func (r *Renderer) Reset() {
 	r.forgetPictures()
+	r.own = nil
 	for _, s := range [...]*stage{&r.main, &r.other} {
 		if s.snow != nil {
 			s.snow.Reset()

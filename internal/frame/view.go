@@ -22,6 +22,7 @@ type Shot struct {
 // View describes one frame to the passes.
 type View struct {
 	Shot
+	State       *world.State // as of Time
 	Before      Shot         // the previous frame, or this one when there is no history
 	Culling     world.Camera // chooses LOD and what is drawn: Camera, unless frozen
 	PropError   float64      // that a level of detail may show, in pixels

@@ -1,5 +1,6 @@
 // Package world places a scene on its terrain, and says where the camera and the bodies are at
-// any time. Everything in it is a pure function of the scene, the settings and the time.
+// any time. A [World] is a pure function of the scene, the settings and the time. All that depends
+// on what happened before is in a [State].
 package world
 
 import (
