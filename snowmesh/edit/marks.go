@@ -1,0 +1,96 @@
+package edit
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// A Mark is a straight piece of an edit, or a print, as one level shows it. Lengths are in metres.
+type Mark struct {
+	Kind   Kind
+	Serial uint32     // the same for all pieces of an edit; 0 for a print
+	From   mgl64.Vec2 // a piece's start, or a print's middle; a whole number of [Unit]
+	Along  mgl64.Vec2 // from there to a piece's end, or the unit vector that a print points along
+	Size   float64    // half a piece's width, or the size of a print's track
+	Depth  float64    // of a piece
+	Bank   float64    // the height of a plough's banks
+	Reach  float64    // it has no effect further from a piece's middle line, or a print's middle
+	Time   float64    // seconds
+}
+
+// Marks returns all that may change a box of x and z on a level, whose cells are 2^level/32 m, in
+// the order in which they act. Marks under half a cell wide are left out, and cost nothing. It
+// reuses the memory of into.
+func (s *Store) Marks(level int, lo, hi mgl64.Vec2, into []Mark) []Mark {
+	return s.marks(level, boxOf(lo, hi), true, into[:0])
+}
+
+func (s *Store) marks(level int, b box, withPrints bool, marks []Mark) []Mark {
+	if s == nil {
+		return marks
+	}
+	level = max(level, 0)
+	s.strokes.each(level, b, func(k *stroke) {
+		if m := k.mark(level); m.reaches(b) {
+			marks = append(marks, m)
+		}
+	})
+	// Prints act alike in any order, so they need sorting only among strokes.
+	ordered := len(marks) > 0
+	if withPrints {
+		marks = s.prints.appendMarks(marks, level, b)
+	}
+	if ordered {
+		sortMarks(marks)
+	}
+	return marks
+}
+
+func (m *Mark) reaches(b box) bool {
+	lo, hi := b.lo.metres(), b.hi.metres()
+	return m.distance(lo.Add(hi).Mul(0.5)) <= m.Reach+math.Sqrt(hi.Sub(lo).LenSqr())/2+Unit
+}
+
+func sortMarks(marks []Mark) {
+	slices.SortFunc(marks, func(a, b Mark) int {
+		if a.Time != b.Time {
+			return cmp.Compare(a.Time, b.Time)
+		}
+		// A print's serial wraps round, and so comes after the edits of its moment.
+		return cmp.Or(cmp.Compare(a.Serial-1, b.Serial-1), slices.Compare(a.From[:], b.From[:]), slices.Compare(a.Along[:], b.Along[:]))
+	})
+}
+
+// A Query asks about the snow at one point.
+type Query struct {
+	At       mgl64.Vec2 // x and z
+	Level    int        // leaves out what is too fine for cells of 2^level/32 m
+	Seconds  float64
+	Fall     float64 // metres per hour
+	NoPrints bool    // asks for what travellers stand on
+}
+
+// Sample returns what the marks make of a depth of fresh snow, and how packed they leave its
+// surface, from 0 for powder to 1.
+func (s *Store) Sample(q Query, fresh float64) (depth, packed float64) {
+	if strokes, prints := s.Len(); strokes+prints == 0 || math.IsNaN(q.At[0]+q.At[1]) {
+		return fresh, 0
+	}
+	var room [8]Mark
+	marks := s.marks(q.Level, boxOf(q.At, q.At), !q.NoPrints, room[:0])
+	if len(marks) == 0 {
+		return fresh, 0
+	}
+	c := newColumn(q, fresh)
+	c.take(marks)
+	return c.result()
+}
+
+// Depth returns the depth of edited snow at a point and a time.
+func (s *Store) Depth(snow Snow, x, z, seconds float64) float64 {
+	depth, _ := s.Sample(Query{At: mgl64.Vec2{x, z}, Seconds: seconds, Fall: snow.Fall}, snow.Depth(x, z, seconds))
+	return depth
+}
