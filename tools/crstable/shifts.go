@@ -1,0 +1,137 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"log"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// An operation is a way from a datum to WGS 84, as projinfo lists it.
+type operation struct {
+	Region struct {
+		West  float64 `json:"west_longitude"`
+		South float64 `json:"south_latitude"`
+		East  float64 `json:"east_longitude"`
+		North float64 `json:"north_latitude"`
+	} `json:"bbox"`
+	Accuracy string `json:"accuracy"`
+	Area     string `json:"area"`
+	pipeline string
+}
+
+var listed = regexp.MustCompile(`PROJ string:\n(\+.*)\n+PROJJSON:\n(.*)`)
+
+// shifts returns the fields of a geographic system's shifts, in the order in which PROJ prefers them.
+func shifts(system string) (lines [][]string) {
+	var ops []operation
+	text := run("", "projinfo", "-s", system, "-t", "EPSG:4326", "--spatial-test", "intersects",
+		"--grid-check", "discard_missing", "--hide-ballpark", "--single-line", "-o", "PROJ,PROJJSON")
+	for _, match := range listed.FindAllSubmatch(text, -1) {
+		op := operation{pipeline: string(match[1])}
+		if err := json.Unmarshal(match[2], &op); err != nil {
+			log.Fatalf("%s: %v", system, err)
+		}
+		if op.Region.East < op.Region.West {
+			op.Region.East += 360
+		}
+		ops = append(ops, op)
+	}
+	// Where no region holds a place, PROJ takes the first that needs no grid.
+	fallback := slices.IndexFunc(ops, func(op operation) bool { return !op.needsGrid() })
+	if fallback < 0 {
+		return nil
+	}
+	last := ops[fallback]
+	slices.SortStableFunc(ops, func(a, b operation) int { return cmp.Compare(a.rank(), b.rank()) })
+	for _, op := range append(ops, last) {
+		r := op.Region
+		fields := []string{decimal(r.West, 2), decimal(r.South, 2), decimal(r.East, 2), decimal(r.North, 2), decimal(op.rank(), 2)}
+		if op.needsGrid() {
+			lines = append(lines, append(fields, op.lattice(system)...))
+		} else {
+			lines = append(lines, append(fields, op.helmert()...))
+		}
+	}
+	for n := len(lines); n > 1 && slices.Equal(lines[n-1][5:], lines[n-2][5:]); n-- {
+		lines = lines[:n-1]
+	}
+	return lines
+}
+
+func (op operation) needsGrid() bool { return strings.Contains(op.pipeline, "+grids=") }
+
+// rank is the accuracy in metres. Snow lies on land, so a shift for the sea comes last.
+func (op operation) rank() float64 {
+	const worst = 9999
+	metres, err := strconv.ParseFloat(op.Accuracy, 64)
+	if err != nil || strings.Contains(op.Area, "- offshore") {
+		return worst
+	}
+	return metres
+}
+
+// helmert adds up the steps of the pipeline. They are small enough for that.
+func (op operation) helmert() (fields []string) {
+	const arcsecond = math.Pi / 180 / 3600
+	var move, turn mgl64.Vec3
+	var scale float64
+	for step := range strings.SplitSeq(op.pipeline, "+step") {
+		if !strings.Contains(step, "+proj=helmert") && !strings.Contains(step, "+proj=molobadekas") {
+			continue
+		}
+		v := map[string]float64{}
+		for word := range strings.FieldsSeq(step) {
+			key, value, _ := strings.Cut(word[1:], "=")
+			v[key], _ = strconv.ParseFloat(value, 64) // words that are no numbers are not looked up
+		}
+		r := mgl64.Vec3{v["rx"], v["ry"], v["rz"]}
+		if strings.Contains(step, "coordinate_frame") {
+			r = r.Mul(-1)
+		}
+		pivot := mgl64.Vec3{v["px"], v["py"], v["pz"]}
+		m := mgl64.Vec3{v["x"], v["y"], v["z"]}.Sub(r.Mul(arcsecond).Cross(pivot)).Sub(pivot.Mul(v["s"] / 1e6))
+		sign := 1.0
+		if strings.Contains(step, "+inv ") {
+			sign = -1
+		}
+		move, turn, scale = move.Add(m.Mul(sign)), turn.Add(r.Mul(sign)), scale+sign*v["s"]
+	}
+	for _, v := range slices.Concat(move[:], turn[:], []float64{scale}) {
+		fields = append(fields, decimal(v, 3))
+	}
+	for len(fields) > 1 && fields[len(fields)-1] == "0" {
+		fields = fields[:len(fields)-1]
+	}
+	return fields
+}
+
+// lattice samples a shift that is given by a grid.
+func (op operation) lattice(system string) []string {
+	const step, inset = 0.4, 1e-6 // degrees
+	r := op.Region
+	across, up := math.Ceil((r.East-r.West)/step), math.Ceil((r.North-r.South)/step)
+	var nodes []mgl64.Vec2
+	var input strings.Builder
+	for j := 0.0; j <= up; j++ {
+		for i := 0.0; i <= across; i++ {
+			lon := r.West + inset + (r.East-r.West-2*inset)*i/across
+			lat := r.South + inset + (r.North-r.South-2*inset)*j/up
+			nodes = append(nodes, mgl64.Vec2{lon, lat})
+			fmt.Fprintln(&input, lon, lat)
+		}
+	}
+	moved := strings.Fields(string(run(input.String(), "gdaltransform", "-s_srs", system, "-t_srs", "EPSG:4326", "-output_xy")))
+	fields := []string{decimal(across+1, 0)}
+	for n, node := range nodes {
+		fields = append(fields, decimal((parse(moved[2*n+1])-node[1])*1e6, 0), decimal((parse(moved[2*n])-node[0])*1e6, 0))
+	}
+	return fields
+}
