@@ -116,9 +116,10 @@ func (r *Renderer) develop(f *gpu.Frame, s *stage) {
 	if !r.view.HasHistory {
 		s.post.Reset()
 	}
-	glare := s.glare.Draw(f, &s.scene, r.lamps)
-	radiance := s.flakes.Draw(f, &s.scene, &r.view, r.flakeParams(), s.shader.Radiance())
-	s.post.Develop(f, radiance, glare, s.picture, params)
+	radiance := s.flakes.Draw(f, &s.scene, &r.view, r.flakeParams(), s.shader.Radiance(), s.shader.Spare())
+	meter := s.post.Meter(f, radiance, params)
+	glare := s.glare.Draw(f, &s.scene, r.lamps, meter)
+	s.post.Develop(f, radiance, glare, s.picture)
 	s.fresh = false
 }
 

@@ -26,7 +26,10 @@ func (r *Renderer) trace(ctx context.Context, f *gpu.Frame, s *stage) (*gpu.Fram
 			place = next
 			r.resample(f, s, shade.Jitter(place), r.view.Before)
 		}
-		r.reference.Trace(f, &s.scene, reference.Params{Bounces: r.settings.Bounces, Samples: 1, First: sample}, s.shader.Radiance())
+		r.reference.Trace(f, &s.scene, reference.Params{Bounces: r.settings.Bounces, Samples: 1, First: sample}, s.shader.Mean(f))
+		if sample == samples-1 {
+			s.shader.ShowMean(f)
+		}
 	})
 }
 

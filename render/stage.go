@@ -130,13 +130,13 @@ func newFilm(d *gpu.Device, s sizes) (*film, error) {
 	f.picture = f.scope.Image("picture", s.size.X, s.size.Y, gpu.RGBA8)
 	err := f.scope.Err()
 	if err == nil {
-		f.shader, err = shade.New(d, s.size, s.seen)
+		f.shader, err = shade.New(d, s.size, s.seen, s.grid)
 	}
 	if err == nil {
 		f.sampler, err = reservoir.New(d, s.grid)
 	}
 	if err == nil {
-		f.glare, err = reservoir.NewGlare(d, s.grid)
+		f.glare, err = reservoir.NewGlare(d, s.size, s.grid)
 	}
 	if err == nil {
 		f.post, err = post.New(d, s.size, s.grid)

@@ -10,21 +10,21 @@ import (
 
 // Glare draws the lamps themselves, which no ray hits.
 type Glare struct {
-	scope          *gpu.Scope
-	splat, convert *gpu.Pipeline
-	sums           *gpu.Buffer
-	image          *gpu.Image
+	scope  *gpu.Scope
+	splat  *gpu.Pipeline
+	sums   *gpu.Buffer
+	height int32 // of the picture
 }
 
-// NewGlare makes the glare of a work grid.
-func NewGlare(d *gpu.Device, grid image.Point) (*Glare, error) {
+// NewGlare makes the glare of a picture with a work grid.
+func NewGlare(d *gpu.Device, size, grid image.Point) (*Glare, error) {
 	scope := d.Scope("glare")
+	tiles := grid.Add(image.Pt(layout.GlareTile-1, layout.GlareTile-1)).Div(layout.GlareTile)
 	g := &Glare{
-		scope:   scope,
-		splat:   pipeline(scope, "splat"),
-		convert: pipeline(scope, "glare"),
-		sums:    scope.Buffer("sums", grid.X*grid.Y*layout.GlareWords*4),
-		image:   scope.Image("glare", grid.X, grid.Y, gpu.RGBA32F),
+		scope:  scope,
+		splat:  pipeline(scope, "splat"),
+		sums:   scope.Buffer("sums", 4*(grid.X*grid.Y*layout.GlareWords+tiles.X*tiles.Y)),
+		height: int32(size.Y),
 	}
 	if err := scope.Err(); err != nil {
 		scope.Free()
@@ -40,11 +40,11 @@ func (g *Glare) Close() {
 	}
 }
 
-// Draw returns the lamps that the eye sees as soft discs on the work grid, in cd/m².
-func (g *Glare) Draw(f *gpu.Frame, sc *frame.Scene, m *Manifest) *gpu.Image {
+// Draw returns the lamps that the eye sees, as lib/glare.glsl reads them. They are
+// exposed by meter, which holds a [layout.MeterState].
+func (g *Glare) Draw(f *gpu.Frame, sc *frame.Scene, m *Manifest, meter *gpu.Buffer) *gpu.Buffer {
 	f.Pass("glare")
 	f.Fill(g.sums, 0)
-	sc.Compute(f, g.splat, gpu.Write(g.sums)).Over(int(m.head.Lamps))
-	sc.Compute(f, g.convert, gpu.Read(g.sums), gpu.Write(g.image)).Over(g.image.Size())
-	return g.image
+	sc.Compute(f, g.splat, gpu.Write(g.sums), gpu.Read(meter)).Push(gpu.Bytes(&g.height)).Over(int(m.head.Lamps))
+	return g.sums
 }

@@ -31,9 +31,9 @@ type Flakes struct {
 	scope        *gpu.Scope
 	splat, blend *gpu.Pipeline
 	state, sums  *gpu.Buffer // the sums are zero between frames
-	picture      *gpu.Image
 
 	flurry layout.Flurry
+	pixels layout.IVec2
 }
 
 // New makes a Flakes.
@@ -45,9 +45,9 @@ func (k *Flakes) Close() {
 	k.scope = nil
 }
 
-// Draw returns radiance with flakes in front of it, and leaves the image that
-// it is given as it is. If no snow falls, it returns that image.
-func (k *Flakes) Draw(f *gpu.Frame, sc *frame.Scene, v *frame.View, p Params, radiance *gpu.Image) *gpu.Image {
+// Draw fills spare with the radiance and the flakes in front of it, and returns it.
+// If no snow falls, it returns the radiance. Both are packed as in lib/radiance.glsl.
+func (k *Flakes) Draw(f *gpu.Frame, sc *frame.Scene, v *frame.View, p Params, radiance, spare *gpu.Buffer) *gpu.Buffer {
 	if p.Snow.Fall <= 0 {
 		k.Close()
 		return radiance
@@ -61,12 +61,14 @@ func (k *Flakes) Draw(f *gpu.Frame, sc *frame.Scene, v *frame.View, p Params, ra
 	describe(&k.flurry, p, v.Camera.Position, v.Time)
 	f.Upload(k.state, 0, gpu.Bytes(&k.flurry))
 	const cells = layout.FlakeLayers * layout.FlakeSide * layout.FlakeSide * layout.FlakeSide
-	sc.Compute(f, k.splat, gpu.Read(k.state), gpu.Write(k.sums)).Groups(cells / layout.FlakeGroup)
-	sc.Compute(f, k.blend, gpu.Read(k.state), gpu.Write(k.sums), gpu.Read(radiance), gpu.Write(k.picture)).Over(k.size.X, k.size.Y)
+	sc.Compute(f, k.splat, gpu.Read(k.state), gpu.Write(k.sums)).Over(cells / layout.FlakeVisits)
+	k.pixels = layout.IVec2{int32(k.size.X), int32(k.size.Y)}
+	sc.Compute(f, k.blend, gpu.Read(k.state), gpu.Write(k.sums), gpu.Read(radiance), gpu.Write(spare)).
+		Push(gpu.Bytes(&k.pixels)).Over(k.size.X, k.size.Y)
 	if v.Size != k.size {
 		f.Fill(k.sums, 0)
 	}
-	return k.picture
+	return spare
 }
 
 func (k *Flakes) allocate(seen image.Point) error {
@@ -79,6 +81,5 @@ func (k *Flakes) allocate(seen image.Point) error {
 	k.blend = s.Compute(shaders.Load("flakes/blend.comp"))
 	k.state = s.Buffer("flurry", int(unsafe.Sizeof(k.flurry)))
 	k.sums = s.Buffer("sums", seen.X*seen.Y*int(unsafe.Sizeof(layout.UVec4{})))
-	k.picture = s.Image("picture", k.size.X, k.size.Y, gpu.RGBA32F)
 	return s.Err()
 }

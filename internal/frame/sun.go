@@ -5,6 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/shaders/layout"
 )
 
 // Sun is the light that the cascades shadow.
@@ -18,9 +20,6 @@ type Sun struct {
 func CascadeRadius(i int) float64 {
 	return 8 * math.Pow(4, float64(i))
 }
-
-// cascadeDepth is how many radii of depth a cascade holds on each side of its centre.
-const cascadeDepth = 2
 
 // cascade is clip space from shader space for cascade i. It surrounds the
 // centre on all sides and moves in whole texels, so shadows do not crawl when
@@ -42,7 +41,7 @@ func (s Sun) cascade(i int, centre, eye mgl64.Vec3) mgl32.Mat4 {
 	return mgl32.Mat4FromRows(
 		along(right, 1/radius, 0),
 		along(down, 1/radius, 0),
-		along(s.Direction, 0.5/(cascadeDepth*radius), 0.5),
+		along(s.Direction, 0.5/(layout.CascadeDepth*radius), 0.5),
 		row(mgl64.Vec3{}, 1),
 	)
 }

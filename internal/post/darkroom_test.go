@@ -2,10 +2,12 @@ package post
 
 import (
 	"image"
+	"math"
 	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/x448/float16"
 
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/gpu/gputest"
@@ -27,13 +29,14 @@ var (
 
 // darkroom is a Post with its inputs and outputs.
 type darkroom struct {
-	t                    testing.TB
-	device               *gpu.Device
-	post                 *Post
-	paint                *gpu.Pipeline
-	pixels               *gpu.Buffer
-	radiance, glare, out *gpu.Image
-	codes, veil, meter   *gpu.Buffer
+	t                       testing.TB
+	device                  *gpu.Device
+	post                    *Post
+	paint                   *gpu.Pipeline
+	pixels, radiance, glare *gpu.Buffer
+	out                     *gpu.Image
+	codes, bloom, meter     *gpu.Buffer
+	grid                    image.Point
 }
 
 func newDarkroom(t testing.TB, size, grid image.Point) *darkroom {
@@ -47,41 +50,62 @@ func newDarkroom(t testing.TB, size, grid image.Point) *darkroom {
 	t.Cleanup(p.Close)
 	t.Cleanup(s.Free)
 	return &darkroom{
-		t: t, device: d, post: p,
+		t: t, device: d, post: p, grid: grid,
 		paint:    s.Compute(shaders.Load("post/probe.comp")),
 		pixels:   s.Buffer("pixels", 16*size.X*size.Y),
-		radiance: s.Image("radiance", size.X, size.Y, gpu.RGBA32F),
-		glare:    s.Image("glare", grid.X, grid.Y, gpu.RGBA32F),
+		radiance: s.Buffer("radiance", layout.RadianceBytes*size.X*size.Y),
+		glare:    s.Buffer("glare", 4*(layout.GlareWords+1)*grid.X*grid.Y),
 		out:      s.Image("out", size.X, size.Y, gpu.RGBA8),
 		codes:    s.Readback("codes", 4*size.X*size.Y),
-		veil:     s.Readback("veil", 16*grid.X*grid.Y),
+		bloom:    s.Readback("bloom", 8*int(p.sizes.Bloom[0]*p.sizes.Bloom[1])),
 		meter:    s.Readback("meter", p.meter.state.Size()),
 	}
 }
 
 func smallDarkroom(t *testing.T) *darkroom { return newDarkroom(t, image.Pt(80, 40), image.Pt(40, 20)) }
 
-func (r *darkroom) fill(f *gpu.Frame, img *gpu.Image, l light) {
-	width, height := img.Size()
-	pixels := make([]mgl32.Vec4, width*height)
-	for i := range pixels {
-		pixels[i] = l(i%width, i/width).Vec4(1)
+// A lamp is a spot of white glare. Lengths are in work pixels.
+type lamp struct{ x, y, width, exposed float64 }
+
+// glareOf sums lamps as lib/glare.glsl reads them, with every tile flagged.
+func (r *darkroom) glareOf(lamps []lamp) []uint32 {
+	cells := r.grid.X * r.grid.Y
+	words := append(make([]uint32, layout.GlareWords*cells), slices.Repeat([]uint32{1}, cells)...)
+	for _, l := range lamps {
+		x, y := math.Floor(l.x), math.Floor(l.y)
+		for plane, share := range []float64{1, 1, 1, (l.x - x + 0.5) / 2, (l.y - y + 0.5) / 2, l.width / 2} {
+			words[plane*cells+int(y)*r.grid.X+int(x)] += uint32(share * l.exposed / layout.GlareUnit)
+		}
 	}
-	f.Upload(r.pixels, 0, gpu.SliceBytes(pixels))
-	f.Compute(r.paint, gpu.Read(r.pixels), gpu.Write(img)).Over(width, height)
+	return words
 }
 
-func (r *darkroom) develop(radiance, glare light, p Params) *image.RGBA {
+func (r *darkroom) develop(radiance light, p Params, lamps ...lamp) *image.RGBA {
 	r.t.Helper()
+	width, height := r.out.Size()
+	pixels := make([]mgl32.Vec4, width*height)
+	for i := range pixels {
+		pixels[i] = radiance(i%width, i/width).Vec4(1)
+	}
 	gputest.Run(r.t, r.device, func(f *gpu.Frame) {
-		r.fill(f, r.radiance, radiance)
-		r.fill(f, r.glare, glare)
-		r.post.Develop(f, r.radiance, r.glare, r.out, p)
+		f.Upload(r.pixels, 0, gpu.SliceBytes(pixels))
+		f.Compute(r.paint, gpu.Read(r.pixels), gpu.Write(r.radiance)).Over(len(pixels))
+		f.Upload(r.glare, 0, gpu.SliceBytes(r.glareOf(lamps)))
+		f.Copy(r.meter, r.post.Meter(f, r.radiance, p))
+		r.post.Develop(f, r.radiance, r.glare, r.out)
 		f.CopyImage(r.codes, 0, r.out)
-		f.CopyImage(r.veil, 0, r.post.bloom.veil)
-		f.Copy(r.meter, r.post.meter.state)
+		f.CopyImage(r.bloom, 0, r.post.bloom.levels[0].sum)
 	})
-	return &image.RGBA{Pix: slices.Clone(r.codes.Bytes()), Stride: 4 * r.post.size.X, Rect: image.Rectangle{Max: r.post.size}}
+	return &image.RGBA{Pix: slices.Clone(r.codes.Bytes()), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
+}
+
+// scattered is the mean exposed value of the last picture's bloom.
+func (r *darkroom) scattered() (mean float64) {
+	texels := gpu.View[[4]float16.Float16](r.bloom)
+	for _, texel := range texels {
+		mean += float64(texel[1].Float32()) * layout.BloomUnit / float64(len(texels))
+	}
+	return mean
 }
 
 // exposure is that of the last picture.

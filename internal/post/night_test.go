@@ -18,7 +18,7 @@ func TestTheLandBeyondTheLampsShowsInBlue(t *testing.T) {
 		return grey(openSnow)
 	}
 	night := Params{Auto: true, Memory: 1, OpenSnow: openSnow}
-	picture, plain := r.develop(village, dark, night), r.develop(village, dark, auto)
+	picture, plain := r.develop(village, night), r.develop(village, auto)
 	if land, unaided := picture.RGBAAt(40, 0), plain.RGBAAt(40, 0); land.G < 25 || land.G > 60 || land.B < land.R+15 || unaided.G > 8 {
 		t.Errorf("dark snow is %v with night vision and %v without", land, unaided)
 	}
@@ -29,7 +29,7 @@ func TestTheLandBeyondTheLampsShowsInBlue(t *testing.T) {
 		"a fixed exposure": {{EV: 2, OpenSnow: openSnow}, {EV: 2}},
 		"dusk":             {{Auto: true, Memory: 1, OpenSnow: 1.5}, auto},
 	} {
-		if !bytes.Equal(r.develop(village, dark, pair[0]).Pix, r.develop(village, dark, pair[1]).Pix) {
+		if !bytes.Equal(r.develop(village, pair[0]).Pix, r.develop(village, pair[1]).Pix) {
 			t.Errorf("%s has night vision", name)
 		}
 	}
@@ -38,7 +38,7 @@ func TestTheLandBeyondTheLampsShowsInBlue(t *testing.T) {
 func TestTheMoonsBloomLeavesItsShape(t *testing.T) {
 	r := smallDarkroom(t)
 	moon := spot(image.Pt(40, 20), grey(3000), grey(0.02))
-	picture := r.develop(moon, dark, Params{Auto: true, Memory: 1, OpenSnow: 0.02})
+	picture := r.develop(moon, Params{Auto: true, Memory: 1, OpenSnow: 0.02})
 	if disc, beside, far := picture.RGBAAt(40, 20).G, picture.RGBAAt(43, 20).G, picture.RGBAAt(2, 2).G; disc != 255 || beside > 180 || beside <= far {
 		t.Errorf("the moon has code %d, the sky beside it %d, and the sky far off %d", disc, beside, far)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/shaders"
+	"github.com/firn/firn/shaders/layout"
 )
 
 // Params sets the exposure of one frame.
@@ -23,8 +24,9 @@ type Params struct {
 // Post develops pictures of one size.
 type Post struct {
 	scope                   *gpu.Scope
-	size                    image.Point
-	gather, dazzle, develop *gpu.Pipeline
+	sizes                   layout.PostSizes
+	gathered                *gpu.Buffer // the finest level of the bloom, before it is exposed
+	gather, kindle, develop *gpu.Pipeline
 	meter                   meter
 	bloom                   bloom
 }
@@ -37,13 +39,16 @@ func New(d *gpu.Device, size, grid image.Point) (*Post, error) {
 	scope := d.Scope("post")
 	p := &Post{
 		scope:   scope,
-		size:    size,
 		gather:  scope.Compute(shaders.Load("post/gather.comp")),
-		dazzle:  scope.Compute(shaders.Load("post/dazzle.comp")),
+		kindle:  scope.Compute(shaders.Load("post/kindle.comp")),
 		develop: scope.Compute(shaders.Load("post/develop.comp")),
 		meter:   newMeter(scope),
 		bloom:   newBloom(scope, grid),
 	}
+	finest := grid.Add(image.Pt(1, 1)).Div(2)
+	p.gathered = scope.Buffer("gathered", finest.X*finest.Y*layout.RadianceBytes)
+	narrow := func(p image.Point) layout.IVec2 { return layout.IVec2{int32(p.X), int32(p.Y)} }
+	p.sizes = layout.PostSizes{Picture: narrow(size), Grid: narrow(grid), Bloom: narrow(finest), BloomShare: bloomShare}
 	if err := scope.Err(); err != nil {
 		scope.Free()
 		return nil, fmt.Errorf("post: %w", err)
@@ -57,19 +62,23 @@ func (p *Post) Close() { p.scope.Free() }
 // Reset forgets the metering of all earlier frames.
 func (p *Post) Reset() { p.meter.frames = 0 }
 
-// Develop writes sRGB codes to out, which is RGBA8. Both inputs are RGBA32F in
-// cd/m²: radiance at full size, and glare on the work grid. Glare is added to
-// the picture before bloom, and is not metered. NaN counts as black.
-func (p *Post) Develop(f *gpu.Frame, radiance, glare, out *gpu.Image, pp Params) {
+// Meter reads the radiance, which is packed as in lib/radiance.glsl. It returns the
+// frame's exposure, as a [layout.MeterState].
+func (p *Post) Meter(f *gpu.Frame, radiance *gpu.Buffer, pp Params) *gpu.Buffer {
 	f.Pass("post")
-	finest := p.bloom.levels[0].own
 	p.meter.begin(f)
-	f.Compute(p.gather, gpu.Read(radiance), gpu.Read(glare), gpu.Write(finest), gpu.Write(p.meter.state)).Over(finest.Size())
+	f.Compute(p.gather, gpu.Read(radiance), gpu.Write(p.gathered), gpu.Write(p.meter.state)).
+		Push(gpu.Bytes(&p.sizes)).Over(p.bloom.levels[0].own.Size())
 	p.meter.expose(f, pp)
-	if p.meter.params.Night > 0 {
-		f.Compute(p.dazzle, gpu.Read(p.meter.state), gpu.Write(finest)).Over(finest.Size())
-	}
-	veil := p.bloom.blur(f, glare)
-	f.Compute(p.develop, gpu.Read(radiance), gpu.Read(veil), gpu.Read(p.meter.state), gpu.Write(out)).
-		Push(gpu.Bytes(&p.bloom.veilMix.Own)).Over(p.size.X, p.size.Y)
+	return p.meter.state
+}
+
+// Develop writes the sRGB codes of the radiance that was metered to out, which is
+// RGBA8. The glare, as in lib/glare.glsl, is added before bloom.
+func (p *Post) Develop(f *gpu.Frame, radiance, glare *gpu.Buffer, out *gpu.Image) {
+	f.Pass("post")
+	finest, meter, sizes := p.bloom.levels[0].own, gpu.Read(p.meter.state), gpu.Bytes(&p.sizes)
+	f.Compute(p.kindle, meter, gpu.Read(p.gathered), gpu.Read(glare), gpu.Write(finest)).Push(sizes).Over(finest.Size())
+	scattered := p.bloom.blur(f)
+	f.Compute(p.develop, gpu.Read(radiance), gpu.Read(glare), gpu.Read(scattered), meter, gpu.Write(out)).Push(sizes).Over(out.Size())
 }

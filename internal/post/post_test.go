@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -17,7 +18,7 @@ import (
 var unexposed = Params{EV: math.Log2(0.18 * 8)}
 
 func (r *darkroom) toneMap(color mgl32.Vec3) [3]float64 {
-	return meanCode(r.develop(even(color), dark, unexposed))
+	return meanCode(r.develop(even(color), unexposed))
 }
 
 func TestEveryColorRisesFromBlackToWhite(t *testing.T) {
@@ -92,23 +93,17 @@ func TestBloomMovesLightAndMakesNone(t *testing.T) {
 	for _, sizes := range awkwardSizes {
 		size, grid := sizes[0], sizes[1]
 		r := newDarkroom(t, size, grid)
-		veilMean := func() (mean float64) {
-			for _, texel := range gpu.View[mgl32.Vec4](r.veil) {
-				mean += float64(texel[1]) / float64(grid.X*grid.Y)
-			}
-			return mean
-		}
 		for _, at := range []image.Point{{}, size.Div(3), size.Div(2), size.Sub(image.Pt(1, 1))} {
-			r.develop(spot(at, grey(float32(size.X*size.Y)), grey(0)), dark, unexposed)
-			if got := veilMean(); math.Abs(got/bloomShare-1) > 0.02 {
-				t.Errorf("%v: %.4f of a lamp at %v is scattered, want %g", sizes, got, at, bloomShare)
+			r.develop(spot(at, grey(float32(size.X*size.Y)), grey(0)), unexposed)
+			if got := r.scattered(); math.Abs(got-1) > 0.02 {
+				t.Errorf("%v: the bloom has %.4f of the light at %v", sizes, got, at)
 			}
 		}
-		r.develop(dark, spot(grid.Div(2), grey(float32(grid.X*grid.Y)), grey(0)), unexposed)
-		if got := veilMean(); math.Abs(got-1) > 0.002 {
-			t.Errorf("%v: %.4f of the glare arrives", sizes, got)
+		r.develop(dark, unexposed, lamp{float64(grid.X) / 3, float64(grid.Y) / 3, 1, float64(grid.X * grid.Y)})
+		if got := r.scattered(); math.Abs(got-1) > 0.02 {
+			t.Errorf("%v: the bloom has %.4f of the glare", sizes, got)
 		}
-		picture := r.develop(even(grey(0.1)), even(grey(0.08)), unexposed)
+		picture := r.develop(even(grey(0.18)), unexposed)
 		for i, code := range picture.Pix {
 			if i%4 < 3 && code != 116 && code != 117 || i%4 == 3 && code != 255 {
 				t.Fatalf("%v: byte %d of an even middle grey is %d", sizes, i, code)
@@ -119,7 +114,7 @@ func TestBloomMovesLightAndMakesNone(t *testing.T) {
 
 func TestBloomIsCentredAndFades(t *testing.T) {
 	r := newDarkroom(t, image.Pt(161, 91), image.Pt(81, 46))
-	picture := r.develop(spot(image.Pt(80, 45), grey(3000), grey(0)), dark, unexposed)
+	picture := r.develop(spot(image.Pt(80, 45), grey(3000), grey(0)), unexposed)
 	before := 256
 	for _, distance := range []int{4, 8, 16, 32} {
 		left, right := int(picture.RGBAAt(80-distance, 45).G), int(picture.RGBAAt(80+distance, 45).G)
@@ -130,22 +125,35 @@ func TestBloomIsCentredAndFades(t *testing.T) {
 	}
 }
 
+func TestALampIsRoundWhereverItFallsOnTheGrid(t *testing.T) {
+	r := newDarkroom(t, image.Pt(80, 40), image.Pt(20, 10))
+	// The centres of four pixels that share a work pixel.
+	for x := 40; x < 44; x++ {
+		picture := r.develop(dark, unexposed, lamp{(float64(x) + 0.5) / 4, 20.5 / 4, 0.8, 3})
+		code := func(dx, dy int) int { return int(picture.RGBAAt(x+dx, 20+dy).G) }
+		ring := []int{code(5, 0), code(-5, 0), code(0, 5), code(3, 4), code(-4, 3), code(-3, -4)}
+		if low, high := slices.Min(ring), slices.Max(ring); low < 20 || high-low > 3 || code(0, 0) < 230 || code(0, 0) <= max(code(1, 0), code(-1, 0)) {
+			t.Errorf("a lamp at column %d has code %d, and %v five pixels away", x, code(0, 0), ring)
+		}
+	}
+}
+
 func TestBadRadianceStaysInItsPixel(t *testing.T) {
 	r := smallDarkroom(t)
 	at, snow := image.Pt(7, 5), grey(5000)
 	params := Params{Auto: true, Memory: 8}
-	want := r.develop(spot(at, grey(0), snow), dark, params)
+	want := r.develop(spot(at, grey(0), snow), params)
 	for _, bad := range []float64{math.NaN(), -math.NaN(), math.Inf(-1), -1e9} {
 		r.post.Reset()
-		got := r.develop(spot(at, grey(float32(bad)), snow), spot(at, grey(float32(bad)), grey(0)), params)
+		got := r.develop(spot(at, grey(float32(bad)), snow), params)
 		if !bytes.Equal(got.Pix, want.Pix) {
 			t.Errorf("%g does not count as black", bad)
 		}
 	}
-	if got := r.develop(spot(at, grey(float32(math.Inf(1))), snow), dark, params).RGBAAt(at.X, at.Y); got.G != 255 {
+	if got := r.develop(spot(at, grey(float32(math.Inf(1))), snow), params).RGBAAt(at.X, at.Y); got.G != 255 {
 		t.Errorf("infinity is %v", got)
 	}
-	if got := r.develop(spot(at, grey(0), snow), dark, params); math.Abs(meanCode(got)[1]-meanCode(want)[1]) > 0.1 {
+	if got := r.develop(spot(at, grey(0), snow), params); math.Abs(meanCode(got)[1]-meanCode(want)[1]) > 0.1 {
 		t.Errorf("the frame after infinity has code %v, want %v", meanCode(got), meanCode(want))
 	}
 }
@@ -163,11 +171,15 @@ func TestNewReportsWhatItCannotMake(t *testing.T) {
 
 func BenchmarkDevelop1080p(b *testing.B) {
 	r := newDarkroom(b, image.Pt(1920, 1080), image.Pt(960, 540))
-	r.develop(func(x, y int) mgl32.Vec3 { return grey(float32(x + y)) }, dark, auto)
+	r.develop(func(x, y int) mgl32.Vec3 { return grey(float32(x + y)) }, auto)
+	gputest.Run(b, r.device, func(f *gpu.Frame) { f.Fill(r.glare, 0) })
 	var ms float64
 	r.device.OnFinished(func(_ gpu.Ticket, t *gpu.Timings) { ms += t.Total })
 	for b.Loop() {
-		gputest.Run(b, r.device, func(f *gpu.Frame) { r.post.Develop(f, r.radiance, r.glare, r.out, auto) })
+		gputest.Run(b, r.device, func(f *gpu.Frame) {
+			r.post.Meter(f, r.radiance, auto)
+			r.post.Develop(f, r.radiance, r.glare, r.out)
+		})
 	}
 	b.ReportMetric(ms/float64(b.N), "gpu-ms/op")
 }

@@ -20,12 +20,15 @@ type Shader struct {
 	sunlit, sunless     *gpu.Pipeline
 	inspect, aov, split *gpu.Pipeline
 	label, chart        *gpu.Pipeline
-	picture, history    *gpu.Image
+	far, average        *gpu.Pipeline
+	picture, history    *gpu.Buffer
+	answers             *gpu.Buffer // of the sun's rays, on the work grid
+	mean                *gpu.Image  // made on first use
 	size                image.Point
 
 	// With a visibility buffer smaller than the picture, a frame is shaded apart.
 	upscale *gpu.Pipeline
-	shaded  *gpu.Image
+	shaded  *gpu.Buffer
 
 	params layout.ShadeParams
 	plane  layout.PlaneParams
@@ -35,7 +38,7 @@ type Shader struct {
 }
 
 // New allocates the radiance and its history, for a visibility buffer of the size `seen`.
-func New(d *gpu.Device, size, seen image.Point) (*Shader, error) {
+func New(d *gpu.Device, size, seen, grid image.Point) (*Shader, error) {
 	s := d.Scope("shade")
 	sh := &Shader{
 		scope:   s,
@@ -47,11 +50,14 @@ func New(d *gpu.Device, size, seen image.Point) (*Shader, error) {
 		label:   s.Compute(shaders.Load("shade/label.comp")),
 		chart:   s.Compute(shaders.Load("shade/map.comp")),
 		split:   s.Compute(shaders.Load("shade/split.comp")),
-		picture: s.Image("radiance", size.X, size.Y, gpu.RGBA32F),
-		history: s.Image("radiance history", size.X, size.Y, gpu.RGBA32F),
+		far:     s.Compute(shaders.Load("shade/far.comp")),
+		average: s.Compute(shaders.Load("shade/mean.comp")),
+		picture: s.Buffer("radiance", size.X*size.Y*layout.RadianceBytes),
+		history: s.Buffer("radiance history", size.X*size.Y*layout.RadianceBytes),
+		answers: s.Buffer("far shadows", 4*grid.X*grid.Y),
 	}
 	if seen != size {
-		sh.upscale, sh.shaded = s.Compute(shaders.Load("shade/upscale.comp")), s.Image("shaded", seen.X, seen.Y, gpu.RGBA32F)
+		sh.upscale, sh.shaded = s.Compute(shaders.Load("shade/upscale.comp")), s.Buffer("shaded", seen.X*seen.Y*layout.RadianceBytes)
 	}
 	if err := s.Err(); err != nil {
 		s.Free()
@@ -60,30 +66,63 @@ func New(d *gpu.Device, size, seen image.Point) (*Shader, error) {
 	return sh, nil
 }
 
-// Close frees the images.
+// Close frees the device memory.
 func (s *Shader) Close() {
 	s.scope.Free()
 }
 
-// Radiance is the latest picture, in cd/m².
-func (s *Shader) Radiance() *gpu.Image {
+// Radiance is the latest picture, in cd/m², packed as in lib/radiance.glsl.
+func (s *Shader) Radiance() *gpu.Buffer {
 	return s.picture
+}
+
+// Spare has the size of the radiance, and is free until the next [Shader.Resolve].
+func (s *Shader) Spare() *gpu.Buffer {
+	return s.history
+}
+
+// Mean is an RGBA32F picture, for sums that are too long for the packed one.
+func (s *Shader) Mean(f *gpu.Frame) *gpu.Image {
+	if s.mean == nil {
+		s.mean = s.scope.Image("mean radiance", s.size.X, s.size.Y, gpu.RGBA32F)
+	}
+	if err := s.scope.Err(); err != nil {
+		f.Fail(err)
+	}
+	return s.mean
+}
+
+// ShowMean makes the [Shader.Mean] the radiance.
+func (s *Shader) ShowMean(f *gpu.Frame) {
+	s.updateMean(f, layout.MeanShow)
+}
+
+func (s *Shader) updateMean(f *gpu.Frame, mode uint32) {
+	s.mode = mode
+	f.Compute(s.average, gpu.Write(s.Mean(f)), gpu.Write(s.picture)).Push(gpu.Bytes(&s.mode)).Over(s.size.X, s.size.Y)
 }
 
 // Resolve adds the sun to the work grid's light, and blends the result into the
 // history: as anti-aliasing, or with accumulate as the plain mean of all frames.
 func (s *Shader) Resolve(f *gpu.Frame, sc *frame.Scene, v *frame.View, accumulate bool) {
 	s.picture, s.history = s.history, s.picture
-	s.params = layout.ShadeParams{Accumulate: frame.Flag(accumulate), Alone: frame.Flag(s.shaded != nil)}
+	s.params = layout.ShadeParams{Size: layout.IVec2{int32(s.size.X), int32(s.size.Y)}, Alone: frame.Flag(accumulate || s.shaded != nil)}
 	f.Pass("resolve")
-	target := cmp.Or(s.shaded, s.picture)
 	shade := s.sunless
 	if v.Sun.Shines {
 		shade = s.sunlit
+		sc.Compute(f, s.far, gpu.Write(s.answers)).Over(v.Grid.X, v.Grid.Y)
 	}
-	sc.Compute(f, shade, gpu.Read(s.history), gpu.Write(target)).Push(gpu.Bytes(&s.params)).Over(target.Size())
+	sc.Compute(f, shade, gpu.Read(s.history), gpu.Write(cmp.Or(s.shaded, s.picture)), gpu.Read(s.answers)).
+		Push(gpu.Bytes(&s.params)).Over(v.Size.X, v.Size.Y)
 	if s.shaded != nil {
+		s.params.Alone = frame.Flag(accumulate)
 		sc.Compute(f, s.upscale, gpu.Read(s.history), gpu.Write(s.picture), gpu.Read(s.shaded)).Push(gpu.Bytes(&s.params)).Over(s.size.X, s.size.Y)
+	}
+	if accumulate && v.HasHistory {
+		s.updateMean(f, layout.MeanAdd)
+	} else if accumulate {
+		s.updateMean(f, layout.MeanStart)
 	}
 }
 

@@ -1,6 +1,6 @@
-// One invocation finds and lights the flake of one cell. The workgroup then
-// adds those in view to the integer sums together, since a near flake covers
-// thousands of pixels.
+// One workgroup finds the flakes in view among its cells, lights them, and adds
+// them to the integer sums. A near flake covers thousands of pixels, so the whole
+// group draws it.
 #version 460
 #include "flakes/flake.glsl"
 #include "lib/cascades.glsl"
@@ -25,8 +25,12 @@ struct Streak {
     float depth;
 };
 
-shared Streak streaks[FLAKE_GROUP];
-shared uint streakCount;
+// A streak whose box has more pixels than this is shared by the workgroup.
+const float SMALL = 96.0;
+
+shared int inView[FLAKE_GROUP * FLAKE_VISITS];
+shared Streak large[FLAKE_GROUP];
+shared int inViewCount, largeCount;
 
 // Radiance per lux. Ice passes most light on, and now and then a face flashes.
 // The even part also stands for the light that the ground throws back up.
@@ -59,28 +63,41 @@ vec3 lightOn(Flake f) {
     return sum;
 }
 
-void list(Flake f) {
+// Whether any flake of a cell could be in the picture.
+bool mayShow(int index) {
+    const float stray = 0.25; // m, by its flutter and its streak
+    vec3 centre = cellCentre(index);
+    float pitch = flurry.layers[index / LAYER_CELLS].pitch, reach = 0.87 * pitch + stray;
+    vec2 tangents = vec2(view.lens.tanX, view.lens.tanY);
+    vec2 outside = abs(vec2(dot(centre, view.lens.right), dot(centre, view.lens.up))) - dot(centre, view.lens.forward) * tangents;
+    return all(lessThan(outside, reach * sqrt(1.0 + tangents * tangents))) && length(centre) < flakeRange(pitch) + reach && isFilled(index);
+}
+
+// Its radius is 0 if nothing of it shows.
+Streak streakOf(Flake f) {
+    const Streak none = Streak(vec2(0), vec2(0), vec3(0), 0.0, 0.0, 0.0);
     const float leastRadius = 1.1; // pixels: narrower streaks would flicker as they cross them
     vec3 point = project(view.lens, f.position);
-    if (f.opacity == 0.0 || point.z < NEAR_PLANE) return;
+    if (f.opacity == 0.0 || point.z < NEAR_PLANE) return none;
     vec2 arm = project(view.lens, f.position + 0.5 * SHUTTER * f.velocity).xy - point.xy;
     arm *= min(0.5 * LONGEST * float(view.size.y) / max(length(arm), 1e-6), 1.0);
     float perMetre = 1.0 / (point.z * pixelAngle()), size = f.radius * perMetre;
     float radius = length(vec3(1.7 * size, APERTURE * perMetre, leastRadius));
     vec2 reach = abs(arm) + radius;
-    if (any(lessThan(point.xy, -reach)) || any(greaterThan(point.xy - reach, vec2(view.size)))) return;
+    if (any(lessThan(point.xy, -reach)) || any(greaterThan(point.xy - reach, vec2(view.size)))) return none;
 
     // However it is smeared, the flake covers its own area in all.
     float smeared = radius * (PI / 3.0 * radius + 32.0 / 15.0 * length(arm));
-    streaks[atomicAdd(streakCount, 1u)] = Streak(point.xy, arm, lightOn(f), radius, f.opacity * PI * size * size / smeared, point.z);
+    return Streak(point.xy, arm, lightOn(f), radius, f.opacity * PI * size * size / smeared, point.z);
 }
 
-void draw(Streak s) {
+// Draws every so many of the pixels around a streak.
+void draw(Streak s, int first, int stride) {
     // One flake adds no more than this, which leaves room for 64 such.
     const float most = 67108864.0;
     vec2 reach = abs(s.arm) + s.radius;
     ivec2 low = max(ivec2(round(s.centre - reach)), 0), span = max(min(ivec2(round(s.centre + reach)), view.size) - low, 0);
-    for (int i = int(gl_LocalInvocationIndex); i < span.x * span.y; i += FLAKE_GROUP) {
+    for (int i = first; i < span.x * span.y; i += stride) {
         ivec2 pixel = low + ivec2(i % span.x, i / span.x);
         vec2 apart = vec2(pixel) + 0.5 - s.centre;
         apart -= s.arm * clamp(dot(apart, s.arm) / max(dot(s.arm, s.arm), 1e-9), -1.0, 1.0);
@@ -99,10 +116,25 @@ void draw(Streak s) {
 }
 
 void main() {
-    if (gl_LocalInvocationIndex == 0u) streakCount = 0u;
+    int lane = int(gl_LocalInvocationIndex);
+    if (lane == 0) inViewCount = 0;
     barrier();
     // Neighbouring cells go to different workgroups, which shares out the near flakes.
-    list(flakeIn(int(gl_LocalInvocationIndex * gl_NumWorkGroups.x + gl_WorkGroupID.x)));
+    [[dont_unroll]] for (int i = lane; i < FLAKE_GROUP * FLAKE_VISITS; i += FLAKE_GROUP) {
+        int index = i * int(gl_NumWorkGroups.x) + int(gl_WorkGroupID.x);
+        if (index < FLAKE_LAYERS * LAYER_CELLS && mayShow(index)) inView[atomicAdd(inViewCount, 1)] = index;
+    }
     barrier();
-    for (uint i = 0u; i < streakCount; i++) draw(streaks[i]);
+    for (int first = 0; first < inViewCount; first += FLAKE_GROUP) {
+        if (lane == 0) largeCount = 0;
+        barrier();
+        Streak own = streakOf(flakeIn(inView[min(first + lane, inViewCount - 1)]));
+        vec2 box = 2.0 * (abs(own.arm) + own.radius);
+        bool mine = first + lane < inViewCount;
+        if (mine && box.x * box.y > SMALL) large[atomicAdd(largeCount, 1)] = own;
+        if (!mine || box.x * box.y > SMALL) own.radius = 0.0, own.arm = vec2(0);
+        barrier();
+        [[dont_unroll]] for (int i = -1; i < largeCount; i++) draw(i < 0 ? own : large[max(i, 0)], i < 0 ? 0 : lane, i < 0 ? 1 : FLAKE_GROUP);
+        barrier();
+    }
 }

@@ -8,8 +8,10 @@ const (
 	FlakeLayers = 5
 	// FlakeSide is how many cells of a lattice are visited along each axis.
 	FlakeSide = 40
-	// FlakeGroup is how many cells one workgroup visits.
-	FlakeGroup = 128
+	// FlakeGroup is the size of a workgroup, and FlakeVisits how many cells each
+	// of its invocations visits. Few of those are in view.
+	FlakeGroup  = 32
+	FlakeVisits = 8
 	// FlakeLamps is the most lamps that light the flakes.
 	FlakeLamps = 64
 	// FlakeCycle is the time after which all fluttering repeats, in seconds.

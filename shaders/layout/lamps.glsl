@@ -27,15 +27,6 @@ const int CUT_SIZE = 32;
 // MaxCandidates is the most producers that one resampling draws from the grid.
 const int MAX_CANDIDATES = 16;
 
-// GlareUnit is the step of the integer sums that lamps are drawn into, in cd/m².
-const float GLARE_UNIT = 9.536743e-07;
-
-// GlareWords is the size of a pixel's sums: 64 bits for each channel.
-const int GLARE_WORDS = 6;
-
-// GlareGroup is how many lamps one workgroup draws.
-const int GLARE_GROUP = 32;
-
 // Producer is a row of the manifest: something that gives light. Its index is its id.
 struct Producer {
     ivec3 place; // in PlaceUnit

@@ -75,12 +75,3 @@ type Cluster struct {
 	End    uint32  // one past its last ticket
 	Chance float32 // of drawing from this cluster or an earlier one
 }
-
-// GlareUnit is the step of the integer sums that lamps are drawn into, in cd/m².
-const GlareUnit = 1.0 / (1 << 20)
-
-// GlareWords is the size of a pixel's sums: 64 bits for each channel.
-const GlareWords = 6
-
-// GlareGroup is how many lamps one workgroup draws.
-const GlareGroup = 32

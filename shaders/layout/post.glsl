@@ -13,6 +13,9 @@ const int METER_BIN_STEPS = 64;
 // MeterMemory is the most frames that automatic exposure can remember.
 const int METER_MEMORY = 64;
 
+// BloomUnit is the exposed value of 1 in the bloom's half floats, which then hold the sun.
+const float BLOOM_UNIT = 64.0;
+
 // MeterState is what the light meter keeps on the GPU.
 struct MeterState {
     // What to multiply this frame's radiance by, in m²/cd.
@@ -37,6 +40,15 @@ struct MeterParams {
     float manual; // the exposure to use in their place, if not 0
     float night; // how far the eye has turned to night vision, 0 to 1
     float openSnow; // the luminance of snow under the sky alone, cd/m²
+};
+
+// PostSizes is the push constants of the passes that read the picture or the glare.
+struct PostSizes {
+    ivec2 picture;
+    ivec2 grid;
+    ivec2 bloom; // its finest level
+    float bloomShare; // of all light, that the lens scatters
+    uint pad0;
 };
 
 // BloomMix is the weights of the two images that post/spread.comp adds.

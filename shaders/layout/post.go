@@ -33,6 +33,17 @@ type MeterParams struct {
 	OpenSnow float32 // the luminance of snow under the sky alone, cd/m²
 }
 
+// BloomUnit is the exposed value of 1 in the bloom's half floats, which then hold the sun.
+const BloomUnit = 64.0
+
+// PostSizes is the push constants of the passes that read the picture or the glare.
+type PostSizes struct {
+	Picture, Grid IVec2
+	Bloom         IVec2   // its finest level
+	BloomShare    float32 // of all light, that the lens scatters
+	_             uint32
+}
+
 // BloomMix is the weights of the two images that post/spread.comp adds.
 type BloomMix struct {
 	Own, Coarser float32

@@ -4,6 +4,14 @@
 
 #include "lib/prelude.glsl"
 
+// RadianceBytes is the size of a pixel as lib/radiance.glsl packs it.
+const int RADIANCE_BYTES = 8;
+
+// What mean.comp does.
+const uint MEAN_START = 0u; // the mean becomes the picture's frame
+const uint MEAN_ADD = 1u; // that frame joins it
+const uint MEAN_SHOW = 2u; // the picture becomes the mean
+
 // The views that inspect.comp draws.
 const uint INSPECT_LEVEL = 0u;
 const uint INSPECT_STRIDE = 1u;
@@ -30,10 +38,14 @@ const uint PLANE_ALBEDO = 3u;
 const uint PLANE_SNOW = 4u;
 const uint PLANE_RADIANCE = 5u;
 
+// CascadeDepth is how many radii of depth a cascade holds on each side of its centre.
+const float CASCADE_DEPTH = 2.0;
+
 // ShadeParams steers the blend of a frame into its history.
 struct ShadeParams {
-    uint accumulate; // 1 keeps the plain mean of all frames
+    ivec2 size; // of the history
     uint alone; // 1 leaves the history out
+    uint pad0;
 };
 
 // MapParams hands a view's legend to map.comp.

@@ -1,10 +1,21 @@
 package layout
 
+// RadianceBytes is the size of a pixel as lib/radiance.glsl packs it.
+const RadianceBytes = 8
+
 // ShadeParams steers the blend of a frame into its history.
 type ShadeParams struct {
-	Accumulate uint32 // 1 keeps the plain mean of all frames
-	Alone      uint32 // 1 leaves the history out
+	Size  IVec2  // of the history
+	Alone uint32 // 1 leaves the history out
+	_     uint32
 }
+
+// What mean.comp does.
+const (
+	MeanStart uint32 = iota // the mean becomes the picture's frame
+	MeanAdd                 // that frame joins it
+	MeanShow                // the picture becomes the mean
+)
 
 // The views that inspect.comp draws.
 const (
@@ -51,3 +62,6 @@ type PlaneParams struct {
 	Plane    uint32
 	Channels uint32
 }
+
+// CascadeDepth is how many radii of depth a cascade holds on each side of its centre.
+const CascadeDepth = 2.0

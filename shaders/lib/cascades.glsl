@@ -1,8 +1,9 @@
-// The sun's shadows: from the cascades near the camera, and by ray beyond them.
+// The sun's shadows: from the cascades near the camera.
 #ifndef LIB_CASCADES
 #define LIB_CASCADES
+#include "layout/shade.glsl"
 #include "lib/sky.glsl"
-#include "trace/trace.glsl"
+#include "lib/view.glsl"
 
 layout(binding = CASCADES_BINDING) readonly buffer CascadeBlock { float cascades[]; };
 
@@ -43,12 +44,24 @@ float cascadeLight(int cascade, uint object, vec3 p, vec3 normal) {
     return lit / 9.0;
 }
 
-// The share of the sun that a surface sees; 0 if it faces away.
-float sunVisibility(uint object, vec3 p, vec3 normal, float dither) {
-    if (view.views == 1 || dot(normal, sunDirection()) <= 0.0) return 0.0;
-    int cascade = cascadeAt(p, dither);
-    if (cascade < CASCADE_COUNT) return cascadeLight(cascade, object, p, normal);
-    return occluded(rayOrigin(p, normal), sunDirection(), RAY_END, SHARP) ? 0.0 : 1.0;
+// Moves a point over its surface, within the penumbra of what shades it. So over a
+// few frames a shadow is sharp where it meets its caster, and soft farther off.
+vec3 inPenumbra(int cascade, vec3 p, vec3 normal, vec2 dither) {
+    const float widest = 3.0; // texels; the box hides the dither of no more
+    const int reach = 3;
+    int side = view.cascadeSize;
+    float radius = view.cascadeRadii[cascade], texel = 2.0 * radius / float(side);
+    vec3 clip = (view.clipFromWorld[1 + cascade] * vec4(p, 1.0)).xyz;
+    ivec2 at = ivec2((clip.xy * 0.5 + 0.5) * float(side));
+    int a = (cascade * side + at.y) * side + at.x;
+    vec4 casters = vec4(cascades[a - reach], cascades[a + reach], cascades[a - reach * side], cascades[a + reach * side]);
+    vec4 gaps = max(casters - clip.z, 0.0);
+    float gap = dot(gaps, vec4(1)) / max(dot(sign(gaps), vec4(1)), 1.0) * (2.0 * CASCADE_DEPTH * radius);
+
+    vec2 step = min(gap * SUN_RADIUS, widest * texel) * sqrt(dither.x) * vec2(cos(2.0 * PI * dither.y), sin(2.0 * PI * dither.y));
+    vec3 across = step * mat3x2(view.clipFromWorld[1 + cascade]) * radius;
+    // Along the sun's rays, back onto the surface's plane.
+    return p + across - sunDirection() * (dot(across, normal) / max(dot(sunDirection(), normal), 0.02));
 }
 
 #endif

@@ -4,13 +4,14 @@
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
-layout(binding = 0) uniform sampler2D radiance;
-layout(binding = 1) uniform sampler2D veil; // glare and bloom, on the work grid
-layout(binding = 2) readonly buffer MeterBlock { MeterState meter; };
-layout(binding = 3, rgba8) writeonly uniform image2D picture;
+layout(push_constant) uniform Push { PostSizes sizes; };
+layout(binding = 0) readonly buffer RadianceBlock { uvec2 radiance[]; };
+layout(binding = 1) readonly buffer GlareBlock { uint glare[]; };
+layout(binding = 2) uniform sampler2D bloom;
+layout(binding = 3) readonly buffer MeterBlock { MeterState meter; };
+layout(binding = 4, rgba8) writeonly uniform image2D picture;
 
-// The share of the light that bloom leaves in place.
-layout(push_constant) uniform Push { float sharpShare; };
+#include "lib/glare.glsl"
 
 const float MIDDLE_GREY = 0.18;
 const float CONTRAST = 1.15;
@@ -70,13 +71,28 @@ float ditherThreshold(uvec2 pixel) {
     return (float(phase >> 26u) + 0.5) / 64.0;
 }
 
+vec3 lampsAt(vec2 point) {
+    Window w = spotsAround(sizes.grid, point);
+    vec3 sum = vec3(0);
+    for (int y = w.low.y; y < w.high.y; y++) {
+        for (int x = w.low.x; x < w.high.x; x++) {
+            if (!hasSpot(sizes.grid, ivec2(x, y))) continue;
+            Spot s = spotIn(sizes.grid, ivec2(x, y));
+            sum += s.light * spotProfile(s, point);
+        }
+    }
+    return sum;
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     ivec2 size = imageSize(picture);
     if (any(greaterThanEqual(pixel, size))) return;
 
-    vec3 light = expose(sharpShare * sanitize(texelFetch(radiance, pixel, 0).rgb));
-    light += textureLod(veil, (vec2(pixel) + 0.5) / vec2(size), 0.0).rgb * whiteBalance() * meter.exposure;
+    vec2 uv = (vec2(pixel) + 0.5) / vec2(size);
+    float sharp = 1.0 - sizes.bloomShare;
+    vec3 veil = sharp * lampsAt(uv * vec2(sizes.grid)) + sizes.bloomShare * BLOOM_UNIT * smoothSample(bloom, uv);
+    vec3 light = expose(sharp * unpackRadiance(radiance[pixel.y * size.x + pixel.x])) + veil * whiteBalance();
     vec3 code = floor(255.0 * encodeSrgb(toneMap(light)) + ditherThreshold(uvec2(pixel)));
     imageStore(picture, pixel, vec4(code / 255.0, 1.0));
 }

@@ -5,10 +5,10 @@
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
-layout(binding = 0) uniform sampler2D radiance;
-layout(binding = 1) uniform sampler2D glare;
-layout(binding = 2, rgba32f) writeonly uniform image2D level; // alpha: the luminance without glare
-layout(binding = 3) buffer MeterBlock { MeterState meter; };
+layout(push_constant) uniform Push { PostSizes sizes; };
+layout(binding = 0) readonly buffer RadianceBlock { uvec2 radiance[]; };
+layout(binding = 1) writeonly buffer GatheredBlock { uvec2 gathered[]; };
+layout(binding = 2) buffer MeterBlock { MeterState meter; };
 
 const uint GROUP_SIZE = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
 
@@ -18,9 +18,9 @@ shared uint offsets[METER_BINS];
 
 // The mean over one texel of a coarser grid. Each pixel counts by its area
 // inside, so no light is lost or gained whatever the two sizes are.
-vec3 boxAverage(sampler2D source, ivec2 texel, ivec2 size) {
+vec3 boxAverage(ivec2 texel, ivec2 size) {
     // In units of 1/size of a pixel, where all edges are integers.
-    ivec2 span = textureSize(source, 0);
+    ivec2 span = sizes.picture;
     ivec2 low = texel * span;
     ivec2 high = low + span;
     ivec2 first = low / size;
@@ -30,7 +30,7 @@ vec3 boxAverage(sampler2D source, ivec2 texel, ivec2 size) {
         for (int x = first.x; x <= last.x; x++) {
             ivec2 pixel = ivec2(x, y);
             vec2 overlap = vec2(min(high, (pixel + 1) * size) - max(low, pixel * size));
-            sum += overlap.x * overlap.y * sanitize(texelFetch(source, pixel, 0).rgb);
+            sum += overlap.x * overlap.y * unpackRadiance(radiance[y * span.x + x]);
         }
     }
     return sum / (float(span.x) * float(span.y));
@@ -49,11 +49,11 @@ void main() {
     barrier();
 
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
-    ivec2 size = imageSize(level);
+    ivec2 size = sizes.bloom;
     if (all(lessThan(texel, size))) {
-        vec3 light = boxAverage(radiance, texel, size);
+        vec3 light = boxAverage(texel, size);
         vote(luminance(light));
-        imageStore(level, texel, vec4(light + boxAverage(glare, texel, size), luminance(light)));
+        gathered[texel.y * size.x + texel.x] = packRadiance(light, 1.0);
     }
     barrier();
 

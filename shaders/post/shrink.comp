@@ -5,7 +5,7 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(binding = 0) uniform sampler2D finer;
-layout(binding = 1, rgba32f) writeonly uniform image2D level;
+layout(binding = 1, rgba16f) writeonly uniform image2D level;
 
 // The integral of a tent of area 1 that spans -1 to 1.
 vec2 tentIntegral(vec2 x) {

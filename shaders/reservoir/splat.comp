@@ -1,17 +1,28 @@
 // One workgroup adds some lamps, as the eye sees them, to the glare's integer sums.
 #version 460
+#include "layout/glare.glsl"
+#include "layout/post.glsl"
 #include "lib/lamps.glsl"
 #include "lib/light.glsl"
+#include "lib/random.glsl"
 #include "lib/sky.glsl"
 #include "lib/visibility.glsl"
 #include "trace/bodies.glsl"
 
 layout(local_size_x = GLARE_GROUP) in;
-layout(binding = 0) buffer SumBlock { uint sums[]; };
+layout(push_constant) uniform Push { int pictureHeight; };
+layout(binding = 0) buffer GlareBlock { uint glare[]; };
+layout(binding = 1) readonly buffer MeterBlock { MeterState meter; };
 
-// A disc is drawn at least this wide, and fades over as much on each side of
-// its rim, in work pixels. Its sum then hardly depends on where its centre falls.
-const float SOFTNESS = 0.8;
+#include "lib/glare.glsl"
+
+// The width of a point of light, in pixels of the picture: the least at which it
+// keeps its brightness as it crosses them.
+const float SHARPEST = 1.25;
+
+// Up to this radius a lamp is one spot. A larger one is a spot in each work pixel
+// that it covers, each wide enough to merge with the next. Both are in work pixels.
+const float SMALL = 1.5, MERGING = 1.1;
 
 // Snow or a prop must be nearer than this share of a lamp's depth to hide it.
 const float DEPTH_MARGIN = 0.99;
@@ -35,59 +46,79 @@ float clearAt(vec2 point, float depth) {
     return traceBodies(vec3(0), normalize(to), 0.0, length(to), true).index >= 0 ? 0.0 : saturate(1.0 - behind);
 }
 
-// Adds to a 64-bit sum in two halves. The carries total the same in any order.
-void add(int word, float radiance) {
-    const float half32 = 4294967296.0, most = 1e16;
-    float units = min(radiance / GLARE_UNIT, most), upper = floor(units / half32);
-    uint low = uint(units - upper * half32), high = uint(upper);
-    if (atomicAdd(sums[word], low) > ~low) high++;
-    if (high != 0u) atomicAdd(sums[word + 1], high);
+// A sum that overflows ends at its greatest value, in whatever order it was made.
+void add(int word, float steps) {
+    uint whole = uint(steps);
+    if (atomicAdd(glare[word], whole) > ~whole) atomicMax(glare[word], ~0u);
+}
+
+// `dither` rounds, so that many lamps fainter than a step still add up.
+void deposit(ivec2 cell, Spot s, float dither) {
+    const float most = 2e9;
+    vec3 steps = s.light / GLARE_UNIT;
+    steps = floor(steps * (most / max(max(steps.r, steps.g), max(steps.b, most))) + dither);
+    float mean = brightness(steps);
+    if (!(mean > 0.0) || !inGrid(cell)) return;
+    vec3 shares = saturate(vec3(0.5 * (s.centre - vec2(cell) + 0.5), s.width / WIDEST_SPOT)) * mean;
+    shares = vec3(shares.xy + dither, max(shares.z, 1.0));
+    [[dont_unroll]] for (int c = 0; c < GLARE_WORDS; c++) add(glareWord(view.grid, cell, c), c < 3 ? steps[c % 3] : shares[c % 3]);
+    [[unroll]] for (int i = 0; i < 4; i++) glare[glareFlag(view.grid, cell + (2 * ivec2(i & 1, i >> 1) - 1) * SPOT_WINDOW)] = 1u;
 }
 
 // A lamp on the work grid.
 struct Disc {
-    vec2 centre;
-    float radius, drawn; // in work pixels: the true one, and the one that it is given
-    float front;         // its depth
-    ivec2 low, span;     // the work pixels that it may touch
-    vec3 radiance;
+    Spot whole;
+    float radius;    // in work pixels
+    float front;     // its depth
+    float dither;
+    ivec2 low, span; // of its parts: work pixels, or a small one's quarters
 };
+
+// The spots' own width makes up the rest of a large lamp's radius.
+float filled(Disc d) { return sqrt(max(d.radius * d.radius - 1.0, 1.0)); }
 
 Disc discOf(uint lamp) {
     vec3 position = fromPlace(producers[lamp].place), point = project(view.lens, position);
     float width = footprint(max(point.z, NEAR_PLANE)), dist = length(position);
     Disc d;
-    d.centre = point.xy / gridPitch();
+    d.whole.centre = point.xy / gridPitch();
     d.radius = producers[lamp].radius / width;
-    d.drawn = max(d.radius, SOFTNESS);
+    d.whole.width = d.radius < SMALL ? length(vec2(SHARPEST * float(view.grid.y) / float(pictureHeight), 0.7 * d.radius)) : MERGING;
     d.front = point.z - producers[lamp].radius - LAMP_CLEARANCE;
-    d.low = ivec2(clamp(round(d.centre - d.drawn - SOFTNESS), vec2(0), vec2(view.grid)));
-    d.span = ivec2(clamp(round(d.centre + d.drawn + SOFTNESS), vec2(0), vec2(view.grid))) - d.low;
+    d.dither = 0.999 * unitFloat(hashU(lamp));
+    d.low = ivec2(clamp(floor(d.whole.centre - filled(d)), vec2(0), vec2(view.grid)));
+    d.span = ivec2(clamp(ceil(d.whole.centre + filled(d)), vec2(0), vec2(view.grid))) - d.low;
     if (d.front < NEAR_PLANE) d.span = ivec2(0);
+    if (d.radius < SMALL && d.span.x * d.span.y > 0) d.span = ivec2(2);
 
-    // The disc as a whole gives the eye the lamp's illuminance, I/d².
-    float area = PI * (d.drawn * d.drawn + 0.2 * SOFTNESS * SOFTNESS) * width * width * point.z / dist;
-    vec3 dir = position / dist;
-    d.radiance = aerial(producers[lamp].intensity * (beam(lamp, -dir) / area), dir, dist) - aerial(vec3(0), dir, dist);
+    // As a whole it gives the eye the lamp's illuminance, I/d².
+    vec3 dir = position / dist, radiance = producers[lamp].intensity * (beam(lamp, -dir) * dist / (width * width * point.z));
+    d.whole.light = max(aerial(radiance, dir, dist) - aerial(vec3(0), dir, dist), 0.0) * meter.exposure;
     return d;
 }
 
-// Draws every so many of a disc's work pixels.
+// Draws every so many of a disc's parts.
 void splat(Disc d, int first, int stride) {
     for (int i = first; i < d.span.x * d.span.y; i += stride) {
-        ivec2 cell = d.low + ivec2(i % d.span.x, i / d.span.x);
-        vec2 offset = vec2(cell) + 0.5 - d.centre;
-        float cover = 1.0 - smoothstep(d.drawn - SOFTNESS, d.drawn + SOFTNESS, length(offset));
-        if (cover <= 0.0) continue;
-        // Each part of the drawn disc stands for a part of the true one.
-        cover *= clearAt((d.centre + offset * d.radius / (d.drawn + SOFTNESS)) * gridPitch(), d.front);
-        if (cover <= 0.0) continue;
-        for (int c = 0; c < 3; c++) add(gridIndex(cell) * GLARE_WORDS + 2 * c, max(d.radiance[c], 0.0) * cover);
+        ivec2 part = ivec2(i % d.span.x, i / d.span.x), cell = d.low + part;
+        Spot s = d.whole;
+        vec2 tested;
+        if (d.radius < SMALL) {
+            // The quarters cross from one work pixel to the next in turn.
+            cell = ivec2(floor(s.centre + 0.5 * vec2(part) - 0.25));
+            tested = s.centre + (vec2(part) - 0.5) * d.radius;
+            s.light *= 0.25;
+        } else {
+            vec2 offset = vec2(cell) + 0.5 - s.centre;
+            float radius = filled(d), apart = max(length(offset), 1e-3), cover = saturate(radius + 0.5 - apart);
+            tested = s.centre += offset * (1.0 - 0.5 * (1.0 - cover) / apart);
+            s.light *= cover / (PI * (radius * radius + 1.0 / 12.0));
+        }
+        if (s.light == vec3(0)) continue;
+        s.light *= clearAt(tested * gridPitch(), d.front);
+        deposit(cell, s, d.dither);
     }
 }
-
-// A disc of more work pixels than this is shared by the workgroup.
-const int SMALL = 16;
 
 shared Disc large[GLARE_GROUP];
 shared int larges;
@@ -100,7 +131,7 @@ void main() {
     int lamp = lane * int(gl_NumWorkGroups.x) + int(gl_WorkGroupID.x);
     Disc own = discOf(uint(manifest.firstLamp + min(lamp, manifest.lamps - 1)));
     if (lamp >= manifest.lamps) own.span = ivec2(0);
-    if (own.span.x * own.span.y > SMALL) {
+    if (own.span.x * own.span.y > 4) {
         large[atomicAdd(larges, 1)] = own;
         own.span = ivec2(0);
     }

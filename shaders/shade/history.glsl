@@ -2,23 +2,30 @@
 #ifndef SHADE_HISTORY
 #define SHADE_HISTORY
 #include "layout/shade.glsl"
+#include "lib/radiance.glsl"
 
 layout(push_constant) uniform Push { ShadeParams params; };
-layout(binding = 0) uniform sampler2D history; // cd/m², and the weight of the samples in it
-layout(binding = 1, rgba32f) writeonly uniform image2D picture;
+layout(binding = 0) readonly buffer HistoryBlock { uvec2 history[]; };
+layout(binding = 1) writeonly buffer PictureBlock { uvec2 picture[]; };
 
-// A Catmull-Rom sample from five bilinear ones, so that motion does not blur.
+// Short enough that a restarted sequence settles within its 16 early frames.
+const float MAX_FRAMES = 10.0;
+
+// The radiance at a point, and the weight of its samples. The filter is Catmull-Rom,
+// so that motion does not blur, less its four corners, which count for little.
 vec4 historyAt(vec2 point) {
-    vec2 centre = floor(point - 0.5) + 0.5, f = point - centre, perPixel = 1.0 / vec2(textureSize(history, 0));
-    vec2 before = f * (f * (1.0 - 0.5 * f) - 0.5), after = f * f * (0.5 * f - 0.5);
-    vec2 between = 1.0 - before - after, next = f * (0.5 + f * (2.0 - 1.5 * f));
-    vec2 a = (centre - 1.0) * perPixel, b = (centre + next / between) * perPixel, c = (centre + 2.0) * perPixel;
-    vec4 arms = vec4(before.x, after.x, before.y, after.y) * between.yyxx;
-    float middle = between.x * between.y;
-    vec4 sum = textureLod(history, b, 0.0) * middle +
-               textureLod(history, vec2(a.x, b.y), 0.0) * arms.x + textureLod(history, vec2(c.x, b.y), 0.0) * arms.y +
-               textureLod(history, vec2(b.x, a.y), 0.0) * arms.z + textureLod(history, vec2(b.x, c.y), 0.0) * arms.w;
-    return sum / (middle + dot(arms, vec4(1)));
+    vec2 corner = floor(point - 0.5), f = point - 0.5 - corner;
+    vec2 before = f * (f * (1.0 - 0.5 * f) - 0.5), after = f * f * (0.5 * f - 0.5), next = f * (0.5 + f * (2.0 - 1.5 * f));
+    vec2 weights[4] = {before, 1.0 - before - after - next, next, after};
+    ivec4 columns = clamp(int(corner.x) + ivec4(-1, 0, 1, 2), 0, params.size.x - 1);
+    ivec4 rows = clamp(int(corner.y) + ivec4(-1, 0, 1, 2), 0, params.size.y - 1) * params.size.x;
+    vec4 sum = vec4(0);
+    [[unroll]] for (int i = 0; i < 16; i++) {
+        int x = i & 3, y = i >> 2;
+        if (x % 3 != 0 || y % 3 != 0) sum += vec4(unpackRadiance(history[rows[y] + columns[x]]), 1.0) * (weights[x].x * weights[y].y);
+    }
+    ivec2 nearest = clamp(ivec2(point), ivec2(0), params.size - 1);
+    return vec4(sum.rgb / sum.a, unpackWeight(history[nearest.y * params.size.x + nearest.x]));
 }
 
 #endif

@@ -1,9 +1,9 @@
 // One invocation paints one pixel of a debug view of the snow or the sun.
 #version 460
 #include "layout/shade.glsl"
-#include "lib/cascades.glsl"
 #include "lib/patch.glsl"
 #include "lib/visibility.glsl"
+#include "shade/sun.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -33,7 +33,7 @@ vec3 paint(ivec2 pixel) {
     Surface s = visibleSurface(pixel);
     if (s.object == OBJECT_SKY) return BLACK;
     if (mode == INSPECT_NORMAL) return (s.normal * 0.5 + 0.5) * WHITE;
-    if (mode == INSPECT_SUN) return sunVisibility(s.object, s.position, s.normal, 0.0) * WHITE;
+    if (mode == INSPECT_SUN) return sunVisibility(pixel, s.object, s.position, s.normal, vec2(0)) * WHITE;
     if (mode == INSPECT_CASCADE) return view.views == 1 ? GREY : PALETTE[cascadeAt(s.position, 0.0)];
     if (s.object != OBJECT_SNOW) return GREY;
 

@@ -2,38 +2,38 @@
 // Its neighbours' colours come through shared memory, so the unblended frame
 // never needs an image of its own.
 #version 460
-#include "lib/cascades.glsl"
 #include "lib/finish.glsl"
 #include "lib/lighting.glsl"
 #include "lib/scenery.glsl"
 #include "lib/visibility.glsl"
 #include "shade/history.glsl"
+#include "shade/sun.glsl"
 
 const ivec2 GROUP = ivec2(16, 8);
 
-// Without the sun's rays the shader needs fewer registers.
+// Without the sun, the snow's finish has half the work to do.
 layout(constant_id = 0) const bool SUN_SHINES = true;
 
 layout(local_size_x = GROUP.x, local_size_y = GROUP.y) in;
 
-// Short enough that a restarted sequence settles within its 16 early frames.
-const float MAX_FRAMES = 10.0;
-
 shared vec3 colours[GROUP.y][GROUP.x];
 shared vec3 motions[GROUP.y][GROUP.x]; // pixels to the previous frame, and reversed depth
 
-// Covers 0 to 1 evenly over any few pixels, and over any few frames.
-float dither(ivec2 pixel) {
-    return fract(dot(vec2(pixel), vec2(0.7548777, 0.5698403)) + float(view.frame & 1023u) * 0.618034);
+// Covers the unit square evenly over any few pixels, and over any few frames.
+vec2 dither(ivec2 pixel) {
+    const vec2 plastic = vec2(0.7548777, 0.5698403);
+    vec2 start = vec2(dot(vec2(pixel), plastic), dot(vec2(pixel), vec2(0.3819660, 0.7071068)));
+    return fract(start + float(view.frame & 1023u) * plastic);
 }
 
 // What leaves a surface towards the camera.
 vec3 radiance(ivec2 pixel, Surface s, vec3 dir) {
     if (s.object == OBJECT_SKY) return vec3(0);
     Finish finish = finishOf(s, -dir, sunDirection());
-    float sunlit = !SUN_SHINES ? 0.0 : sunVisibility(s.object, finish.soakedPosition, finish.soakedNormal, dither(pixel));
-    vec3 sun = sunIlluminance(s.position.y) * finish.sun * sunlit;
-    return s.albedo * finish.gain * resolveLighting(pixel, s) + sun + s.emission;
+    vec3 light = s.albedo * finish.gain * resolveLighting(pixel, s) + s.emission;
+    if (!SUN_SHINES) return light;
+    float sunlit = sunVisibility(pixel, s.object, finish.soakedPosition, finish.soakedNormal, dither(pixel));
+    return light + sunIlluminance(s.position.y) * finish.sun * sunlit;
 }
 
 // What this pixel showed before, held to the colours around it now.
@@ -69,7 +69,7 @@ void main() {
     if (!inPicture(ivec2(gl_GlobalInvocationID.xy))) return;
 
     vec4 past = vec4(0);
-    if (view.hasHistory != 0u && params.alone == 0u) past = params.accumulate != 0u ? texelFetch(history, pixel, 0) : trustedHistory(pixel);
+    if (view.hasHistory != 0u && params.alone == 0u) past = trustedHistory(pixel);
     float frames = past.a + 1.0;
-    imageStore(picture, pixel, vec4(past.rgb + (colour - past.rgb) / frames, frames));
+    picture[pixel.y * view.size.x + pixel.x] = packRadiance(past.rgb + (colour - past.rgb) / frames, frames);
 }

@@ -6,7 +6,7 @@
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
-layout(binding = 2) uniform sampler2D shaded;
+layout(binding = 2) readonly buffer ShadedBlock { uvec2 shaded[]; };
 
 // A sample's weight falls by this power of two at one pixel of the picture.
 const float SHARPNESS = 6.0;
@@ -14,11 +14,8 @@ const float SHARPNESS = 6.0;
 // The weight of a wide blur, which fills in until a sample has come near.
 const float FILL = 0.02;
 
-// Short enough that a restarted sequence settles within its 16 early frames.
-const float MAX_FRAMES = 10.0;
-
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(picture);
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = params.size;
     if (any(greaterThanEqual(pixel, size))) return;
     vec2 scale = vec2(view.size) / vec2(size), point = (vec2(pixel) + 0.5) * scale;
     ivec2 middle = ivec2(floor(point - view.lens.jitter)), front = clamp(middle, ivec2(0), view.size - 1);
@@ -27,7 +24,7 @@ void main() {
     vec3 low = vec3(3e38), high = vec3(0);
     [[unroll]] for (int i = 0; i < 9; i++) {
         ivec2 tap = clamp(middle + ivec2(i % 3, i / 3) - 1, ivec2(0), view.size - 1);
-        vec3 colour = texelFetch(shaded, tap, 0).rgb;
+        vec3 colour = unpackRadiance(shaded[tap.y * view.size.x + tap.x]);
         vec2 apart = samplePoint(tap) - point, pixels = apart / scale;
         sum += vec4(colour, 1.0) * (exp2(-SHARPNESS * dot(pixels, pixels)) + FILL * exp2(-4.0 * dot(apart, apart)));
         low = min(low, colour);
@@ -37,9 +34,7 @@ void main() {
     }
 
     vec4 past = vec4(0);
-    if (view.hasHistory != 0u && params.accumulate != 0u) {
-        past = texelFetch(history, pixel, 0);
-    } else if (view.hasHistory != 0u) {
+    if (view.hasHistory != 0u && params.alone == 0u) {
         Surface s = noSurface();
         s.object = seenObject(visibilityAt(front));
         if (s.object != OBJECT_SKY) s.position = unproject(view.lens, samplePoint(front), seenDepth(visibilityAt(front)));
@@ -51,5 +46,5 @@ void main() {
         }
     }
     float weight = past.a + sum.a;
-    imageStore(picture, pixel, vec4((past.rgb * past.a + sum.rgb) / weight, weight));
+    picture[pixel.y * size.x + pixel.x] = packRadiance((past.rgb * past.a + sum.rgb) / weight, weight);
 }

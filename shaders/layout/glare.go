@@ -1,0 +1,13 @@
+package layout
+
+const (
+	// GlareUnit is the step of the integer sums that lamps are drawn into, as an
+	// exposed value, where 1 is nearly white.
+	GlareUnit = 1.0 / (1 << 10)
+	// GlareWords is how many sums a work pixel has.
+	GlareWords = 6
+	// GlareTile is the side of the squares of work pixels that are flagged as lit.
+	GlareTile = 8
+	// GlareGroup is how many lamps one workgroup draws.
+	GlareGroup = 32
+)

@@ -1,0 +1,27 @@
+// One invocation traces the sun's ray for a work pixel that no cascade holds.
+#version 460
+#include "lib/cascades.glsl"
+#include "lib/lighting.glsl"
+#include "shade/far.glsl"
+#include "trace/trace.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(binding = 0) writeonly buffer FarBlock { uint answers[]; };
+
+// Past the last cascade's fade, so that a pixel in it finds its neighbours answered.
+const float MARGIN = 1.5;
+
+void main() {
+    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+    if (!inGrid(cell)) return;
+    Site site = siteOf(litSurfaces[gridIndex(cell)], view.lens);
+    uint answer = 0u;
+    if (site.object != OBJECT_SKY && cascadeAt(site.position, MARGIN) == CASCADE_COUNT) {
+        answer = floatBitsToUint(site.depth) & ~(FAR_LIT | FAR_AVERTED);
+        // The snow's normal has crags in it, which cast no shadows.
+        if (site.object != OBJECT_SNOW && dot(site.normal, sunDirection()) <= 0.0) answer |= FAR_AVERTED;
+        else if (!occluded(rayOrigin(site.position, site.normal), sunDirection(), RAY_END, SHARP)) answer |= FAR_LIT;
+    }
+    answers[gridIndex(cell)] = answer;
+}
