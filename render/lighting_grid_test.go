@@ -31,7 +31,8 @@ func testBuffersFitTheGrid(t *testing.T, s studio) {
 				if a.Owner == "reservoir" && a.Bytes == widestRow*pixels {
 					rows++
 				}
-				if image.Pt(a.Width, a.Height) == size || a.Bytes%int64(size.X*size.Y) == 0 && a.Bytes%pixels != 0 || a.Name == "visibility" && a.Bytes > 8*pixels {
+				if image.Pt(a.Width, a.Height) == size || a.Bytes%int64(size.X*size.Y) == 0 && a.Bytes%pixels != 0 ||
+					a.Owner == "shade" && a.Bytes > 8*pixels || a.Name == "visibility" && a.Bytes > 8*pixels {
 					full = append(full, a.Name)
 				}
 			}

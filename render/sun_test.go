@@ -21,25 +21,42 @@ var palette = []color.RGBA{
 
 // judgeShadows compares the sun view with a truth, for each cascade and for
 // what lies beyond them. The truth may decline a point that is too close to call.
+// Beyond the cascades a shadow's edge is as wide as a work pixel, and is not judged.
 func judgeShadows(r *rig, c world.Camera, tolerance float64, truth func(p mgl64.Vec3) (lit, sure bool)) (shadowed [5]int) {
 	r.t.Helper()
 	p := r.capture(render.Frame{Camera: c}, render.Request{
 		Views: []scene.View{scene.ViewSun, scene.ViewCascade}, AOVs: []render.AOV{render.AOVDepth},
 	})
-	judged, wrong := 0, 0
+	type verdict struct{ lit, sure bool }
+	verdicts, width := map[int]verdict{}, p.Views[0].Rect.Dx()
 	for i, depth := range p.AOVs[0].Data {
-		if math.IsInf(float64(depth), 1) {
-			continue
+		if !math.IsInf(float64(depth), 1) {
+			lit, sure := truth(r.unproject(c, i, float64(depth)))
+			verdicts[i] = verdict{lit, sure}
 		}
-		lit, sure := truth(r.unproject(c, i, float64(depth)))
-		if !sure {
+	}
+	in := func(cascade, i int) bool {
+		return p.Views[1].Pix[4*i] == palette[cascade].R && p.Views[1].Pix[4*i+1] == palette[cascade].G
+	}
+	atEdge := func(i int) bool {
+		for n := range 9 {
+			if other, ok := verdicts[i+n%3-1+(n/3-1)*width]; ok && other.lit != verdicts[i].lit {
+				return true
+			}
+		}
+		return false
+	}
+	judged, wrong := 0, 0
+	for i, v := range verdicts {
+		lit := v.lit
+		if !v.sure || in(4, i) && atEdge(i) {
 			continue
 		}
 		if judged++; lit != (p.Views[0].Pix[4*i] > 127) {
 			wrong++
 		}
 		for cascade := range shadowed {
-			if !lit && p.Views[1].Pix[4*i] == palette[cascade].R && p.Views[1].Pix[4*i+1] == palette[cascade].G {
+			if !lit && in(cascade, i) {
 				shadowed[cascade]++
 			}
 		}

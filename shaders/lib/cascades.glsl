@@ -44,6 +44,15 @@ float cascadeLight(int cascade, uint object, vec3 p, vec3 normal) {
     return lit / 9.0;
 }
 
+// One texel's answer, for what is too small or too far off to show its edges.
+bool roughlyLit(int cascade, vec3 p) {
+    const float clearance = 4.0; // texels
+    int side = view.cascadeSize;
+    vec3 clip = (view.clipFromWorld[1 + cascade] * vec4(p, 1.0)).xyz;
+    ivec2 at = ivec2((clip.xy * 0.5 + 0.5) * float(side));
+    return cascades[(cascade * side + at.y) * side + at.x] <= clip.z + clearance / (CASCADE_DEPTH * float(side));
+}
+
 // Moves a point over its surface, within the penumbra of what shades it. So over a
 // few frames a shadow is sharp where it meets its caster, and soft farther off.
 vec3 inPenumbra(int cascade, vec3 p, vec3 normal, vec2 dither) {

@@ -16,12 +16,14 @@ void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     if (!inGrid(cell)) return;
     Site site = siteOf(litSurfaces[gridIndex(cell)], view.lens);
-    uint answer = 0u;
-    if (site.object != OBJECT_SKY && cascadeAt(site.position, MARGIN) == CASCADE_COUNT) {
-        answer = floatBitsToUint(site.depth) & ~(FAR_LIT | FAR_AVERTED);
-        // The snow's normal has crags in it, which cast no shadows.
-        if (site.object != OBJECT_SNOW && dot(site.normal, sunDirection()) <= 0.0) answer |= FAR_AVERTED;
-        else if (!occluded(rayOrigin(site.position, site.normal), sunDirection(), RAY_END, SHARP)) answer |= FAR_LIT;
-    }
-    answers[gridIndex(cell)] = answer;
+    bool surface = site.object != OBJECT_SKY;
+    // The snow's normal has crags in it, which cast no shadows.
+    bool facing = site.object == OBJECT_SNOW || dot(site.normal, sunDirection()) > 0.0;
+    int cascade = cascadeAt(site.position, MARGIN);
+    bool far = cascade == CASCADE_COUNT, lit = false;
+    if (surface && facing && far) lit = !occluded(rayOrigin(site.position, site.normal), sunDirection(), RAY_END, SHARP);
+    // At a grazing angle, far ground may have none but near neighbours.
+    if (surface && facing && !far) lit = roughlyLit(cascade, site.position);
+    uint answer = floatBitsToUint(site.depth) & ~(FAR_LIT | FAR_UNSURE) | (lit ? FAR_LIT : 0u) | (far && facing ? 0u : FAR_UNSURE);
+    answers[gridIndex(cell)] = surface ? answer : 0u;
 }

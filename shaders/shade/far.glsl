@@ -6,7 +6,7 @@
 
 // A work pixel's answer is its depth, with these in the lowest bits. 0 is no answer.
 const uint FAR_LIT = 1u;
-// A prop that faces away from the sun says little about its neighbours.
-const uint FAR_AVERTED = 2u;
+// A prop that faces away from the sun says little about its neighbours, and a near surface too.
+const uint FAR_UNSURE = 2u;
 
 #endif

@@ -9,10 +9,10 @@ layout(binding = 2) readonly buffer FarBlock { uint answers[]; };
 
 // The light of one work pixel times its weight, and that weight.
 vec2 farAnswer(ivec2 cell, float depth) {
-    const float sameRidge = 0.01, averted = 0.05; // the first as a share of the depth
+    const float sameRidge = 0.01, unsure = 0.05; // the first as a share of the depth
     uint answer = answers[gridIndex(clampToGrid(cell))];
     float apart = (uintBitsToFloat(answer) - depth) / (sameRidge * depth);
-    float weight = answer == 0u ? 0.0 : ((answer & FAR_AVERTED) != 0u ? averted : 1.0) / (1.0 + apart * apart);
+    float weight = answer == 0u ? 0.0 : ((answer & FAR_UNSURE) != 0u ? unsure : 1.0) / (1.0 + apart * apart);
     return vec2(answer & FAR_LIT, 1.0) * weight;
 }
 
