@@ -17,15 +17,16 @@ const (
 	trianglesPerLeaf = 4
 )
 
-// Vertex is a corner that triangles share.
+// Vertex is a corner that triangles share. Where Normal is zero they are shaded flat.
 type Vertex struct {
 	Position, Normal mgl32.Vec3
-	UV               mgl32.Vec2
-	Color            [4]uint8 // sRGB codes that multiply the material's colour; alpha is unused
+	UV, UV2          mgl32.Vec2
+	Color            [4]uint8 // sRGB codes that multiply the material's colour, and an alpha for its mask
 	Sink             float32  // metres by which it comes down as the snow on the model dwindles to nothing
 }
 
-// Triangle is counter-clockwise from the front. Only fronts are drawn; rays meet both sides.
+// Triangle is counter-clockwise from the front. Only fronts are drawn, unless its material is
+// two-sided; rays meet both sides.
 type Triangle struct {
 	Corners  [3]uint32
 	Material uint32
@@ -40,9 +41,11 @@ type Material struct {
 	// Thawed is the look of a material whose pale parts are snow, once that is gone. Only its
 	// Color and Texture count. It is nil for any other.
 	Thawed *Material
+	// Finish is nil but for an imported material, whose textures it holds.
+	Finish *Finish
 }
 
-// Texture is a repeating image of sRGB codes. Each mip is half the one before, down to 1×1.
+// Texture is an image of 8-bit codes. Each mip is half the one before, down to 1×1.
 // Models share textures by pointer.
 type Texture struct{ Mips []*image.RGBA }
 
@@ -72,6 +75,24 @@ type Light struct {
 	Position  mgl32.Vec3
 	Intensity mgl32.Vec3 // cd
 	Radius    float32
+	Range     float32    // m at which its light has faded to nothing; 0 for no end
+	Aim       mgl32.Vec3 // unit axis of a spot; zero for none
+	// A spot's light fades between two cones, whose full angles these are, in degrees.
+	Inner, Outer float32
+}
+
+// Pane is a triangle that gives light from its front, evenly.
+type Pane struct {
+	Corners   [3]mgl32.Vec3
+	Luminance mgl32.Vec3 // cd/m²
+}
+
+// Cover is the height of a model as falling snow finds it, on a grid in x and z.
+type Cover struct {
+	Corner        mgl32.Vec2 // the first sample's place
+	Cell          float32
+	Columns, Rows int
+	Heights       []float32 // far below the model where there is nothing
 }
 
 // A Form is how a part of a model meets the snow and the wind.
@@ -91,6 +112,7 @@ type Mass struct {
 	Centre, Half mgl64.Vec2 // x, z
 	Eaves        float64    // how far a roof stands out
 	Height       float64
+	Turn         float64 // radians by which its first axis is turned from +X towards +Z
 }
 
 // Model is the shape that props are instances of. It is in metres with +Y up and its front
@@ -103,8 +125,10 @@ type Model struct {
 	LODs      []LOD // the full model first, then by rising Error
 	Lights    []Light
 	Masses    []Mass
-	Bounds    Box // of all LODs
-	Footprint Box // of what stands on the ground
+	Cover     *Cover // where an imported model is dusted with snow; nil for any other
+	Panes     []Pane // the light of its imported materials
+	Bounds    Box    // of all LODs
+	Footprint Box    // of what stands on the ground
 }
 
 // NewLOD sorts a copy of m's triangles into the order of a new BVH and cuts them into clusters.

@@ -165,7 +165,7 @@ func (s *sketch) triangle(a, b, c uint32) {
 }
 
 func (s *sketch) light(at, candela vec, radius float64) {
-	s.model.Lights = append(s.model.Lights, Light{s.place(at).single(), candela.single(), float32(radius)})
+	s.model.Lights = append(s.model.Lights, Light{Position: s.place(at).single(), Intensity: candela.single(), Radius: float32(radius)})
 }
 
 // stands records the footprint: half its sides, and how deep it is sunk.
@@ -175,7 +175,7 @@ func (s *sketch) stands(halfX, halfZ, depth float64) {
 
 // mass records a part that stands on the present origin, which must not be turned.
 func (s *sketch) mass(form Form, halfX, halfZ, eaves, height float64) {
-	s.model.Masses = append(s.model.Masses, Mass{form, mgl64.Vec2{s.origin.x, s.origin.z}, mgl64.Vec2{halfX, halfZ}, eaves, height})
+	s.model.Masses = append(s.model.Masses, Mass{Form: form, Centre: mgl64.Vec2{s.origin.x, s.origin.z}, Half: mgl64.Vec2{halfX, halfZ}, Eaves: eaves, Height: height})
 }
 
 // finish returns the model, and ends the use of s.
