@@ -1,6 +1,8 @@
 package render
 
 import (
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/flakes"
 	"github.com/firn/firn/internal/geo"
@@ -22,6 +24,7 @@ func (r *Renderer) skyParams() sky.Params {
 	p := sky.Params{
 		Model: skyModels[s.Model], Sun: s.Sun, Moon: geo.Moon(s.Moon), Stars: s.Stars, Luminance: s.Luminance,
 		Altitude: eye.Y(), Snowfall: flakes.Extinction(r.world.Field.Snow()),
+		Cirrus: s.Cirrus, WindFrom: r.world.Field.Snow().WindFrom, Place: mgl64.Vec2{eye.X(), eye.Z()},
 	}
 	if lo, hi := r.world.Field.Bounds(); hi.Y()-lo.Y() > levelRelief {
 		p.LandLow, p.LandHigh = lo.Sub(eye), hi.Sub(eye)

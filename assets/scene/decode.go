@@ -117,13 +117,18 @@ func (d *decoder) snow(t table) {
 }
 
 func (d *decoder) sky(t table) {
-	t.allow("sky", "model", "luminance", "time", "location", "sun", "moon")
+	t.allow("sky", "model", "luminance", "time", "location", "sun", "moon", "cirrus")
 	sky := &d.scene.Sky
 	t.value("model", &sky.Model)
 	if sky.Model == SkyUniform {
 		sky.Luminance = t.number("luminance", 1000, luminances)
 	} else {
 		t.refuse(`only a uniform sky has one; remove it or set model = "uniform"`, "luminance")
+	}
+	if sky.Model == SkyAtmosphere {
+		sky.Cirrus = t.number("cirrus", 0, span{0, 1})
+	} else {
+		t.refuse(`only the atmosphere has clouds; remove it or set model = "atmosphere"`, "cirrus")
 	}
 	sky.Time.Set = t.value("time", &sky.Time.Value)
 	sky.Location = t.pair("location", "[latitude, longitude]", span{-90, 90}, span{-180, 180})

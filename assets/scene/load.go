@@ -21,6 +21,9 @@ const Default = "village"
 // maxFileBytes keeps a large file of another kind from being read whole as a scene.
 const maxFileBytes = 64 << 20
 
+// bareCirrus keeps the sky over a bare file from being empty.
+const bareCirrus = 0.4
+
 // ErrUnknown is wrapped by Load's error when a name is neither a built-in scene nor a file.
 var ErrUnknown = errors.New("no such scene or file")
 
@@ -44,7 +47,7 @@ func Load(name string) (*Scene, error) {
 		return nil, fmt.Errorf("%s is a folder; %s", name, remedy)
 	case dem.IsFile(name):
 		sc := blank(name)
-		sc.Terrain.File = name
+		sc.Terrain.File, sc.Sky.Cirrus = name, bareCirrus
 		return sc, nil
 	case !strings.EqualFold(filepath.Ext(name), ".toml"):
 		return nil, fmt.Errorf("%s: this version does not read this kind of file; %s in GeoTIFF", name, remedy)

@@ -57,6 +57,7 @@ type Sky struct {
 	Sun       Optional[mgl64.Vec2] // azimuth, elevation; overrides Time
 	Moon      Optional[mgl64.Vec3] // azimuth, elevation, lit share; overrides Time
 	NoMoon    bool
+	Cirrus    float64 // how much high cloud there is, from 0 to 1
 }
 
 // Level says how a Position's height is given.

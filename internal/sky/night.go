@@ -83,6 +83,10 @@ func (p Params) OpenSnow() float64 {
 
 func (p Params) scenery() layout.Scenery {
 	out := layout.Scenery{Sun: frame.Narrow(p.Sun), LandLow: frame.Narrow(p.LandLow), LandHigh: frame.Narrow(p.LandHigh)}
+	if p.Model == Atmosphere {
+		out.Cirrus, out.CirrusWind = float32(p.Cirrus), heading(geo.Direction(p.WindFrom, 0))
+		out.CirrusEye = mgl32.Vec2{float32(p.Place[0]), float32(p.Place[1])}
+	}
 	if p.Stars != (mgl64.Mat3{}) {
 		out.Starlight = float32(ramp(0, -4, elevation(p.Sun)))
 		m := p.Stars.Mul3(geo.EquatorFromGalaxy())

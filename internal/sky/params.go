@@ -32,6 +32,9 @@ type Params struct {
 	Luminance float64    // of the Uniform sky, cd/m²
 	Altitude  float64    // of the camera above sea level, m
 	Snowfall  float64    // the extinction of falling snow, per metre
+	Cirrus    float64    // from 0, a clear sky, to 1
+	WindFrom  float64    // the compass angle that the cirrus streams from
+	Place     mgl64.Vec2 // the camera's x and z, m
 	// The bounds of the terrain, from the camera. A sea of cloud surrounds
 	// them, unless they are zero.
 	LandLow, LandHigh mgl64.Vec3

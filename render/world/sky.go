@@ -16,6 +16,7 @@ type Sky struct {
 	Moon      Moon
 	Stars     mgl64.Mat3 // takes equatorial coordinates to the world's axes
 	Luminance float64    // cd/m², for scene.SkyUniform
+	Cirrus    float64    // from 0, a clear sky, to 1
 }
 
 // Moon is the moon as the scene sees it. It is zero in a sky that has none.
@@ -33,7 +34,7 @@ var starryEvening = time.Date(2026, time.December, 1, 18, 0, 0, 0, time.UTC)
 
 func (at *site) sky(s scene.Settings) Sky {
 	given := at.scene.Sky
-	sky := Sky{Model: given.Model, Luminance: given.Luminance, Sun: at.sun}
+	sky := Sky{Model: given.Model, Luminance: given.Luminance, Cirrus: given.Cirrus, Sun: at.sun}
 	latitude, longitude := at.location.Or(alps).Elem()
 	if s.Time.Set || given.Time.Set && !given.Sun.Set {
 		when := s.Time.Or(given.Time.Value).At(longitude)

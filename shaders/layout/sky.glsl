@@ -41,6 +41,9 @@ const int SKY_SUN = 0;
 const int SKY_MOON = 1;
 const int SKY_LIGHTS = 2;
 
+// CirrusAltitude is in metres above sea level.
+const float CIRRUS_ALTITUDE = 9000.0;
+
 // SnowfallReach is the scale height of falling snow above and below the camera, in metres.
 const float SNOWFALL_REACH = 400.0;
 
@@ -78,7 +81,10 @@ struct Scenery {
     vec3 landLow;
     uint pad3;
     vec3 landHigh;
-    uint pad4;
+    float cirrus; // from 0, a clear sky, to 1
+    // The x and z of the way that it streams, and of the camera in metres.
+    vec2 cirrusWind;
+    vec2 cirrusEye;
 };
 
 // SkyLight is what the GPU tables of one light, besides its images.

@@ -42,6 +42,9 @@ const (
 	SkyLights
 )
 
+// CirrusAltitude is in metres above sea level.
+const CirrusAltitude = 9e3
+
 // SnowfallReach is the scale height of falling snow above and below the camera, in metres.
 const SnowfallReach = 400.0
 
@@ -79,7 +82,9 @@ type Scenery struct {
 	LandLow  mgl32.Vec3
 	_        uint32
 	LandHigh mgl32.Vec3
-	_        uint32
+	Cirrus   float32 // from 0, a clear sky, to 1
+	// The x and z of the way that it streams, and of the camera in metres.
+	CirrusWind, CirrusEye mgl32.Vec2
 }
 
 // SkyLight is what the GPU tables of one light, besides its images.

@@ -1,4 +1,4 @@
-// Crags and ledges finer than any tile holds, evaluated per pixel.
+// The crags of rock and the grain of snow: finer than any tile holds, and evaluated per pixel.
 #ifndef LIB_CRAGS
 #define LIB_CRAGS
 #include "lib/view.glsl"
@@ -19,30 +19,64 @@ vec4 solidNoise(uvec3 at, int shift) {
     return vec4(mix(row.x, row.y, ease.y), rise * 6.0 * f * (1.0 - f));
 }
 
-struct Crags {
-    float height; // about -2 in a crack to 2 on a rib
-    vec3 gradient;
-};
-
 // The finest detail of rock and of snow, as shifts of PLACE_UNIT: 6 cm and 2 mm.
 const float CRAG_SHIFT = 8.0, GRAIN_SHIFT = 3.0;
 
 // Octaves fade in and out with distance, so that none is finer than two pixels.
-// Each is `falloff` times as strong as the next finer one.
-Crags cragsAt(vec3 p, float finest, float falloff) {
-    const int octaves = 5;
+struct Octaves {
+    uvec3 at;   // in the lattice
+    int first;  // the finest one's shift
+    float fade; // how far that one has faded, and the coarsest come in
+};
+
+// The lattice's columns must be whole numbers, which keep it fixed to the world.
+Octaves octavesAt(vec3 p, mat3 lattice, float finest, float pixels) {
     const float coarsest = 24.0; // 4 km
-    // Thin, tilted beds. Whole numbers keep the lattice fixed to the world.
-    const mat3 beds = mat3(2, 1, -1, 0, 3, 1, 1, -1, 2);
     uvec3 w = uvec3(view.eye + ivec3((p + view.eyeRest) / PLACE_UNIT));
-    uvec3 at = uvec3(2u * w.x + w.z, w.x + 3u * w.y - w.z, w.y + 2u * w.z - w.x);
-    float first = clamp(log2(2.8 * length(p) * pixelAngle() / PLACE_UNIT), finest, coarsest), fade = fract(first);
-    vec4 sum = vec4(0);
-    [[unroll]] for (int n = 0; n < octaves; n++) {
-        float weight = n == 0 ? 1.0 - fade : n == octaves - 1 ? fade : 1.0;
-        sum += weight * pow(falloff, float(n) - fade) * solidNoise(at, int(first) + 1 + n);
+    uvec3 at = uvec3(ivec3(lattice[0])) * w.x + uvec3(ivec3(lattice[1])) * w.y + uvec3(ivec3(lattice[2])) * w.z;
+    float first = clamp(log2(pixels * length(p) * pixelAngle() / PLACE_UNIT), finest, coarsest);
+    return Octaves(at, int(first) + 1, fract(first));
+}
+
+float octaveWeight(Octaves o, int n, int count) {
+    return n == 0 ? 1.0 - o.fade : n == count - 1 ? o.fade : 1.0;
+}
+
+struct Crags {
+    float height; // about -2 in a gully to 2 on a rib
+    float pallor; // about -1 to 1
+    vec3 gradient, fineGradient;
+};
+
+Crags cragsAt(vec3 p) {
+    const int count = 5;
+    // Cells are twice as tall as they are wide, so ribs and gullies run down a face.
+    const mat3 lattice = mat3(3, -1, -2, 1, 1, 1, 1, -3, 2);
+    Octaves o = octavesAt(p, lattice, CRAG_SHIFT, 3.4);
+    Crags sum = Crags(0.0, 0.0, vec3(0), vec3(0));
+    [[unroll]] for (int n = 0; n < count; n++) {
+        float weight = octaveWeight(o, n, count), size = float(n) - o.fade;
+        vec4 noise = solidNoise(o.at, o.first + n);
+        // The coarse octaves are folded, which cuts them into buttresses with sharp gullies between.
+        vec4 folded = mix(noise, vec4(2.3 * abs(noise.x) - 0.75, 1.5 * sign(noise.x) * noise.yzw), saturate(size / 2.5));
+        sum.height += weight * pow(1.2, size - 2.0) * folded.x;
+        sum.pallor += weight * noise.x;
+        sum.gradient += weight * folded.yzw;
+        sum.fineGradient += weight * pow(0.6, size) * folded.yzw;
     }
-    return Crags(sum.x, 0.25 * sum.yzw * beds);
+    return Crags(sum.height, sum.pallor, 0.25 * sum.gradient * lattice, 0.25 * sum.fineGradient * lattice);
+}
+
+// The gradient of the snow's grain.
+vec3 grainAt(vec3 p) {
+    const int count = 4;
+    const mat3 lattice = mat3(2, 1, -1, 1, 2, 2, 1, -2, 2);
+    Octaves o = octavesAt(p, lattice, GRAIN_SHIFT, 2.8);
+    vec3 sum = vec3(0);
+    [[unroll]] for (int n = 0; n < count; n++) {
+        sum += octaveWeight(o, n, count) * pow(0.68, float(n) - o.fade) * solidNoise(o.at, o.first + n).yzw;
+    }
+    return 0.25 * sum * lattice;
 }
 
 #endif

@@ -26,10 +26,10 @@ const float ICE_REFLECTANCE = 0.018; // head-on
 const float GLINT_SPACING = 3.5, GLINT_RADIUS = 0.62;
 // How far a crystal may be turned from the mirror angle and still flash, as a
 // tangent. It is wide, so that a glint swells and fades over many steps.
-const float GLINT_TOLERANCE = 0.14;
+const float GLINT_TOLERANCE = 0.19;
 const float GLINT_GAIN = 22.0;
 // The light that the diffuse term gives up to the glints.
-const float GLINT_TOLL = 0.03;
+const float GLINT_TOLL = 0.035;
 
 struct Finish {
     vec3 gain; // on the Lambertian reflection of all light but the sun's
@@ -108,10 +108,10 @@ Finish finishOf(Surface s, vec3 toEye, vec3 toSun) {
     if (s.snowShare == 0.0) return plain;
     float crust = smoothstep(0.0, 1.0, s.exposure), hollow = smoothstep(0.0, 1.0, -s.exposure);
 
-    // The same noise as the crags, many times gentler. It is strongest where single grains show.
-    Crags grain = cragsAt(s.position, GRAIN_SHIFT, 0.6);
+    // It is strongest where single grains show.
+    vec3 grain = grainAt(s.position);
     float rough = mix(0.045, 0.15, 1.0 / (1.0 + 0.25 * length(s.position))) * mix(1.0, 0.55, crust);
-    vec3 tilt = rough * (grain.gradient - s.normal * dot(grain.gradient, s.normal));
+    vec3 tilt = rough * (grain - s.normal * dot(grain, s.normal));
     vec3 normal = normalize(s.normal - tilt), soaked = soakedNormal(s);
 
     Crystal crystal = crystalAt(s.position, s.normal, toEye);
@@ -129,9 +129,9 @@ Finish finishOf(Surface s, vec3 toEye, vec3 toSun) {
 
     // Lamps and sky come from all round. Their glints and shading take them to be overhead and ahead.
     // The sky makes no glints, and by day it outshines the lamps.
-    float lampGlints = 0.12 / (1.0 + 0.01 * sunIlluminance(0.0).g);
+    float lamplit = 1.0 / (1.0 + 0.01 * sunIlluminance(0.0).g), lampGlints = 0.2 * lamplit, raking = 1.0 + 1.5 * lamplit;
     vec3 above = normalize(vec3(-0.6 * toEye.x, 1.0, -0.6 * toEye.z));
-    vec3 gain = tint * (1.0 - dot(tilt, above)) + lampGlints * flash(crystal, toEye, above);
+    vec3 gain = tint * (1.0 - raking * dot(tilt, above)) + lampGlints * flash(crystal, toEye, above);
     return Finish(mix(plain.gain, gain, s.snowShare), mix(plain.sun, sun, s.snowShare),
                   s.position + soaked * (SOAK_HEIGHT * s.snowShare), normalize(mix(s.normal, soaked, s.snowShare)));
 }

@@ -21,8 +21,8 @@ struct Surface {
 
 const vec3 CLAY_ALBEDO = vec3(0.8);
 const vec3 SNOW_ALBEDO = vec3(0.90, 0.92, 0.94);
-const vec3 DARK_ROCK = vec3(0.070, 0.066, 0.066);
-const vec3 PALE_ROCK = vec3(0.230, 0.205, 0.180);
+const vec3 DARK_ROCK = vec3(0.055, 0.053, 0.055);
+const vec3 PALE_ROCK = vec3(0.200, 0.180, 0.160);
 const vec3 SOIL = vec3(0.075, 0.058, 0.042);
 const vec3 DEAD_GRASS = vec3(0.190, 0.155, 0.085);
 
@@ -57,17 +57,18 @@ Surface snowSurface(vec3 p) {
 Surface withCrags(Surface s) {
     float buried = burial(s.snow, s.normal);
     if (buried > ALL_BURIED) return s;
-    Crags crags = cragsAt(s.position, CRAG_SHIFT, 1.0);
+    Crags crags = cragsAt(s.position);
     vec3 tilt = crags.gradient - s.normal * dot(crags.gradient, s.normal);
-    vec3 rock = normalize(s.normal - mix(0.12, 0.55, steepness(s.normal)) * tilt);
+    vec3 rock = normalize(s.normal - mix(0.12, 0.5, steepness(s.normal)) * tilt);
 
-    // Snow lodges on ledges and in cracks, and falls off cliffs.
-    float lodged = 2.4 * (rock.y - s.normal.y) - 0.3 * crags.height + 1.2 * min(s.normal.y - 0.5, 0.0);
+    // Snow lodges on ledges and in gullies, and falls off cliffs.
+    float ledge = s.normal.y * dot(crags.fineGradient, s.normal) - crags.fineGradient.y;
+    float lodged = 0.1 + 0.75 * ledge - 0.5 * crags.height + 1.2 * min(s.normal.y - 0.5, 0.0);
     lodged *= mix(0.4, 1.0, steepness(s.normal)) * (1.0 - smoothstep(1.0, ALL_BURIED, buried));
-    float share = smoothstep(-0.12, 0.12, buried - HALF_BURIED + lodged) * saturate(40.0 * buried);
+    float share = smoothstep(-0.15, 0.15, buried - HALF_BURIED + lodged) * saturate(40.0 * buried);
     // Gentle ground is soil and dead grass.
     vec3 soil = mix(SOIL, DEAD_GRASS, saturate(0.5 + 0.4 * crags.height));
-    s.albedo = mix(mix(soil, SNOW_ALBEDO, share), groundAlbedo(share, 0.25 * crags.height), steepness(s.normal));
+    s.albedo = mix(mix(soil, SNOW_ALBEDO, share), groundAlbedo(share, 0.15 * crags.pallor + 0.1 * crags.height), steepness(s.normal));
     s.snowShare = share;
     s.normal = normalize(mix(rock, s.normal, share * mix(0.5, 1.0, buried / ALL_BURIED)));
     return s;

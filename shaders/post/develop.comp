@@ -44,20 +44,20 @@ vec3 toneMap(vec3 color) {
 }
 
 // At night the eye gets partly used to lamplight, and snow under it is no longer orange.
-vec3 whiteBalance() { return mix(vec3(1), vec3(0.86, 1.02, 1.5), meter.night); }
+vec3 whiteBalance() { return mix(vec3(1), vec3(0.9, 1.01, 1.35), meter.night); }
 
 // Exposes radiance as the eye does at night. It depends on the pixel alone, so
 // it makes no halos, and it rises with the light, so it makes no rings.
 vec3 expose(vec3 light) {
     const vec3 nightBlue = vec3(0.44, 1.0, 2.65); // of luminance 1
     const float mostBlue = 0.6, conesWake = 0.1;  // the second in cd/m²
-    const float mostLift = 2.0;                   // in units of open snow, so as not to wash out lit streets
     float level = luminance(light);
     if (meter.night == 0.0 || level < 1e-9) return light * meter.exposure;
     // Rods are nearly blind to red, so lamplight keeps its warmth and its contrast.
     float cool = min(1.4 * light.b / level, 1.0);
-    float above = log(1.0 + cool * level / meter.liftKnee);
-    float lifted = meter.lift * meter.liftKnee * above * inversesqrt(1.0 + above * above / (mostLift * mostLift));
+    // The lift gives out just above open snow, so as not to wash out lit streets. Stars keep a little.
+    float above = cool * level / meter.liftKnee;
+    float lifted = meter.lift * meter.liftKnee * (0.55 * above * inversesqrt(0.45 + above * above) + 0.025 * log(1.0 + above));
     float blue = mostBlue * meter.night * cool * cool / (1.0 + level / conesWake);
     return mix(light * whiteBalance(), nightBlue * level, blue) * (meter.exposure + lifted / level);
 }
