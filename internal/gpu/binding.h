@@ -41,6 +41,7 @@ enum {
 	X(DestroyDevice) X(DeviceWaitIdle) X(GetDeviceQueue) X(QueueSubmit2) \
 	X(AllocateMemory) X(FreeMemory) X(MapMemory) \
 	X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(BindBufferMemory) \
+	X(CreateBufferView) X(DestroyBufferView) \
 	X(CreateImage) X(DestroyImage) X(GetImageMemoryRequirements) X(BindImageMemory) \
 	X(CreateImageView) X(DestroyImageView) X(CreateSampler) X(DestroySampler) \
 	X(CreateShaderModule) X(DestroyShaderModule) X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout) \
@@ -122,6 +123,7 @@ void firnName(FirnVulkan *vk, VkObjectType type, uint64_t handle, const char *na
 // resource.c
 typedef struct {
 	VkBuffer buffer;
+	VkBufferView texels;
 	VkImage image;
 	VkImageView view;
 	VkImageAspectFlags aspect;
@@ -133,6 +135,7 @@ VkResult firnCreateBuffer(FirnVulkan *vk, VkDeviceSize size, VkBufferUsageFlags 
 VkResult firnCreateImage(FirnVulkan *vk, uint32_t width, uint32_t height, VkFormat format, VkImageUsageFlags usage, FirnResource *r);
 VkResult firnAllocate(FirnVulkan *vk, uint32_t memoryType, FirnResource *r);
 VkResult firnCreateView(FirnVulkan *vk, VkFormat format, FirnResource *r);
+VkResult firnCreateTexelView(FirnVulkan *vk, FirnResource *r);
 VkResult firnMap(FirnVulkan *vk, const FirnResource *r, void **data);
 void firnDestroyResource(FirnVulkan *vk, FirnResource *r);
 
@@ -177,6 +180,7 @@ typedef struct {
 typedef struct {
 	VkBuffer buffer;
 	VkDeviceSize range;
+	VkBufferView texels;
 	VkImageView view;
 	VkSampler sampler;
 } FirnDescriptor;

@@ -67,6 +67,7 @@ void firnBind(FirnFrame *f, const FirnPipeline *p) {
 			.descriptorType = p->bindings[i].kind,
 			.pImageInfo = d->view ? &images[i] : NULL,
 			.pBufferInfo = d->buffer ? &buffers[i] : NULL,
+			.pTexelBufferView = d->texels ? &d->texels : NULL,
 		};
 	}
 	vk->CmdBindPipeline(f->commands, p->point, p->pipeline);

@@ -36,6 +36,8 @@ type Device struct {
 	offer  offer
 	broken error // once set, no frame begins
 
+	fetchesTexels bool // shaders read their readonly buffers as texels
+
 	ledger    ledger
 	fresh     []Resource  // yet to be zeroed
 	doomed    []*resource // freed, but used by a frame in flight
@@ -81,6 +83,7 @@ func (d *Device) open(c Config) error {
 	d.offer = offers[chosen.Index]
 	d.offer.Features.Atomics64 = d.offer.Features.Atomics64 && !c.Without.Atomics64
 	d.offer.Features.IndirectCount = d.offer.Features.IndirectCount && !c.Without.IndirectCount
+	d.fetchesTexels = d.offer.favoursTexels()
 	if err := d.createDevice(c); err != nil {
 		return err
 	}

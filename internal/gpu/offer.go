@@ -156,6 +156,12 @@ func (o *offer) describe(index int) {
 	}
 }
 
+// favoursTexels reports whether shaders are quicker to read texels than storage buffers.
+func (o *offer) favoursTexels() bool {
+	return o.c.v12.driverID == C.VK_DRIVER_ID_MESA_LLVMPIPE && strings.Contains(o.Driver, "Mesa 22.") &&
+		texelBytes*int64(o.c.v10.limits.maxTexelBufferElements) >= o.Limits.StorageBuffer
+}
+
 func (in *instance) missing(o *offer) []string {
 	major, minor := o.c.v10.apiVersion>>22&0x7f, o.c.v10.apiVersion>>12&0x3ff
 	switch {

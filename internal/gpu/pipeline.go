@@ -102,7 +102,7 @@ func (d *Device) computePipeline(sh Shader, spec []uint32) (*Pipeline, error) {
 		if len(spec) > C.FIRN_MAX_CONSTANTS {
 			return fmt.Errorf("%d specialization constants, of at most %d", len(spec), C.FIRN_MAX_CONSTANTS)
 		}
-		m, err := p.include(sh, stageCompute, spec)
+		m, err := p.include(sh, stageCompute, spec, d.fetchesTexels)
 		if err != nil {
 			return err
 		}
@@ -128,10 +128,14 @@ func (d *Device) graphicsPipeline(desc GraphicsDesc) (*Pipeline, error) {
 		if p.color = desc.Color; p.color < 0 || p.color >= D32 {
 			return fmt.Errorf("%v is not a colour format", p.color)
 		}
-		vertex, err := p.include(desc.Vertex, stageVertex, nil)
-		var fragment module
-		if err == nil && desc.Fragment.Code != nil {
-			fragment, err = p.include(desc.Fragment, stageFragment, nil)
+		var vertex, fragment module
+		var err error
+		if desc.Fragment.Code != nil {
+			fragment, err = p.include(desc.Fragment, stageFragment, nil, false)
+		}
+		if err == nil {
+			// Two stages that share a buffer would have to agree on its texels.
+			vertex, err = p.include(desc.Vertex, stageVertex, nil, d.fetchesTexels && len(fragment.bindings) == 0)
 		}
 		if err := cmp.Or(err, p.layOut()); err != nil {
 			return err
@@ -145,13 +149,16 @@ func (d *Device) graphicsPipeline(desc GraphicsDesc) (*Pipeline, error) {
 }
 
 // include adds what a shader declares to the pipeline.
-func (p *Pipeline) include(sh Shader, stage stages, spec []uint32) (module, error) {
+func (p *Pipeline) include(sh Shader, stage stages, spec []uint32, texels bool) (module, error) {
 	m, err := reflectModule(sh.Code, spec)
 	if err != nil {
 		return m, err
 	}
 	if m.stage != stage {
 		return m, fmt.Errorf("%s is for another stage", sh.Name)
+	}
+	if texels {
+		m.fetchTexels()
 	}
 	for _, b := range m.bindings {
 		i, found := slices.BinarySearchFunc(p.bindings, b.number, func(b binding, n int) int { return b.number - n })
@@ -199,6 +206,9 @@ func (p *Pipeline) layOut() error {
 	}
 	p.c.bindingCount = C.uint32_t(len(p.bindings))
 	for i, b := range p.bindings {
+		if b.fetched {
+			b.kind = texelBuffer
+		}
 		p.c.bindings[i] = C.FirnBinding{binding: C.uint32_t(b.number), kind: C.VkDescriptorType(b.kind), stages: shaderStages(b.stages)}
 	}
 	return nil

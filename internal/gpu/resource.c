@@ -53,6 +53,19 @@ VkResult firnCreateView(FirnVulkan *vk, VkFormat format, FirnResource *r) {
 	return VK_SUCCESS;
 }
 
+VkResult firnCreateTexelView(FirnVulkan *vk, FirnResource *r) {
+	VkBufferViewCreateInfo info = {
+		.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+		.buffer = r->buffer,
+		.format = VK_FORMAT_R32G32B32A32_UINT,
+		.range = VK_WHOLE_SIZE,
+	};
+	VkBufferView view;
+	FIRN_TRY(vk->CreateBufferView(vk->device, &info, NULL, &view));
+	r->texels = view;
+	return VK_SUCCESS;
+}
+
 VkResult firnMap(FirnVulkan *vk, const FirnResource *r, void **data) {
 	return vk->MapMemory(vk->device, r->memory, 0, VK_WHOLE_SIZE, 0, data);
 }
@@ -60,6 +73,7 @@ VkResult firnMap(FirnVulkan *vk, const FirnResource *r, void **data) {
 void firnDestroyResource(FirnVulkan *vk, FirnResource *r) {
 	vk->DestroyImageView(vk->device, r->view, NULL);
 	vk->DestroyImage(vk->device, r->image, NULL);
+	vk->DestroyBufferView(vk->device, r->texels, NULL);
 	vk->DestroyBuffer(vk->device, r->buffer, NULL);
 	vk->FreeMemory(vk->device, r->memory, NULL);
 	*r = (FirnResource){0};

@@ -43,10 +43,21 @@ func (b *Buffer) Bytes() []byte {
 	return b.mapped
 }
 
-// padded is the size of the Vulkan buffer, which cannot be empty and is filled in words.
+// padded is the size of the Vulkan buffer, which cannot be empty and may be read in texels.
 func (b *Buffer) padded() int {
-	const emptySize = 16
-	return cmp.Or((b.size+3)&^3, emptySize)
+	return cmp.Or((b.size+texelBytes-1)&^(texelBytes-1), texelBytes)
+}
+
+const texelBytes = 16
+
+// texelView returns the view of b as texels of four words, which is made on first use.
+func (d *Device) texelView(b *Buffer) (C.VkBufferView, error) {
+	if b.r.c.texels == 0 {
+		if result := C.firnCreateTexelView(d.vk, b.r.c); result < 0 {
+			return 0, check("making a view of "+b.r.label(), result)
+		}
+	}
+	return b.r.c.texels, nil
 }
 
 // Image is a two-dimensional image with one level.
@@ -79,11 +90,15 @@ func (d *Device) createBuffer(b *Buffer, where placement) error {
 	switch {
 	case b.size < 0:
 		return fmt.Errorf("buffer %s: a size of %d bytes", r.label(), b.size)
-	case int64(b.size) > limit&^3:
+	case int64(b.size) > limit&^(texelBytes-1):
 		return fmt.Errorf("buffer %s of %s is %w, whose limit is %s; lower --size, --quality or --snow-budget",
 			r.label(), mebibytes(int64(b.size)), ErrTooLarge, mebibytes(limit))
 	}
-	result := C.firnCreateBuffer(d.vk, C.VkDeviceSize(b.padded()), anyBufferUsage, r.c)
+	usage := C.VkBufferUsageFlags(anyBufferUsage)
+	if d.fetchesTexels {
+		usage |= C.VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT
+	}
+	result := C.firnCreateBuffer(d.vk, C.VkDeviceSize(b.padded()), usage, r.c)
 	if result >= 0 {
 		result = d.allocate(r, where)
 	}

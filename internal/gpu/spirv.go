@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
 )
 
 // bindingKind has the values of VkDescriptorType.
@@ -12,6 +13,7 @@ type bindingKind uint32
 const (
 	sampledImage  bindingKind = 1 // with its sampler
 	storageImage  bindingKind = 3
+	texelBuffer   bindingKind = 4 // a uniform one
 	uniformBuffer bindingKind = 6
 	storageBuffer bindingKind = 7
 )
@@ -23,11 +25,13 @@ type binding struct {
 	stages   stages
 	writable bool
 	format   uint32 // of a storage image, as SPIR-V numbers it
+	fetched  bool   // a storage buffer that the shader reads as texels
 }
 
 // module is what a pipeline needs to know of a shader.
 type module struct {
 	code      []uint32
+	declared  *declarations
 	stage     stages
 	bindings  []binding
 	localSize [3]int
@@ -48,6 +52,7 @@ const (
 	opTypeImage             = 25
 	opTypeSampledImage      = 27
 	opTypeArray             = 28
+	opTypeRuntimeArray      = 29
 	opTypeStruct            = 30
 	opTypePointer           = 32
 	opConstant              = 43
@@ -131,7 +136,7 @@ func reflectModule(code []byte, spec []uint32) (module, error) {
 	if err := d.parse(m.code[spirvHeaderWords:]); err != nil {
 		return m, err
 	}
-	m.stage, m.localSize = d.stage, d.localSize()
+	m.declared, m.stage, m.localSize = &d, d.stage, d.localSize()
 	if m.stage == stageCompute && min(m.localSize[0], m.localSize[1], m.localSize[2]) < 1 {
 		return m, errors.New("its local size must be a positive literal or specialization constant")
 	}
@@ -151,18 +156,25 @@ func reflectModule(code []byte, spec []uint32) (module, error) {
 	return m, nil
 }
 
-func (d *declarations) parse(words []uint32) error {
-	for len(words) > 0 {
-		length := int(words[0] >> 16)
-		if length == 0 || length > len(words) {
-			break
+// instructions splits words up, as far as they are well formed.
+func instructions(words []uint32) iter.Seq[instruction] {
+	return func(yield func(instruction) bool) {
+		for len(words) > 0 {
+			length := int(words[0] >> 16)
+			if length == 0 || length > len(words) || !yield(instruction{words[0] & 0xffff, words[1:length]}) {
+				return
+			}
+			words = words[length:]
 		}
-		in := instruction{words[0] & 0xffff, words[1:length]}
+	}
+}
+
+func (d *declarations) parse(words []uint32) error {
+	for in := range instructions(words) {
 		if in.op == opFunction {
 			return nil
 		}
 		d.declare(in)
-		words = words[length:]
 	}
 	return errNotSPIRV
 }
@@ -182,7 +194,8 @@ func (d *declarations) declare(in instruction) {
 		}
 	case opMemberDecorate:
 		d.decorations[decorated{in.arg(0), in.arg(1), in.arg(2)}] = in.arg(3)
-	case opTypeInt, opTypeFloat, opTypeVector, opTypeMatrix, opTypeImage, opTypeSampledImage, opTypeArray, opTypeStruct, opTypePointer:
+	case opTypeInt, opTypeFloat, opTypeVector, opTypeMatrix, opTypeImage, opTypeSampledImage, opTypeArray, opTypeRuntimeArray,
+		opTypeStruct, opTypePointer:
 		d.byID[in.arg(0)] = in
 	case opConstant, opConstantComposite, opSpecConstant, opSpecConstantComposite:
 		d.byID[in.arg(1)] = in

@@ -10,15 +10,15 @@ import (
 func TestReflection(t *testing.T) {
 	for name, want := range map[string]module{
 		"add.comp": {stage: stageCompute, localSize: [3]int{64, 1, 1}, pushBytes: 8, bindings: []binding{
-			{0, storageBuffer, stageCompute, false, 0}, {1, storageBuffer, stageCompute, true, 0}, {35, uniformBuffer, stageCompute, false, 0},
+			{0, storageBuffer, stageCompute, false, 0, false}, {1, storageBuffer, stageCompute, true, 0, false}, {35, uniformBuffer, stageCompute, false, 0, false},
 		}},
 		"ramp.comp": {stage: stageCompute, localSize: [3]int{8, 4, 1}, bindings: []binding{
-			{0, storageImage, stageCompute, true, formatTable[RGBA8].spirv},
+			{0, storageImage, stageCompute, true, formatTable[RGBA8].spirv, false},
 		}},
 		"sample.comp": {stage: stageCompute, localSize: [3]int{1, 1, 1}, pushBytes: 8, bindings: []binding{
-			{0, sampledImage, stageCompute, false, 0}, {1, storageBuffer, stageCompute, true, 0},
+			{0, sampledImage, stageCompute, false, 0, false}, {1, storageBuffer, stageCompute, true, 0, false},
 		}},
-		"place.vert": {stage: stageVertex, bindings: []binding{{0, storageBuffer, stageVertex, false, 0}}},
+		"place.vert": {stage: stageVertex, bindings: []binding{{0, storageBuffer, stageVertex, false, 0, false}}},
 		"place.frag": {stage: stageFragment},
 	} {
 		got, err := reflectModule(shaders.Load("gputest/"+name).Code, nil)

@@ -150,5 +150,13 @@ func (f *Frame) describe(to *C.FirnDescriptor, b binding, u Use) bool {
 		size = min(size, f.device.offer.Limits.UniformBuffer)
 	}
 	*to = C.FirnDescriptor{buffer: u.buffer.r.c.buffer, _range: C.VkDeviceSize(size)}
-	return f.claimBuffer(u.buffer, how)
+	if !f.claimBuffer(u.buffer, how) {
+		return false
+	}
+	if b.fetched {
+		view, err := f.device.texelView(u.buffer)
+		*to = C.FirnDescriptor{texels: view}
+		f.Fail(err)
+	}
+	return f.err == nil
 }
