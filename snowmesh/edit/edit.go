@@ -27,12 +27,13 @@ const (
 	LeftBoot
 	RightBoot
 	RunnerPair
+	Trough
 )
 
-var kindNames = [...]string{"", "carve", "fill", "press", "plough", "left boot", "right boot", "runner pair"}
+var kindNames = [...]string{"", "carve", "fill", "press", "plough", "left boot", "right boot", "runner pair", "trough"}
 
 func (k Kind) String() string {
-	if k < Carve || k > RunnerPair {
+	if k < Carve || k > Trough {
 		return fmt.Sprintf("kind %d", k)
 	}
 	return kindNames[k]

@@ -35,16 +35,17 @@ func (s *Store) MarshalBinary() ([]byte, error) {
 		if put(int64(k.serial - last.serial)); k.serial != last.serial {
 			put(int64(k.kind), int64(k.time), int64(k.radius), int64(k.depth))
 		}
-		put(int64(k.from.x)-int64(last.from.x), int64(k.from.z)-int64(last.from.z), int64(k.to.x-k.from.x), int64(k.to.z-k.from.z), int64(k.bank))
+		put(int64(k.from.x)-int64(last.from.x), int64(k.from.z)-int64(last.from.z), int64(k.to.x-k.from.x), int64(k.to.z-k.from.z),
+			int64(k.bank), int64(k.spill))
 		last = k
 	}
 
 	put(int64(len(s.prints.squares)))
 	var before point
 	var time int64
-	for _, square := range slices.SortedFunc(maps.Keys(s.prints.squares), point.compare) {
-		list := s.prints.squares[square]
-		put(int64(square.x-before.x), int64(square.z-before.z), int64(len(list)))
+	for _, at := range slices.SortedFunc(maps.Keys(s.prints.squares), place.compare) {
+		list, square := s.prints.squares[at], at.square
+		put(int64(at.level), int64(square.x-before.x), int64(square.z-before.z), int64(len(list)))
 		for _, p := range list {
 			put(int64(p.time) - time)
 			for _, v := range [...]uint16{p.x, p.z, p.heading} {
@@ -152,7 +153,8 @@ func (d *decoder) strokes(s *Store) {
 		}
 		k.from = point{d.offset(k.from.x, farthest, "a stroke's start"), d.offset(k.from.z, farthest, "a stroke's start")}
 		k.to = point{d.offset(k.from.x, farthest, "a stroke's end"), d.offset(k.from.z, farthest, "a stroke's end")}
-		k.bank = int32(d.number(0, int64(units(MaxDepth)), "a bank's height"))
+		k.bank = int32(d.number(0, int64(units(steepestBank)), "a bank's height"))
+		k.spill = int32(d.number(0, int64(units(MaxDepth)), "a bank's height"))
 		d.require(k.to.metres().Sub(k.from.metres()).Len() <= 8*cellSize(k.coarsestLevel()), "a stroke's length")
 		d.require(k.compare(&last) > 0, "the order of strokes")
 		d.require(len(s.strokes.squares[k.place()]) < MaxStrokesInPlace, "the number of strokes in one place")
@@ -161,13 +163,15 @@ func (d *decoder) strokes(s *Store) {
 }
 
 func (d *decoder) prints(ps *prints) {
-	const lastSquare, metres = farthest >> printShift, 1 << (2 * (printShift - unitShift))
-	var square point
+	const metres = 1 << (2 * (printShift - unitShift))
+	var square place
 	var time int32
 	for n := d.number(0, MaxPrints, "the number of squares"); n > 0 && d.err == nil; n-- {
 		before := square
-		square = point{d.offset(square.x, lastSquare, "a square's place"), d.offset(square.z, lastSquare, "a square's place")}
-		d.require(ps.count == 0 || square.compare(before) > 0, "the order of squares")
+		square.level = int32(d.number(printLevel, printLevel+lastTier, "a square's level"))
+		last := int64(farthest)>>(printShift+square.level-printLevel) + 1
+		square.square = point{d.offset(before.square.x, last, "a square's place"), d.offset(before.square.z, last, "a square's place")}
+		d.require(square.compare(before) > 0, "the order of squares")
 		list := make([]footprint, d.number(1, metres*MaxPrintsPerSquareMetre, "the number of prints in a square"))
 		for i := 0; i < len(list) && d.err == nil; i++ {
 			time = d.offset(time, math.MaxInt32, "a print's time")
@@ -176,14 +180,13 @@ func (d *decoder) prints(ps *prints) {
 			*p = footprint{time, word(b), word(b[2:]), word(b[4:]), Kind(b[6]), b[7]}
 			d.require(time >= ps.horizon, "a print's time")
 			d.require((p.x|p.z)>>printShift == 0, "a print's place")
-			d.require(p.kind >= LeftBoot && p.kind <= RunnerPair, "a print's kind")
+			d.require(p.kind == Trough || p.kind >= LeftBoot && p.kind < Trough && square.level == printLevel, "a print's kind")
 			d.require(p.size >= leastSize/sizeUnit && p.size <= mostSize/sizeUnit, "a print's size")
 			d.require(i == 0 || cmp.Less(list[i-1].slot(), p.slot()), "the order of prints")
 			full := i - MaxPrintsPerSquareMetre
 			d.require(full < 0 || list[full].slot()>>metreShift != p.slot()>>metreShift, "the number of prints in a square metre")
-			ps.largest = max(ps.largest, p.size)
 		}
-		ps.squares[square], ps.count = list, ps.count+len(list)
+		ps.squares[square], ps.count, ps.levels = list, ps.count+len(list), ps.levels|1<<square.level
 		d.require(ps.count <= MaxPrints, "the number of prints")
 	}
 }

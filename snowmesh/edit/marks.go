@@ -16,7 +16,8 @@ type Mark struct {
 	Along  mgl64.Vec2 // from there to a piece's end, or the unit vector that a print points along
 	Size   float64    // half a piece's width, or the size of a print's track
 	Depth  float64    // of a piece
-	Bank   float64    // the height of a plough's banks
+	Bank   float64    // the height of a plough's banks, as a multiple of the depth that it would take there
+	Spill  float64    // what is added to that, where too little snow lies beside the path
 	Reach  float64    // it has no effect further from a piece's middle line, or a print's middle
 	Time   float64    // seconds
 }
@@ -64,6 +65,17 @@ func sortMarks(marks []Mark) {
 	})
 }
 
+// Headroom returns a height, in metres, by which no mark raises the snow.
+func (s *Store) Headroom() float64 {
+	switch strokes, prints := s.Len(); {
+	case strokes > 0:
+		return MaxDepth
+	case prints > 0:
+		return highestRim
+	}
+	return 0
+}
+
 // A Query asks about the snow at one point.
 type Query struct {
 	At       mgl64.Vec2 // x and z
@@ -86,7 +98,8 @@ func (s *Store) Sample(q Query, fresh float64) (depth, packed float64) {
 	}
 	c := newColumn(q, fresh)
 	c.take(marks)
-	return c.result()
+	depth, packed = c.result()
+	return min(depth, fresh+MaxDepth), packed
 }
 
 // Depth returns the depth of edited snow at a point and a time.

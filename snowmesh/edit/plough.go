@@ -35,7 +35,8 @@ func (p *ploughing) raiseBanks(part []stroke) {
 	span := length + 2*m.Reach*float64(len(part))
 	perMetre := min(wanted/(length+2*m.Reach), most/span)
 
-	var taken, room, n, due float64
+	var sum haul
+	var n, due float64
 	for i := range part {
 		m = part[i].mark(0)
 		ahead, own := mgl64.Vec2{1, 0}, m.Along.Len()
@@ -48,17 +49,23 @@ func (p *ploughing) raiseBanks(part []stroke) {
 			_, across := math.Modf(n * math.Phi)
 			at := m.From.Add(ahead.Mul((n-first)/perMetre - m.Reach)).Add(mgl64.Vec2{-ahead[1], ahead[0]}.Mul((2*across - 1) * m.Reach))
 			if d := m.distance(at); d < m.Reach && p.nearest(&part[i], at, d) {
-				t, r := p.moved(m, at, d)
-				taken, room = taken+t, room+r
+				p.measure(&sum, m, at, d)
 			}
 		}
 	}
-	if room > 0 {
-		for i := range part {
-			part[i].bank = units(mgl64.Clamp(taken/room, 0, MaxDepth))
-		}
+	const tiny = 1e-9
+	bank := mgl64.Clamp(sum.taken/(sum.banked+tiny), 0, steepestBank)
+	spill := mgl64.Clamp((sum.taken-bank*sum.banked)/(sum.spilt+tiny), 0, MaxDepth)
+	for i := range part {
+		part[i].bank, part[i].spill = units(bank), units(spill)
 	}
 }
+
+// steepestBank caps [Mark.Bank]. Even snow needs from 1 to 2.
+const steepestBank = 4
+
+// A haul sums depths over samples: what a plough takes, and what a Bank or a Spill of 1 would add.
+type haul struct{ taken, banked, spilt float64 }
 
 // nearest reports whether a point belongs to a stroke, which is at a distance from it.
 func (p *ploughing) nearest(k *stroke, at mgl64.Vec2, distance float64) bool {
@@ -73,8 +80,8 @@ func (p *ploughing) nearest(k *stroke, at mgl64.Vec2, distance float64) bool {
 	return nearest
 }
 
-// moved returns the depth that the plough takes at a point, and what a bank 1 m high would add there.
-func (p *ploughing) moved(m Mark, at mgl64.Vec2, distance float64) (taken, room float64) {
+// measure adds a point that lies at a distance from the path.
+func (p *ploughing) measure(sum *haul, m Mark, at mgl64.Vec2, distance float64) {
 	p.marks = p.marks[:0]
 	p.store.strokes.each(0, boxOf(at, at), func(k *stroke) {
 		if earlier := k.mark(0); earlier.Time < m.Time || earlier.Time == m.Time && earlier.Serial < m.Serial {
@@ -84,8 +91,11 @@ func (p *ploughing) moved(m Mark, at mgl64.Vec2, distance float64) (taken, room 
 	sortMarks(p.marks)
 	before := newColumn(Query{At: at, Seconds: m.Time, Fall: p.snow.Fall}, p.snow.Depth(at[0], at[1], m.Time))
 	before.take(p.marks)
-	bare, banked := before, before
-	bare.stroke(&m, distance, 0)
-	banked.stroke(&m, distance, 1)
-	return before.depth - bare.depth, banked.depth - bare.depth
+	cleared, banked, spilt := before, before, before
+	cleared.stroke(&m, distance, 0, 0)
+	banked.stroke(&m, distance, 1, 0)
+	spilt.stroke(&m, distance, 0, 1)
+	sum.taken += before.depth - cleared.depth
+	sum.banked += banked.depth - cleared.depth
+	sum.spilt += spilt.depth - cleared.depth
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -16,8 +17,10 @@ const (
 )
 
 const (
-	// printLevel is the coarsest that shows prints. Its cells are 25 cm.
+	// printLevel is the coarsest that shows boots and runners. Its cells are 25 cm.
 	printLevel = 3
+	// A wide trough is filed some tiers above that. Each tier doubles every length in this file.
+	lastTier = 7
 	// printShift gives the squares of 4 m that prints are filed under.
 	printShift = unitShift + 2
 	// epochShift gives the spans of 64 s by which a full store forgets.
@@ -26,7 +29,7 @@ const (
 	sizeUnit = 1.0 / 64
 )
 
-// A footprint is the print of a boot, or of half a metre of a pair of runners.
+// A footprint is the print of a boot, or a short length of a track that slides.
 type footprint struct {
 	time    int32
 	x, z    uint16 // in units, from the corner of its square
@@ -55,37 +58,47 @@ func (p *footprint) compareAge(q *footprint) int {
 	return cmp.Compare(rest(p), rest(q))
 }
 
-func (p *footprint) at(square point) point {
-	return point{square.x<<printShift + int32(p.x), square.z<<printShift + int32(p.z)}
+func (p *footprint) at(square place) point {
+	tier := square.level - printLevel
+	return point{(square.square.x<<printShift + int32(p.x)) << tier, (square.square.z<<printShift + int32(p.z)) << tier}
+}
+
+func (p *footprint) sizeIn(square place) float64 {
+	return float64(int(p.size)<<(square.level-printLevel)) * sizeUnit
 }
 
 // printReach is how far from its middle a print has an effect on a level, in metres.
-func printReach(size float64, level int) float64 { return 0.56*size + cellSize(level) }
-
-func (p *footprint) bounds(square point, level int) box {
-	at := p.at(square)
-	return box{at, at}.grown(int32(printReach(float64(p.size)*sizeUnit, level)/Unit) + 1)
+func printReach(kind Kind, size float64, level int) float64 {
+	if kind == Trough {
+		return 0.18*size + cellSize(level)
+	}
+	return 0.48*size + cellSize(level)
 }
 
-func (p *footprint) mark(square point, level int) Mark {
+func (p *footprint) bounds(square place, level int) box {
+	at := p.at(square)
+	return box{at, at}.grown(int32(printReach(p.kind, p.sizeIn(square), level)/Unit) + 1)
+}
+
+func (p *footprint) mark(square place, level int) Mark {
 	sin, cos := math.Sincos(float64(p.heading) * (2 * math.Pi / (1 << 16)))
-	size := float64(p.size) * sizeUnit
+	size := p.sizeIn(square)
 	return Mark{
 		Kind: p.kind, From: p.at(square).metres(), Along: mgl64.Vec2{sin, -cos},
-		Size: size, Reach: printReach(size, level), Time: float64(p.time) * tick,
+		Size: size, Reach: printReach(p.kind, size, level), Time: float64(p.time) * tick,
 	}
 }
 
 type prints struct {
-	squares map[point][]footprint // each by rising slot
+	squares map[place][]footprint // each by rising slot
 	count   int
 	most    int
-	largest uint8
-	horizon int32 // older prints have been forgotten
+	levels  uint32 // a bit for each in use
+	horizon int32  // older prints have been forgotten
 }
 
 func newPrints() prints {
-	return prints{squares: map[point][]footprint{}, most: MaxPrints, horizon: math.MinInt32}
+	return prints{squares: map[place][]footprint{}, most: MaxPrints, horizon: math.MinInt32}
 }
 
 func firstFrom(list []footprint, slot uint32) (int, bool) {
@@ -93,7 +106,7 @@ func firstFrom(list []footprint, slot uint32) (int, bool) {
 }
 
 // stamp adds a print, unless newer ones have taken its room.
-func (s *Store) stamp(square point, p footprint) {
+func (s *Store) stamp(square place, p footprint) {
 	ps := &s.prints
 	if p.time < ps.horizon {
 		return
@@ -103,7 +116,7 @@ func (s *Store) stamp(square point, p footprint) {
 		if list[i].compareAge(&p) >= 0 {
 			return
 		}
-		s.note(list[i].bounds(square, printLevel), printLevel)
+		s.note(list[i].bounds(square, int(square.level)), int(square.level))
 		list, ps.count = slices.Delete(list, i, i+1), ps.count-1
 	}
 	i, _ := firstFrom(list, p.slot())
@@ -111,8 +124,8 @@ func (s *Store) stamp(square point, p footprint) {
 		const crossing = 8 // prints that one walker leaves in a square
 		list = make([]footprint, 0, crossing)
 	}
-	ps.squares[square], ps.count, ps.largest = slices.Insert(list, i, p), ps.count+1, max(ps.largest, p.size)
-	s.note(p.bounds(square, printLevel), printLevel)
+	ps.squares[square], ps.count, ps.levels = slices.Insert(list, i, p), ps.count+1, ps.levels|1<<square.level
+	s.note(p.bounds(square, int(square.level)), int(square.level))
 	if ps.count > ps.most {
 		ps.forget()
 		s.noteAll()
@@ -162,16 +175,18 @@ func (ps *prints) forget() {
 
 // appendMarks adds the prints that a level shows, and that may reach into a box.
 func (ps *prints) appendMarks(marks []Mark, level int, b box) []Mark {
-	if level > printLevel || ps.count == 0 {
-		return marks
-	}
-	b.grown(units(printReach(float64(ps.largest)*sizeUnit, level))+2).squares(printShift, func(square point) {
-		list := ps.squares[square]
-		for i := range list {
-			if !list[i].bounds(square, level).meet(b).empty() {
-				marks = append(marks, list[i].mark(square, level))
+	for left := ps.levels >> level << level; left != 0; left &= left - 1 {
+		own := bits.TrailingZeros32(left)
+		tier := own - printLevel
+		b.grown(units(printReach(LeftBoot, mostSize, 0)+cellSize(printLevel))<<tier).squares(printShift+tier, func(at point) {
+			square := place{at, int32(own)}
+			list := ps.squares[square]
+			for i := range list {
+				if !list[i].bounds(square, level).meet(b).empty() {
+					marks = append(marks, list[i].mark(square, level))
+				}
 			}
-		}
-	})
+		})
+	}
 	return marks
 }

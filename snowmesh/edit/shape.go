@@ -18,7 +18,10 @@ const (
 	// rimShare is the height of a rim, against the depth of what raised it.
 	rimShare = 0.2
 
-	bootDepth, runnerDepth = 0.10, 0.055 // in powder, in metres
+	// How deep prints of size 1 are in powder, and the deepest of any size, in metres.
+	bootDepth, runnerDepth, troughDepth, deepestPrint = 0.10, 0.055, 0.04, 0.16
+	// highestRim bounds that of a print.
+	highestRim = 2.5 * rimShare * deepestPrint
 )
 
 func saturate(v float64) float64 { return mgl64.Clamp(v, 0, 1) }
@@ -112,15 +115,17 @@ func (c *column) take(marks []Mark) {
 			i++
 			continue
 		}
-		nearest, bank, weights := m.Reach, 0.0, 0.0
+		nearest := m.Reach
+		var bank, spill, weights float64
 		for ; i < len(marks) && marks[i].Serial == m.Serial; i++ {
 			if d := marks[i].distance(c.At); d < m.Reach {
 				weight := (m.Reach - d) * (m.Reach - d)
-				nearest, bank, weights = min(nearest, d), bank+weight*marks[i].Bank, weights+weight
+				nearest, weights = min(nearest, d), weights+weight
+				bank, spill = bank+weight*marks[i].Bank, spill+weight*marks[i].Spill
 			}
 		}
 		if weights > 0 {
-			c.stroke(m, nearest, bank/weights)
+			c.stroke(m, nearest, bank/weights, spill/weights)
 		}
 	}
 }
@@ -132,7 +137,7 @@ func (c *column) since(m *Mark) (there, filled float64) {
 	return max(c.depth-fallen, 0), filling * fallen
 }
 
-func (c *column) stroke(m *Mark, distance, bank float64) {
+func (c *column) stroke(m *Mark, distance, bank, spill float64) {
 	s := sectionOf(m, c.cell)
 	there, filled := c.since(m)
 	stray := 0.6*c.lumps + 0.4*c.crumb
@@ -150,8 +155,8 @@ func (c *column) stroke(m *Mark, distance, bank float64) {
 		height = min(m.Depth, squeeze*there)
 		heaped = rimShare * height
 	case Plough:
-		// Little is left on bare ground, or across another street.
-		heaped = bank * mix(0.04, 1, saturate(there/0.05)*(1-c.packed))
+		// No bank is left on bare ground, or across another street.
+		heaped = bank*height*(1-c.packed) + spill
 	}
 	left := max(height-filled, 0)
 	change := -left * inside
@@ -181,11 +186,13 @@ func (c *column) print(m *Mark) {
 		p = boot(ahead, -right, blur, c.crumb)
 	case RightBoot:
 		p = boot(ahead, right, blur, c.crumb)
-	default:
+	case RunnerPair:
 		p = runners(ahead, right, blur)
+	default:
+		p = trough(ahead, right, blur, c.crumb)
 	}
 	there, filled := c.since(m)
-	height := min(p.depth*m.Size*(1-0.7*c.packed)*(1+0.25*c.lumps), squeeze*there)
+	height := min(min(p.depth*m.Size, deepestPrint)*(1-0.7*c.packed)*(1+0.25*c.lumps), squeeze*there)
 	left := max(height-filled, 0)
 	c.dent = max(c.dent, left*p.floor)
 	c.rim = max(c.rim, rimShare*left*p.rim*(1+0.9*c.crumb))
@@ -228,4 +235,13 @@ func runners(ahead, right, blur float64) impression {
 	soft := blur + 0.012
 	inside := band(d, 0.036, soft)
 	return impression{depth: runnerDepth, floor: inside, inside: inside, rim: band(d-0.075, 0.02, soft) * saturate((halfLength+0.03-math.Abs(ahead))/0.03)}
+}
+
+// trough is as long as it is wide, with round ends, and is what any other body drags.
+func trough(ahead, right, blur, crumb float64) impression {
+	const half = troughWidth / 2
+	d := taper(ahead, right, -half, half, 0, 0) + 0.003*crumb
+	soft := blur + 0.008
+	inside := band(d, half, soft)
+	return impression{depth: troughDepth, floor: inside, inside: inside, rim: band(d-half-0.02, 0.012, soft)}
 }

@@ -35,7 +35,7 @@ func (s *Store) Clone() *Store {
 	return c
 }
 
-func cloneSquares[K comparable, V stroke | footprint](squares map[K][]V) map[K][]V {
+func cloneSquares[V stroke | footprint](squares map[place][]V) map[place][]V {
 	c := maps.Clone(squares)
 	for k, list := range c {
 		c[k] = slices.Clone(list)

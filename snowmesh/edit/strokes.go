@@ -28,7 +28,7 @@ var (
 type stroke struct {
 	from, to      point
 	radius, depth int32
-	bank          int32 // how high a plough heaps its banks
+	bank, spill   int32 // as in Mark
 	time          int32
 	serial        uint32 // of its edit
 	kind          Kind
@@ -60,6 +60,10 @@ func (k *stroke) compare(other *stroke) int {
 type place struct {
 	square point
 	level  int32
+}
+
+func (p place) compare(q place) int {
+	return cmp.Or(cmp.Compare(p.level, q.level), p.square.compare(q.square))
 }
 
 // strokes files each stroke under its coarsest level, so a coarse tile never meets a narrow one.
@@ -233,7 +237,7 @@ func (s *Store) deepen(k *stroke) bool {
 	if last == nil {
 		return false
 	}
-	// A path that stands still for one point has such a stroke among others, which must keep its depth.
+	// A path that stands still for a point has such a stroke among others, and all share one depth.
 	alone := true
 	s.strokes.each(k.coarsestLevel(), box{k.from, k.from}, func(o *stroke) { alone = alone && (o == last || o.serial != last.serial) })
 	if alone {
@@ -247,7 +251,8 @@ func (s *Store) deepen(k *stroke) bool {
 func (k *stroke) mark(level int) Mark {
 	m := Mark{
 		Kind: k.kind, From: k.from.metres(), Along: k.to.metres().Sub(k.from.metres()),
-		Size: float64(k.radius) * Unit, Depth: float64(k.depth) * Unit, Bank: float64(k.bank) * Unit,
+		Size: float64(k.radius) * Unit, Depth: float64(k.depth) * Unit,
+		Bank: float64(k.bank) * Unit, Spill: float64(k.spill) * Unit,
 		Time: float64(k.time) * tick, Serial: k.serial,
 	}
 	m.Reach = sectionOf(&m, cellSize(level)).reach()
