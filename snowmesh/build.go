@@ -24,26 +24,29 @@ func newPool(s *gpu.Scope, name string, slots int) pool {
 // A builder turns jobs into tiles. No camera reaches it, so a tile is the same
 // whenever and for whichever view it is built.
 type builder struct {
-	build, publish *gpu.Pipeline
-	pool           pool
-	pages          *pageCache
-	lists          *lists
-	jobs           *gpu.Buffer
-	staged         []layout.TileJob
-	snow           field.Snow
-	params         layout.BuildParams
+	build, buildMarked, publish *gpu.Pipeline
+	pool                        pool
+	pages                       *pageCache
+	lists                       *lists
+	jobs                        *gpu.Buffer
+	staged                      []layout.TileJob
+	marked                      []bool // by slot: its tile has marks
+	snow                        field.Snow
+	params                      layout.BuildParams
 }
 
 func newBuilder(s *gpu.Scope, f *field.Field, p *pyramid, into pool, slots int) *builder {
 	return &builder{
-		build:   s.Compute(shaders.Load("snowmesh/build.comp")),
-		publish: s.Compute(shaders.Load("snowmesh/publish.comp")),
-		pool:    into,
-		pages:   newPageCache(s, f, p),
-		lists:   newLists(s, f),
-		jobs:    s.Buffer("jobs", slots*jobBytes),
-		staged:  make([]layout.TileJob, slots),
-		snow:    f.Snow(),
+		build:       s.Compute(shaders.Load("snowmesh/build.comp")),
+		buildMarked: s.Compute(shaders.Load("snowmesh/build_marked.comp")),
+		publish:     s.Compute(shaders.Load("snowmesh/publish.comp")),
+		pool:        into,
+		pages:       newPageCache(s, f, p),
+		lists:       newLists(s, f),
+		jobs:        s.Buffer("jobs", slots*jobBytes),
+		staged:      make([]layout.TileJob, slots),
+		marked:      make([]bool, slots),
+		snow:        f.Snow(),
 		params: layout.BuildParams{
 			Wind: f.WindAxis(), Relief: float32(f.Snow().Relief), ReliefDepth: field.ReliefDepth,
 			Drifting: float32(f.Snow().Drifting()),
@@ -69,22 +72,37 @@ func (b *builder) run(f *gpu.Frame, jobs []job, stamp uint32) {
 		b.pages.supply(f, t)
 		if !b.lists.add(t) {
 			b.dispatch(f, first, i)
-			first, t.FirstPad, t.FirstDrift = i, 0, 0
+			first, t.FirstPad, t.FirstDrift, t.FirstMark = i, 0, 0, 0
 		}
+		b.marked[j.slot] = t.Marks > 0
 	}
 	b.dispatch(f, first, len(jobs))
 	f.Compute(b.publish, gpu.Read(b.jobs), gpu.Write(b.pool.summaries), gpu.Write(b.pool.table)).
 		Push(gpu.Bytes(&b.params)).Over(len(jobs))
 }
 
-// dispatch builds a batch of the staged jobs.
+// dispatch builds a batch of the staged jobs. Those with marks have a shader of their own, since a
+// software device pays for all of a shader's code, whether it runs or not.
 func (b *builder) dispatch(f *gpu.Frame, first, end int) {
 	b.lists.send(f, &b.staged[end-1])
+	plain := first
+	for i := first; i < end; i++ {
+		if b.staged[i].Marks == 0 {
+			b.staged[plain], b.staged[i], plain = b.staged[i], b.staged[plain], plain+1
+		}
+	}
 	f.Upload(b.jobs, first*jobBytes, gpu.SliceBytes(b.staged[first:end]))
-	b.params.FirstJob = uint32(first)
-	const blocks = layout.TileCells / layout.BlockCells
-	f.Compute(b.build, gpu.Read(b.jobs), gpu.Read(b.pages.buffer),
+	uses := [...]gpu.Use{
+		gpu.Read(b.jobs), gpu.Read(b.pages.buffer),
 		gpu.Write(b.pool.heights), gpu.Write(b.pool.texels), gpu.Write(b.pool.summaries),
-		gpu.Read(b.lists.pads.buffer), gpu.Read(b.lists.drifts.buffer)).
-		Push(gpu.Bytes(&b.params)).Groups(blocks, blocks, end-first)
+		gpu.Read(b.lists.pads.buffer), gpu.Read(b.lists.drifts.buffer), gpu.Read(b.lists.marks.buffer),
+	}
+	const blocks = layout.TileCells / layout.BlockCells
+	if b.params.FirstJob = uint32(first); plain > first {
+		f.Compute(b.build, uses[:len(uses)-1]...).Push(gpu.Bytes(&b.params)).Groups(blocks, blocks, plain-first)
+	}
+	if plain < end {
+		b.params.FirstJob = uint32(plain)
+		f.Compute(b.buildMarked, uses[:]...).Push(gpu.Bytes(&b.params)).Groups(blocks, blocks, end-plain)
+	}
 }

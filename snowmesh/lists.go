@@ -9,11 +9,12 @@ import (
 
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/shaders/layout"
+	"github.com/firn/firn/snowmesh/edit"
 	"github.com/firn/firn/snowmesh/field"
 )
 
-// Pads and drifts are too small for the ground's samples. Each job carries copies of those that
-// reach its tile, so a tile costs what lies on it, whatever the field holds. The lists have a
+// Pads, drifts and marks are too small for the ground's samples. Each job carries copies of those
+// that reach its tile, so a tile costs what lies on it, whatever the field holds. The lists have a
 // fixed room, and jobs that overfill it are built in several batches.
 
 const (
@@ -22,19 +23,25 @@ const (
 	coarsestPadLevel = 8
 	// apronCells is the width of a tile with its apron.
 	apronCells = layout.TileCells + 2
+	// maxMarksInTile is more than the prints that a tile can have. Of a tile with more, the oldest are left out.
+	maxMarksInTile = 12288
 )
 
+type record interface {
+	layout.Pad | layout.Drift | layout.Mark
+}
+
 // A list holds the records of one batch of jobs.
-type list[T layout.Pad | layout.Drift] struct {
+type list[T record] struct {
 	buffer *gpu.Buffer
 	staged []T
 	room   int
 }
 
-func newList[T layout.Pad | layout.Drift](s *gpu.Scope, name string, room int) list[T] {
-	var record T
+func newList[T record](s *gpu.Scope, name string, room int) list[T] {
+	var one T
 	// The job that overfills a batch is staged too, before it is moved to the next.
-	return list[T]{s.Buffer(name, room*int(unsafe.Sizeof(record))), make([]T, 0, 2*room), room}
+	return list[T]{s.Buffer(name, room*int(unsafe.Sizeof(one))), make([]T, 0, 2*room), room}
 }
 
 func (l *list[T]) overfull() bool { return len(l.staged) > l.room }
@@ -47,12 +54,16 @@ func (l *list[T]) send(f *gpu.Frame, n int32) {
 	}
 }
 
-// lists gives jobs a field's pads and drifts.
+// lists gives jobs a field's pads and drifts, and a store's marks.
 type lists struct {
 	field  *field.Field
 	pads   list[layout.Pad]
 	drifts list[layout.Drift]
 	near   []int32
+
+	edits *edit.Store
+	marks list[layout.Mark]
+	found []edit.Mark
 }
 
 // listRooms are each enough for any one tile.
@@ -69,7 +80,7 @@ func listRooms(f *field.Field) (pads, drifts int) {
 
 func listedBytes(f *field.Field) int {
 	pads, drifts := listRooms(f)
-	return pads*int(unsafe.Sizeof(layout.Pad{})) + drifts*int(unsafe.Sizeof(layout.Drift{}))
+	return pads*int(unsafe.Sizeof(layout.Pad{})) + drifts*int(unsafe.Sizeof(layout.Drift{})) + maxMarksInTile*int(unsafe.Sizeof(layout.Mark{}))
 }
 
 func newLists(s *gpu.Scope, f *field.Field) *lists {
@@ -77,14 +88,21 @@ func newLists(s *gpu.Scope, f *field.Field) *lists {
 	return &lists{
 		field: f, near: make([]int32, 0, pads),
 		pads: newList[layout.Pad](s, "pads", pads), drifts: newList[layout.Drift](s, "drifts", drifts),
+		marks: newList[layout.Mark](s, "marks", maxMarksInTile),
 	}
+}
+
+// apronOf returns the box of a tile that starts at a world vertex, with its apron.
+func apronOf(level, x, z int) (lo, hi mgl64.Vec2) {
+	cell := cellSize(level)
+	lo = mgl64.Vec2{float64(x - 1), float64(z - 1)}.Mul(cell)
+	return lo, lo.Add(mgl64.Vec2{apronCells * cell, apronCells * cell})
 }
 
 // add gives a job all that reaches its tile or its apron. It reports whether the batch has room for it.
 func (l *lists) add(t *layout.TileJob) bool {
 	level, cell := int(t.Level), cellSize(int(t.Level))
-	lo := mgl64.Vec2{float64(t.First[0] - 1), float64(t.First[1] - 1)}.Mul(cell)
-	hi := lo.Add(mgl64.Vec2{apronCells * cell, apronCells * cell})
+	lo, hi := apronOf(level, int(t.First[0]), int(t.First[1]))
 	t.FirstPad, t.FirstDrift = int32(len(l.pads.staged)), int32(len(l.drifts.staged))
 	if level <= coarsestPadLevel {
 		l.near = l.field.PadsIn(lo, hi, l.near)
@@ -97,13 +115,20 @@ func (l *lists) add(t *layout.TileJob) bool {
 	}
 	l.field.DriftsIn(level, lo, hi, func(d field.Drift) { l.drifts.staged = append(l.drifts.staged, packDrift(&d)) })
 	t.Pads, t.Drifts = int32(len(l.pads.staged))-t.FirstPad, int32(len(l.drifts.staged))-t.FirstDrift
-	return !l.pads.overfull() && !l.drifts.overfull()
+
+	l.found = l.edits.Marks(level, lo, hi, l.found)
+	t.FirstMark, t.Marks = int32(len(l.marks.staged)), int32(min(len(l.found), l.marks.room))
+	for i := len(l.found) - int(t.Marks); i < len(l.found); i++ {
+		l.marks.staged = append(l.marks.staged, packMark(&l.found[i], l.field.Snow()))
+	}
+	return !l.pads.overfull() && !l.drifts.overfull() && !l.marks.overfull()
 }
 
 // send uploads the records of a batch, up to those of its last job.
 func (l *lists) send(f *gpu.Frame, last *layout.TileJob) {
 	l.pads.send(f, last.FirstPad+last.Pads)
 	l.drifts.send(f, last.FirstDrift+last.Drifts)
+	l.marks.send(f, last.FirstMark+last.Marks)
 }
 
 // finest returns a point in finest cells, rounded.
@@ -129,5 +154,18 @@ func packDrift(d *field.Drift) layout.Drift {
 	return layout.Drift{
 		Plot: packPlot(d.Centre, d.Axis, d.Half), Low: finest(d.Lo, math.Ceil), High: finest(d.Hi, math.Floor),
 		Form: int32(d.Form), Eaves: float32(d.Eaves), Size: float32(d.Size),
+	}
+}
+
+func packMark(m *edit.Mark, snow field.Snow) layout.Mark {
+	laid := float32(math.MaxFloat32) // a thaw fills nothing
+	if snow.Fall > 0 {
+		laid = float32(snow.Amount(m.Time))
+	}
+	return layout.Mark{
+		From:  layout.IVec2{int32(m.From[0] / layout.MarkUnit), int32(m.From[1] / layout.MarkUnit)},
+		Along: mgl32.Vec2{float32(m.Along[0]), float32(m.Along[1])},
+		Size:  float32(m.Size), Depth: float32(m.Depth), Bank: float32(m.Bank), Spill: float32(m.Spill), Reach: float32(m.Reach),
+		Laid: laid, Kind: int32(m.Kind), Serial: m.Serial,
 	}
 }

@@ -70,14 +70,15 @@ func TestTheCameraCannotReachTheBuildPass(t *testing.T) {
 		names   []string
 		reaches bool
 	}{
-		"build.go":     {names: namesInGo(t, "build.go")},
-		"pages.go":     {names: namesInGo(t, "pages.go")},
-		"lists.go":     {names: namesInGo(t, "lists.go")},
-		"version.go":   {names: namesInGo(t, "version.go")},
-		"builder":      {names: namesInType(reflect.TypeFor[builder](), map[reflect.Type]bool{})},
-		"job":          {names: namesInType(reflect.TypeFor[job](), map[reflect.Type]bool{})},
-		"build.comp":   {names: namesInGLSL(t, "snowmesh/build.comp")},
-		"publish.comp": {names: namesInGLSL(t, "snowmesh/publish.comp")},
+		"build.go":          {names: namesInGo(t, "build.go")},
+		"pages.go":          {names: namesInGo(t, "pages.go")},
+		"lists.go":          {names: namesInGo(t, "lists.go")},
+		"version.go":        {names: namesInGo(t, "version.go")},
+		"builder":           {names: namesInType(reflect.TypeFor[builder](), map[reflect.Type]bool{})},
+		"job":               {names: namesInType(reflect.TypeFor[job](), map[reflect.Type]bool{})},
+		"build.comp":        {names: namesInGLSL(t, "snowmesh/build.comp")},
+		"build_marked.comp": {names: namesInGLSL(t, "snowmesh/build_marked.comp")},
+		"publish.comp":      {names: namesInGLSL(t, "snowmesh/publish.comp")},
 		// The negative controls.
 		"legacy.go": {namesInGo(t, "legacy.go"), true},
 		"Snow":      {namesInType(reflect.TypeFor[Snow](), map[reflect.Type]bool{}), true},

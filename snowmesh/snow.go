@@ -16,6 +16,7 @@ import (
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/shaders"
 	"github.com/firn/firn/shaders/layout"
+	"github.com/firn/firn/snowmesh/edit"
 	"github.com/firn/firn/snowmesh/field"
 )
 
@@ -30,8 +31,9 @@ type Config struct {
 
 // Faults turn safeguards off, so that tests can see the damage.
 type Faults struct {
-	NoJoins  bool // steps meet without closing the gaps between them
-	NoMorphs bool // steps take over from each other at once
+	NoJoins        bool // steps meet without closing the gaps between them
+	NoMorphs       bool // steps take over from each other at once
+	NoEditRebuilds bool // tiles that are already built stay as they are under a new edit
 }
 
 // Stats counts one frame's work, and what is held after it.
@@ -51,6 +53,7 @@ type Snow struct {
 	plan    plan
 	builder *builder
 	culler  *culler
+	edited  edit.Cursor // what the built tiles show
 
 	cache *cache // on the cached path
 
@@ -142,6 +145,7 @@ func (s *Snow) Stats() Stats {
 // 0 spreads the cached path's builds over frames.
 func (s *Snow) Build(f *gpu.Frame, sc *frame.Scene, v *frame.View, limit int) {
 	fall := snowfallAt(s.field.Snow(), v.Time)
+	s.followEdits(v.State.Edits())
 	jobs, chosen := s.choose(v, fall, limit)
 	s.stats.Tiles, s.stats.Vertices = len(jobs), len(jobs)*layout.TileVertices
 
@@ -197,7 +201,7 @@ func velocity(v *frame.View) mgl64.Vec2 {
 func (s *Snow) summit(fall snowfall) float64 {
 	snow := s.field.Snow()
 	deepest := amount(snow, int32(max(fall, 0))+1)
-	return s.plan.hi.Y() + deepest*field.CoverMax + field.DriftMax + snow.Relief*field.ReliefMax
+	return s.plan.hi.Y() + deepest*field.CoverMax + field.DriftMax + snow.Relief*field.ReliefMax + s.builder.lists.edits.Headroom()
 }
 
 // Cull lists the patches of every view.

@@ -23,6 +23,20 @@ const int FORM_BOULDER = 2;
 const int FORM_FENCE = 3;
 const int FORM_TREE = 4;
 
+// The kinds of marks, as snowmesh/edit numbers them.
+const int MARK_CARVE = 1;
+const int MARK_FILL = 2;
+const int MARK_PRESS = 3;
+const int MARK_PLOUGH = 4;
+const int MARK_LEFT_BOOT = 5;
+const int MARK_RIGHT_BOOT = 6;
+const int MARK_RUNNERS = 7;
+const int MARK_TROUGH = 8;
+
+// MarkUnit is the step of a mark's place, and MostHeaped the most that marks add to the snow, in metres.
+const float MARK_UNIT = 0.00024414063;
+const float MOST_HEAPED = 16.0;
+
 // PageSample is one ground sample.
 struct PageSample {
     int height; // in HeightUnit
@@ -55,6 +69,20 @@ struct Drift {
     float pad0;
 };
 
+// Mark is a piece of an edit or a print, as snowmesh/edit defines it.
+struct Mark {
+    ivec2 from; // in MarkUnit
+    vec2 along;
+    float size;
+    float depth;
+    float bank;
+    float spill;
+    float reach;
+    float laid; // the snow on open ground when it was made; any more has fallen into it
+    int kind;
+    uint serial;
+};
+
 // TileJob asks for one tile. Ground coordinates are 64-bit fixed point, low
 // word first, so a vertex finds the same ground from whichever tile it is built.
 struct TileJob {
@@ -76,7 +104,8 @@ struct TileJob {
     int pads;
     int firstDrift;
     int drifts;
-    int pad0[2];
+    int firstMark;
+    int marks;
 };
 
 // BuildParams is what all tiles of one scene share.

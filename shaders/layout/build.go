@@ -57,6 +57,38 @@ type Drift struct {
 	_     float32
 }
 
+// The kinds of marks, as snowmesh/edit numbers them.
+const (
+	MarkCarve = iota + 1
+	MarkFill
+	MarkPress
+	MarkPlough
+	MarkLeftBoot
+	MarkRightBoot
+	MarkRunners
+	MarkTrough
+)
+
+// MarkUnit is the step of a mark's place, and MostHeaped the most that marks add to the snow, in metres.
+const (
+	MarkUnit   = 1.0 / 4096
+	MostHeaped = 16.0
+)
+
+// Mark is a piece of an edit or a print, as snowmesh/edit defines it.
+type Mark struct {
+	From   IVec2 // in MarkUnit
+	Along  mgl32.Vec2
+	Size   float32
+	Depth  float32
+	Bank   float32
+	Spill  float32
+	Reach  float32
+	Laid   float32 // the snow on open ground when it was made; any more has fallen into it
+	Kind   int32
+	Serial uint32
+}
+
 // TileJob asks for one tile. Ground coordinates are 64-bit fixed point, low
 // word first, so a vertex finds the same ground from whichever tile it is built.
 type TileJob struct {
@@ -78,7 +110,8 @@ type TileJob struct {
 	Pads       int32
 	FirstDrift int32
 	Drifts     int32
-	_          [2]int32
+	FirstMark  int32
+	Marks      int32
 }
 
 // BuildParams is what all tiles of one scene share.

@@ -56,20 +56,33 @@ struct SnowTexel {
     vec2 slope;  // rise per metre along X and Z
     float depth; // of the snow
     float exposure; // from -1, powder in a hollow, to 1, a crest that the wind has packed
+    float trodden;  // from 0, as it fell, to 1, packed by boots, runners or a plough
 };
 
+// The slope, the depth and the exposure.
 vec4 unpackTexel(int address) {
     uvec2 words = tileTexels[address];
-    return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
+    return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y).x, unpackSnorm4x8(words.y).z);
 }
 
-vec4 levelTexel(int level, vec2 xz) {
+float unpackTrodden(int address) {
+    return unpackSnorm4x8(tileTexels[address].y).w;
+}
+
+vec4 levelTexel(int level, vec2 xz, out float trodden) {
     vec2 at = xz / cellSize(level) + lod.levels[level].eyeRest;
     vec2 corner = floor(at), f = at - corner;
     ivec2 vertex = ivec2(corner) + lod.levels[level].eye;
     int address = vertexAddress(slotOf(level, vertex), vertex);
+    trodden = mix(mix(unpackTrodden(address), unpackTrodden(address + 1), f.x),
+                  mix(unpackTrodden(address + TILE_SIDE), unpackTrodden(address + TILE_SIDE + 1), f.x), f.y);
     return mix(mix(unpackTexel(address), unpackTexel(address + 1), f.x),
                mix(unpackTexel(address + TILE_SIDE), unpackTexel(address + TILE_SIDE + 1), f.x), f.y);
+}
+
+vec4 levelTexel(int level, vec2 xz) {
+    float trodden;
+    return levelTexel(level, xz, trodden);
 }
 
 // The snow at a point, blended between levels as the mesh is.
@@ -77,12 +90,14 @@ SnowTexel snowAt(vec2 xz) {
     xz = clamp(xz, lod.low, lod.high);
     float dist = lodDistance(xz);
     int step = stepAt(dist), level = lod.steps[step].level;
-    vec4 texel = levelTexel(level, xz);
+    float trodden, coarser;
+    vec4 texel = levelTexel(level, xz, trodden);
     float morph = morphAt(step, dist);
     if (morph > 0.0 && lod.steps[step + 1].level != level) {
-        texel = mix(texel, levelTexel(level + 1, xz), morph);
+        texel = mix(texel, levelTexel(level + 1, xz, coarser), morph);
+        trodden = mix(trodden, coarser, morph);
     }
-    return SnowTexel(texel.xy, texel.z, texel.w);
+    return SnowTexel(texel.xy, texel.z, texel.w, trodden);
 }
 
 #endif

@@ -80,6 +80,11 @@ func (p *footprint) bounds(square place, level int) box {
 	return box{at, at}.grown(int32(printReach(p.kind, p.sizeIn(square), level)/Unit) + 1)
 }
 
+func (p *footprint) change(square place) Change {
+	at := p.at(square)
+	return Change{int(square.level), box{at, at}, printReach(p.kind, p.sizeIn(square), 0)}
+}
+
 func (p *footprint) mark(square place, level int) Mark {
 	sin, cos := math.Sincos(float64(p.heading) * (2 * math.Pi / (1 << 16)))
 	size := p.sizeIn(square)
@@ -116,7 +121,7 @@ func (s *Store) stamp(square place, p footprint) {
 		if list[i].compareAge(&p) >= 0 {
 			return
 		}
-		s.note(list[i].bounds(square, int(square.level)), int(square.level))
+		s.note(list[i].change(square))
 		list, ps.count = slices.Delete(list, i, i+1), ps.count-1
 	}
 	i, _ := firstFrom(list, p.slot())
@@ -125,7 +130,7 @@ func (s *Store) stamp(square place, p footprint) {
 		list = make([]footprint, 0, crossing)
 	}
 	ps.squares[square], ps.count, ps.levels = slices.Insert(list, i, p), ps.count+1, ps.levels|1<<square.level
-	s.note(p.bounds(square, int(square.level)), int(square.level))
+	s.note(p.change(square))
 	if ps.count > ps.most {
 		ps.forget()
 		s.noteAll()

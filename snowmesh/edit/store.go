@@ -17,7 +17,7 @@ type Store struct {
 	serial   uint32 // of the last edit
 
 	changes uint64
-	recent  []change // a ring; change n is at n % recentChanges
+	recent  []Change // a ring; change n is at n % recentChanges
 }
 
 // NewStore returns an empty store.
@@ -62,9 +62,17 @@ func (s *Store) Len() (strokes, prints int) {
 // recentChanges is how many changes a store remembers for its readers.
 const recentChanges = 1 << 13
 
-type change struct {
-	box   box
-	level int8
+// A Change is a place where a mark has come or gone.
+type Change struct {
+	Level int     // the coarsest that shows it
+	core  box     // around a stroke's middle line, or a print's middle
+	reach float64 // from there, on level 0
+}
+
+// Bounds returns a box of x and z that holds all that has changed on a level.
+func (c Change) Bounds(level int) (lo, hi mgl64.Vec2) {
+	reach := c.reach + cellSize(level)
+	return c.core.lo.metres().Sub(mgl64.Vec2{reach, reach}), c.core.hi.metres().Add(mgl64.Vec2{reach, reach})
 }
 
 // A Cursor is a moment in the life of one store. Two are equal if nothing changed between them.
@@ -81,26 +89,24 @@ func (s *Store) Cursor() Cursor {
 	return Cursor{s, s.changes}
 }
 
-// ChangedSince calls visit with boxes of x and z that hold all that has changed, each with the
-// coarsest level that shows it. It reports false, and calls nothing, if the cursor is another
-// store's or too old: then anything may have changed.
-func (s *Store) ChangedSince(c Cursor, visit func(lo, hi mgl64.Vec2, level int)) bool {
+// ChangedSince calls visit for each change after a cursor. It reports false, and calls nothing, if
+// the cursor is another store's or too old: then anything may have changed.
+func (s *Store) ChangedSince(c Cursor, visit func(Change)) bool {
 	now := s.Cursor()
 	if c.store != s || now.changes-c.changes > recentChanges {
 		return false
 	}
 	for n := c.changes; n < now.changes; n++ {
-		ch := &s.recent[n%recentChanges]
-		visit(ch.box.lo.metres(), ch.box.hi.metres(), int(ch.level))
+		visit(s.recent[n%recentChanges])
 	}
 	return true
 }
 
-func (s *Store) note(b box, level int) {
+func (s *Store) note(c Change) {
 	if s.recent == nil {
-		s.recent = make([]change, recentChanges)
+		s.recent = make([]Change, recentChanges)
 	}
-	s.recent[s.changes%recentChanges] = change{b, int8(level)}
+	s.recent[s.changes%recentChanges] = c
 	s.changes++
 }
 

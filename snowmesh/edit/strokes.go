@@ -52,6 +52,10 @@ func (k *stroke) bounds() box {
 	return box{k.from, k.from}.join(box{k.to, k.to}).grown(7 << (cellShift + k.coarsestLevel()) / 2)
 }
 
+func (k *stroke) change() Change {
+	return Change{k.coarsestLevel(), box{k.from, k.from}.join(box{k.to, k.to}), k.mark(0).Reach}
+}
+
 func (k *stroke) compare(other *stroke) int {
 	return cmp.Or(cmp.Compare(k.serial, other.serial), k.from.compare(other.from), k.to.compare(other.to))
 }
@@ -207,7 +211,7 @@ func (s *Store) apply(e Edit, first, end int, snow Snow) error {
 	}
 	for _, k := range adding {
 		s.strokes.add(k)
-		s.note(k.bounds(), k.coarsestLevel())
+		s.note(k.change())
 	}
 	s.revision += uint64(end - first)
 	return nil
@@ -242,7 +246,7 @@ func (s *Store) deepen(k *stroke) bool {
 	s.strokes.each(k.coarsestLevel(), box{k.from, k.from}, func(o *stroke) { alone = alone && (o == last || o.serial != last.serial) })
 	if alone {
 		last.depth, last.time = min(last.depth+k.depth, MaxDepth/Unit), k.time
-		s.note(last.bounds(), last.coarsestLevel())
+		s.note(last.change())
 		s.revision++
 	}
 	return alone
