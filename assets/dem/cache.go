@@ -67,6 +67,12 @@ func (c *cache) get(key chunkKey) ([]float32, error) {
 	return samples, err
 }
 
+func (c *cache) holds(key chunkKey) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.chunks[key] != nil
+}
+
 func (c *cache) drop(element *list.Element) {
 	if key := element.Value.(*chunk).key; c.chunks[key] == element {
 		delete(c.chunks, key)
@@ -99,7 +105,7 @@ func (r *chunked) read(window image.Rectangle, into []float32) error {
 	}
 	// A sweep would only push out what others are using, and is faster in one piece.
 	sweep := 4*len(into) > r.cache.limit/8 && window.Dy() >= r.chunk.Y && window.Dx() >= r.chunk.X
-	if sweep {
+	if sweep && !r.cache.holds(chunkKey{r, window}) {
 		return r.decode(window, into)
 	}
 	for y := window.Min.Y / r.chunk.Y * r.chunk.Y; y < window.Max.Y; y += r.chunk.Y {

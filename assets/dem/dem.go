@@ -3,10 +3,10 @@
 package dem
 
 import (
-	"context"
 	"fmt"
 	"image"
-	"math"
+
+	"github.com/firn/firn/assets/crs"
 )
 
 // DefaultSize is the width of a generated terrain, in metres.
@@ -28,54 +28,12 @@ type Source interface {
 	Step() float64
 	// Location returns the centre in degrees north and east, if it is known.
 	Location() (lat, lon float64, ok bool)
+	// Placement returns the grid and its coordinate system. It is zero if the
+	// raster has no coordinates.
+	Placement() crs.Placement
 	// Read fills into with the heights inside window, in metres, row by row.
 	// A void is NaN. The window must lie inside the raster.
 	Read(window image.Rectangle, into []float32) error
-}
-
-// Statistics describes the valid samples of a source, in metres. Min, Max and
-// Mean are NaN when there is none.
-type Statistics struct {
-	Min, Max, Mean float64
-	Voids          int
-}
-
-// Measure reads all of src, a band of rows at a time.
-func Measure(ctx context.Context, src Source) (Statistics, error) {
-	// Whole rows of the usual tiles, so that none is decoded twice.
-	const tileRows, bandSamples = 512, 1 << 26
-	width, height := src.Size()
-	rows := min(height, tileRows, max(1, bandSamples/width))
-	buffer := make([]float32, width*rows)
-	lo, hi := float32(math.Inf(1)), float32(math.Inf(-1))
-	sum, voids := 0.0, 0
-	for top := 0; top < height; top += rows {
-		if err := ctx.Err(); err != nil {
-			return Statistics{}, err
-		}
-		window := image.Rect(0, top, width, min(top+rows, height))
-		band := buffer[:width*window.Dy()]
-		if err := src.Read(window, band); err != nil {
-			return Statistics{}, err
-		}
-		for _, v := range band {
-			if math.IsNaN(float64(v)) {
-				voids++
-				continue
-			}
-			if v < lo {
-				lo = v
-			}
-			if v > hi {
-				hi = v
-			}
-			sum += float64(v)
-		}
-	}
-	if voids == width*height {
-		return Statistics{math.NaN(), math.NaN(), math.NaN(), voids}, nil
-	}
-	return Statistics{float64(lo), float64(hi), sum / float64(width*height-voids), voids}, nil
 }
 
 func checkWindow(src Source, window image.Rectangle, into []float32) error {

@@ -28,3 +28,15 @@ func Files(src Source) []string {
 	}
 	return nil
 }
+
+// Guessed returns how the heights of src were made up, or nil if they were not.
+func Guessed(src Source) *Guess {
+	if s, ok := src.(*stored); ok {
+		return s.guess
+	}
+	return nil
+}
+
+func (s *stored) Overviews() []Source { return s.coarser }
+func (s *stored) Block() image.Point  { return s.block }
+func (s *stored) Files() []string     { return s.files }

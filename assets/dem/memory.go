@@ -4,6 +4,7 @@ import (
 	"image"
 	"sync"
 
+	"github.com/firn/firn/assets/crs"
 	"github.com/firn/firn/internal/heightmap"
 )
 
@@ -17,6 +18,7 @@ type generated struct {
 func (g *generated) Size() (width, height int)             { return g.width, g.height }
 func (g *generated) Cell() (x, z float64)                  { return g.cell, g.cell }
 func (g *generated) Step() float64                         { return 0 }
+func (g *generated) Placement() crs.Placement              { return crs.Placement{} }
 func (g *generated) Location() (lat, lon float64, ok bool) { return 0, 0, false }
 
 func (g *generated) Read(window image.Rectangle, into []float32) error {

@@ -1,126 +1,110 @@
 package dem
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math"
-	"os"
-	"path/filepath"
-	"regexp"
-	"strings"
-
-	"github.com/firn/firn/assets/geotiff"
+	"slices"
+	"sync"
 )
 
-// Options holds what a file may leave unsaid.
+// Options holds what a file may leave unsaid. Each overrides what it does say.
 type Options struct {
-	// Cell, unless it is 0, is the distance between samples in metres. It overrides
-	// what the file says.
+	// Cell, unless it is 0, is the distance between samples in metres.
 	Cell float64
+	// Range, unless it is zero, holds the heights of the lowest and the highest code
+	// of an integer image, or of 0 and 1 in a floating-point one, in metres.
+	Range [2]float64
+	// Encoding says how the colours of an RGB image stand for heights.
+	Encoding Encoding
+	// Columns, unless it is 0, is the width of a raw file.
+	Columns int
+	// EPSG, unless it is 0, is the code of the coordinate system.
+	EPSG int
+	// NoData, unless it is nil, is one more number in the file that marks voids.
+	NoData *float64
+
 	// CacheBytes caps the decoded blocks that the source and its overviews keep. 0
-	// means 64 MiB.
+	// means 64 MiB, or for tiles that are decoded whole, a row of them up to 512 MiB.
 	CacheBytes int
 	// Warn, if set, is told of each assumption that is made about the file. Reading
 	// may call it too, from any goroutine.
 	Warn func(string)
 }
 
-// otherFormats are the elevation formats that are known and not read.
-var otherFormats = map[string]string{
-	".asc": "an Esri ASCII grid",
-	".bil": "an Esri BIL raster",
-	".dem": "a USGS DEM",
-	".dt0": "a DTED file",
-	".dt1": "a DTED file",
-	".dt2": "a DTED file",
-	".flt": "an Esri float grid",
-	".hgt": "an SRTM tile",
-	".img": "an Erdas Imagine raster",
-	".nc":  "a NetCDF file",
-	".png": "a PNG image",
-	".r16": "a raw raster",
-	".raw": "a raw raster",
-	".vrt": "a GDAL virtual raster",
-	".xyz": "an XYZ grid",
-}
-
-func extension(name string) string {
-	return filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".zip"))
-}
-
-// IsFile reports whether name ends as that of an elevation file does. For some
-// of these, [Open] only says how to convert them.
-func IsFile(name string) bool {
-	ext := filepath.Ext(strings.ToLower(name))
-	return ext == ".tif" || ext == ".tiff" || otherFormats[ext] != "" || extension(name) == ".hgt"
-}
-
-// Open reads the header of a GeoTIFF. Its samples are read when they are needed.
-func Open(path string, o Options) (Source, error) {
-	if o.Cell < 0 || math.IsNaN(o.Cell) || math.IsInf(o.Cell, 0) {
-		return nil, fmt.Errorf("%s: a cell cannot be %g m wide; set terrain.cell to a positive number of metres", path, o.Cell)
+func (o Options) check() error {
+	if o.Cell < 0 || !finite(o.Cell) {
+		return fmt.Errorf("a cell cannot be %g m wide; set terrain.cell to a positive number of metres", o.Cell)
 	}
-	stat, err := os.Stat(path)
+	if lo, hi := o.Range[0], o.Range[1]; o.hasRange() && (lo == hi || !finite(lo+hi) || max(math.Abs(lo), math.Abs(hi)) > MaxHeight) {
+		return fmt.Errorf("heights cannot range from %g to %g m; set terrain.range to two different heights within %d m of sea level", lo, hi, MaxHeight)
+	}
+	return nil
+}
+
+func (o Options) hasRange() bool { return o.Range != [2]float64{} }
+
+// Open reads the header of an elevation file, or of each tile in a folder or a zip
+// archive. Samples are read when they are needed.
+func Open(path string, o Options) (Source, error) { return OpenTiles([]string{path}, o) }
+
+// OpenTiles joins adjacent elevation files, and those in folders and archives, into
+// one terrain. Where they overlap, the last that has data counts.
+func OpenTiles(paths []string, o Options) (Source, error) {
+	if len(paths) == 0 {
+		return nil, errors.New("no elevation file was named")
+	}
+	name := paths[0]
+	if len(paths) > 1 {
+		name += fmt.Sprintf(" and %d more", len(paths)-1)
+	}
+	if err := o.check(); err != nil {
+		return nil, explain(name, err)
+	}
+	op := &opener{Options: o, cache: newCache(cmp.Or(o.CacheBytes, defaultCacheBytes))}
+	var tiles []*raster
+	for _, path := range paths {
+		files, err := find(path)
+		if err != nil {
+			return nil, err
+		}
+		if len(tiles)+len(files) > maxTiles {
+			return nil, fmt.Errorf("%s: there are more than %d tiles, which is the limit; %s", name, maxTiles, mergeRemedy)
+		}
+		for _, f := range files {
+			tile, err := op.open(f)
+			if err != nil {
+				return nil, err
+			}
+			tile.found = path
+			tiles = append(tiles, tile)
+		}
+	}
+	whole, err := op.join(name, tiles)
 	if err != nil {
-		return nil, explain(path, err)
+		return nil, explain(name, err)
 	}
-	if !stat.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file; name a GeoTIFF", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, explain(path, err)
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	header, err := geotiff.Parse(file, stat.Size())
-	if err != nil {
-		return nil, explain(path, err)
-	}
-	return newTIFF(path, header, o)
+	return op.finish(whole)
 }
 
-// explain adds the file's name and a remedy to an error.
-func explain(path string, err error) error {
-	var unsupported *geotiff.UnsupportedError
-	var system *fs.PathError
-	switch ext := extension(path); {
-	case errors.As(err, &unsupported):
-		return fmt.Errorf("%s: %w; convert it with: %s", path, err, command(unsupported.Command, path))
-	case errors.Is(err, geotiff.ErrDamaged):
-		return fmt.Errorf("%s: %w; download or export it again", path, err)
-	case errors.As(err, &system):
-		return fmt.Errorf("%s: %w; check the path and its permissions", path, system.Err)
-	case !errors.Is(err, geotiff.ErrNotTIFF):
-		return fmt.Errorf("%s: %w", path, err)
-	case ext == ".r16" || ext == ".raw":
-		return fmt.Errorf("%s is %s, and only GeoTIFF is read; describe it in an ENVI .hdr file, then convert it with: %s",
-			path, otherFormats[ext], command("gdal_translate", path))
-	case ext == ".png":
-		return fmt.Errorf("%s is %s, and only GeoTIFF is read; if it is grey, convert it, with the heights of black and white for LOW and HIGH: %s",
-			path, otherFormats[ext], command("gdal_translate -ot Float32 -scale 0 65535 LOW HIGH", path))
-	case otherFormats[ext] != "":
-		return fmt.Errorf("%s is %s, and only GeoTIFF is read; convert it with: %s", path, otherFormats[ext], command("gdal_translate", path))
-	}
-	return fmt.Errorf("%s: %w; if GDAL reads it, convert it with: %s", path, err, command("gdal_translate", path))
+// An opener is what the files of one terrain share.
+type opener struct {
+	Options
+	cache *cache
+
+	mutex  sync.Mutex
+	warned []string
 }
 
-// command completes a GDAL command line with path and the name of a new GeoTIFF
-// in the working directory.
-func command(start, path string) string {
-	name := filepath.Base(path)
-	return start + " " + shellWord(path) + " " + shellWord(strings.TrimSuffix(name, filepath.Ext(name))+"-converted.tif")
+// warn gives each warning once, however many tiles earn it.
+func (op *opener) warn(name, format string, args ...any) {
+	op.mutex.Lock()
+	defer op.mutex.Unlock()
+	if op.Warn != nil && !slices.Contains(op.warned, format) {
+		op.warned = append(op.warned, format)
+		op.Warn(name + ": " + fmt.Sprintf(format, args...))
+	}
 }
 
-var plainWord = regexp.MustCompile(`^[\w./+,:@-]+$`)
-
-// shellWord makes a path safe to paste: neither shell syntax nor an option.
-func shellWord(path string) string {
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
-	}
-	if plainWord.MatchString(path) {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
-}
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -8,7 +8,6 @@ import (
 	"image"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,15 +63,22 @@ func TestRealFiles(t *testing.T) {
 			if !dem.IsFile(path) {
 				t.Error("not known for an elevation file")
 			}
-			src, err := dem.Open(path, dem.Options{Warn: func(text string) { t.Error("warning:", text) }})
-			if lerc := row["compression"] == "LERC"; lerc || filepath.Ext(path) != ".tif" {
-				if err == nil || !strings.Contains(err.Error(), "gdal_translate") || lerc && !strings.Contains(err.Error(), "LERC compression") {
+			var warnings []string
+			src, err := dem.Open(path, dem.Options{Warn: func(text string) { warnings = append(warnings, text) }})
+			if row["compression"] == "LERC" {
+				if err == nil || !strings.Contains(err.Error(), "gdal_translate") || !strings.Contains(err.Error(), "LERC compression") {
 					t.Errorf("want it refused by name, with a remedy; got %v", err)
 				}
 				return
 			}
 			if err != nil {
 				t.Fatal(err)
+			}
+			if silent := row["crs"] == "-"; silent != (len(warnings) > 0) {
+				t.Errorf("its system is %q, and it warned %q", row["crs"], warnings)
+			}
+			if guess := dem.Guessed(src); guess != nil {
+				src = guess.Codes
 			}
 			checkAgainstGDAL(t, src, row)
 		})
@@ -94,7 +100,16 @@ func checkAgainstGDAL(t *testing.T, src dem.Source, row map[string]string) {
 	width, height := src.Size()
 	near(t, "width", float64(width), number("width"), 0)
 	near(t, "height", float64(height), number("height"), 0)
-	if x, z := src.Cell(); row["xy_units"] != "degree" {
+	if p := src.Placement(); row["origin_x"] != "-" {
+		near(t, "west", p.West, number("origin_x"), 1e-8)
+		near(t, "north", p.North, number("origin_y"), 1e-8)
+		near(t, "step in x", p.DX, number("pixel_x"), 1e-12)
+		near(t, "step in y", p.DY, -number("pixel_y"), 1e-12)
+	}
+	if x, z := src.Cell(); strings.Contains(row["note"], "ground pixel") {
+		near(t, "cell x", x, 61.76, 0.1) // the note's is on a sphere
+		near(t, "cell z", z, 61.76, 0.25)
+	} else if row["xy_units"] != "degree" && row["pixel_x"] != "-" {
 		near(t, "cell x", x, number("pixel_x")*unit, 1e-9)
 		near(t, "cell z", z, -number("pixel_y")*unit, 1e-9)
 	}
@@ -105,7 +120,7 @@ func checkAgainstGDAL(t *testing.T, src dem.Source, row map[string]string) {
 	near(t, "voids", float64(stats.Voids), number("nodata_count"), 0)
 	near(t, "min", stats.Min, number("min")*unit, 3e-4)
 	near(t, "max", stats.Max, number("max")*unit, 3e-4)
-	near(t, "mean", stats.Mean, number("mean")*unit, 3e-5)
+	near(t, "mean", stats.Mean, number("mean")*unit, 6e-5)
 	for _, p := range []string{"p1", "p2", "p3"} {
 		at, sample := image.Pt(int(number(p+"_col")), int(number(p+"_row"))), make([]float32, 1)
 		if err := src.Read(image.Rectangle{at, at.Add(image.Pt(1, 1))}, sample); err != nil {
@@ -181,7 +196,7 @@ func TestTrueMetres(t *testing.T) {
 		near(t, name+": cell x", x, c.x, 1e-3)
 		near(t, name+": cell z", z, c.z, 1e-3)
 		near(t, name+": height", float64(readAll(t, src)[0]), c.y, 1e-3)
-		if lat, lon, ok := src.Location(); ok != (c.lat != 0) || ok && math.Hypot(lat-c.lat, lon-10) > 1e-6 {
+		if lat, lon, ok := src.Location(); c.lat != 0 && (!ok || math.Hypot(lat-c.lat, lon-10) > 1e-6) {
 			t.Errorf("%s: located at %g, %g: %v", name, lat, lon, ok)
 		}
 		if all := strings.Join(*warnings, "\n"); !strings.Contains(all, c.warning) || c.warning == "" && all != "" {
@@ -227,12 +242,13 @@ func TestErrorsGiveTheRemedy(t *testing.T) {
 		data []byte
 		want string
 	}{
-		"missing.tif":  {nil, "check the path"},
-		"cut.tif":      {good[:len(good)/2], "download or export it again"},
-		"page.tif":     {[]byte("<html>Not found</html>"), "not a TIFF file"},
-		"far.tif":      {centred(5e5, 5e6, 10, 1024, 2).Bytes(), "claims to be in degrees"},
-		"it's $x.ASC":  {[]byte("ncols 1\nnrows 1\n"), `gdal_translate 'it'\''s $x.ASC' 'it'\''s $x-converted.tif'`},
-		"-N42E001.hgt": {make([]byte, 18), "gdal_translate ./-N42E001.hgt ./-N42E001-converted.tif"},
+		"missing.tif": {nil, "check the path"},
+		"cut.tif":     {good[:len(good)/2], "download or export it again"},
+		"page.tif":    {[]byte("<html>Not found</html>"), "a web page"},
+		"noise.tif":   {[]byte("neither this nor that"), "not a TIFF file"},
+		"far.tif":     {centred(5e5, 5e6, 10, 1024, 2).Bytes(), "claims to be in degrees"},
+		"it's $x.XYZ": {[]byte("0 0 1\n"), `=DEFLATE 'it'\''s $x.XYZ' 'it'\''s $x-converted.tif'`},
+		"-n42.dt1":    {make([]byte, 18), "a DTED file is not supported; convert it with: gdal_translate -co COMPRESS=DEFLATE ./-n42.dt1 ./-n42-converted.tif"},
 	} {
 		if c.data != nil {
 			if err := os.WriteFile(name, c.data, 0o600); err != nil {

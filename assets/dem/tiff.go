@@ -1,130 +1,122 @@
 package dem
 
 import (
+	"bytes"
 	"cmp"
-	"fmt"
 	"image"
-	"math"
-	"os"
-	"path/filepath"
-	"sync"
-	"sync/atomic"
+	"io"
+	"slices"
 
 	"github.com/firn/firn/assets/geotiff"
-	"github.com/firn/firn/internal/heightmap"
 )
 
-// tiff is a GeoTIFF, turned north up and into metres.
-type tiff struct {
-	name, path string // as given, and absolute
-	header     *geotiff.Image
-	placement
-	heightUnit float64 // metres
-	warn       func(string)
-	warnVoids  *sync.Once
-	read       reader
-	overviews  []Source
-}
-
-func newTIFF(name string, header *geotiff.Image, o Options) (Source, error) {
-	path, err := filepath.Abs(name)
-	if err != nil {
-		return nil, explain(name, err)
-	}
-	t := &tiff{name: name, path: path, header: header, heightUnit: header.HeightUnit, warnVoids: new(sync.Once)}
-	t.warn = func(text string) {
-		if o.Warn != nil {
-			o.Warn(name + ": " + text)
-		}
-	}
-	if t.placement, err = place(header, o.Cell, t.warn); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	if t.heightUnit == 0 {
-		t.heightUnit = 1
-		if inFeet := math.Abs(header.Unit-0.3048) < 1e-5; inFeet {
-			t.heightUnit = header.Unit
-			t.warn("heights have no unit, so they are taken to be in feet, like the grid; if they are metres, run: gdal_edit.py -units m " + shellWord(name))
-		}
-	}
-	blocks := newCache(cmp.Or(o.CacheBytes, defaultCacheBytes))
-	for _, coarse := range header.Overviews {
-		overview := *t
-		overview.header, overview.overviews = coarse, nil
-		overview.cellX *= float64(header.Width) / float64(coarse.Width)
-		overview.cellZ *= float64(header.Height) / float64(coarse.Height)
-		overview.read = blocks.through(overview.decode, image.Pt(coarse.Width, coarse.Height), coarse.Block())
-		t.overviews = append(t.overviews, &overview)
-	}
-	t.read = blocks.through(t.decode, image.Pt(header.Width, header.Height), header.Block())
-	return t, nil
-}
-
-func (t *tiff) Overviews() []Source { return t.overviews }
-func (t *tiff) Block() image.Point  { return t.header.Block() }
-func (t *tiff) Files() []string     { return []string{t.name} }
-
-func (t *tiff) Size() (width, height int) { return t.header.Width, t.header.Height }
-func (t *tiff) Step() float64             { return t.header.Step * t.heightUnit }
-
-func (t *tiff) Read(window image.Rectangle, into []float32) error {
-	if err := checkWindow(t, window, into); err != nil {
-		return err
-	}
-	return t.read(window, into)
-}
-
-func (t *tiff) decode(window image.Rectangle, into []float32) error {
-	file, err := os.Open(t.path)
-	if err != nil {
-		return explain(t.name, err)
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	southUp := t.header.DY > 0
-	if southUp {
-		window.Min.Y, window.Max.Y = t.header.Height-window.Max.Y, t.header.Height-window.Min.Y
-	}
-	if err := t.header.Read(file, window, into); err != nil {
-		return explain(t.name, err)
-	}
-	m := heightmap.Map{W: window.Dx(), H: window.Dy(), V: into}
-	if southUp {
-		flip(m)
-	}
-	t.toMetres(m)
-	return nil
-}
-
-// toMetres converts the heights, and voids those that cannot be heights.
-func (t *tiff) toMetres(m heightmap.Map) {
-	var found atomic.Bool
-	unit, undeclared := t.heightUnit, !t.header.HasNoData
-	heightmap.Rows(m.H, func(j int) {
-		row := m.Row(j)
-		for i, v := range row {
-			metres := float64(v) * unit
-			if math.Abs(metres) > MaxHeight || undeclared && (v == -9999 || v == -32767 || v == -32768) {
-				metres = math.NaN()
-				// Declared values near the end of float32 are often rounded, and miss.
-				if undeclared || heightmap.Abs(v) < 1e38 {
-					found.Store(true)
-				}
-			}
-			row[i] = float32(metres)
-		}
+func isTIFF(head []byte) bool {
+	return slices.ContainsFunc([]string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"}, func(magic string) bool {
+		return len(head) >= 8 && bytes.HasPrefix(head, []byte(magic))
 	})
-	if found.Load() {
-		t.warnVoids.Do(func() {
-			t.warn(fmt.Sprintf("some samples are -9999 or more than %d m from sea level, and are taken for voids; gdalinfo -stats shows the file's range, unit and no-data value", MaxHeight))
-		})
-	}
 }
 
-func flip(m heightmap.Map) {
-	for j := range m.H / 2 {
-		a, b := m.Row(j), m.Row(m.H-1-j)
-		for i := range a {
-			a[i], b[i] = b[i], a[i]
+func parseHeader(f *file) (im *geotiff.Image, err error) {
+	err = f.readAt(func(r io.ReaderAt) error {
+		im, err = geotiff.Parse(r, f.size)
+		return err
+	})
+	return im, err
+}
+
+// tiffLevel reads one image of a file, with the meaning that the raster has by then.
+func tiffLevel(f *file, im *geotiff.Image) *raster {
+	r := newRaster(f, im.Width, im.Height)
+	if !f.packed() {
+		r.block = im.Block()
+	}
+	r.read = func(window image.Rectangle, into []float32) error {
+		meant := *im
+		meant.Meaning = r.Meaning
+		return f.readAt(func(from io.ReaderAt) error { return meant.Read(from, window, into) })
+	}
+	return r
+}
+
+func (op *opener) parseTIFF(f *file) (*raster, error) {
+	im, err := parseHeader(f)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkSize(im.Width, im.Height, f.packed()); err != nil {
+		return nil, err
+	}
+	r := tiffLevel(f, im)
+	r.Meaning, r.heightUnit, r.place.System = im.Meaning, im.HeightUnit, im.CRS
+	if r.codes[0], r.codes[1], r.whole = im.Codes(); !r.whole {
+		r.codes[1] = 1
+	}
+	if im.DX != 0 {
+		if err := r.setGrid(im.X0, im.Y0, im.DX, im.DY); err != nil {
+			return nil, err
 		}
 	}
+	switch {
+	case im.Colour:
+		r.content = colours
+	case im.Bands > 1:
+		op.warn(f.name, "it has %d bands, and the first is taken for the heights; to use another, run: gdal_translate -b 2 %s heights.tif", im.Bands, shellWord(f.gdal))
+	}
+	// An image editor's grey levels have no place on Earth, and a hillshade has only 8 bits.
+	if r.content == heights && r.whole && r.codes[0] == 0 && (r.codes[1] <= 255 || r.codes[1] <= 65535 && !r.placed()) {
+		r.content = codes
+	}
+	if f.packed() {
+		return r, nil
+	}
+	for _, coarse := range im.Overviews {
+		r.overviews = append(r.overviews, tiffLevel(f, coarse))
+	}
+	op.addOverviews(r, f.sidecar(f.base(), ".ovr"))
+	return r, r.addMask(f.sidecar(f.base(), ".msk"))
+}
+
+// addOverviews takes those that gdaladdo -ro has put in a file of their own.
+func (op *opener) addOverviews(r *raster, f *file) {
+	if f == nil || len(r.overviews) > 0 {
+		return
+	}
+	first, err := parseHeader(f)
+	if err != nil {
+		op.warn(f.name, "these overviews are not used: %v", err)
+		return
+	}
+	r.files = append(r.files, f.onDisk)
+	for _, im := range append([]*geotiff.Image{first}, first.Overviews...) {
+		if size := image.Pt(im.Width, im.Height); size.In(r.bounds().Add(image.Pt(1, 1))) && size != r.size {
+			r.overviews = append(r.overviews, tiffLevel(f, im))
+		}
+	}
+	slices.SortFunc(r.overviews, func(a, b *raster) int { return cmp.Compare(b.size.X*b.size.Y, a.size.X*a.size.Y) })
+}
+
+// addMask voids what GDAL's mask file hides.
+func (r *raster) addMask(f *file) error {
+	if f == nil {
+		return nil
+	}
+	im, err := parseHeader(f)
+	if err != nil || image.Pt(im.Width, im.Height) != r.size {
+		return damaged("mask", "%s is not a TIFF file of the same size", f.name)
+	}
+	r.files, r.overviews = append(r.files, f.onDisk), nil
+	samples, mask := r.read, tiffLevel(f, im)
+	r.read = func(window image.Rectangle, into []float32) error {
+		shown := make([]float32, len(into))
+		if err := cmp.Or(samples(window, into), mask.read(window, shown)); err != nil {
+			return err
+		}
+		for n, v := range shown {
+			if v == 0 {
+				into[n] = void
+			}
+		}
+		return nil
+	}
+	return nil
 }

@@ -28,9 +28,14 @@ var otherCompressions = map[uint64]string{
 	34887: "LERC", 34925: "LZMA", 50001: "WebP", 50002: "JPEG XL", 52546: "JPEG XL",
 }
 
+// bestRatios bounds how many bytes each scheme can make of one: its longest run,
+// over the shortest code for it.
+var bestRatios = map[uint64]uint64{
+	uncompressed: 1, packBits: 64, deflate: 1032, oldDeflate: 1032, lempelZiv: 4096, zstandard: 32768,
+}
+
 func checkCompression(scheme uint64) error {
-	switch scheme {
-	case uncompressed, lempelZiv, deflate, packBits, oldDeflate, zstandard:
+	if bestRatios[scheme] > 0 {
 		return nil
 	}
 	if name, ok := otherCompressions[scheme]; ok {

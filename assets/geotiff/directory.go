@@ -22,6 +22,7 @@ const (
 	tagSamplesPerPixel tag = 277
 	tagRowsPerStrip    tag = 278
 	tagStripByteCounts tag = 279
+	tagPlanar          tag = 284
 	tagPredictor       tag = 317
 	tagTileWidth       tag = 322
 	tagTileHeight      tag = 323

@@ -3,71 +3,44 @@ package geotiff
 import (
 	"fmt"
 	"math"
-	"strings"
-)
 
-// A System is a kind of coordinates.
-type System int
-
-// The systems that differ in how a step on the raster becomes metres.
-const (
-	Unplaced    System = iota // the file gives no coordinates
-	Undeclared                // it gives coordinates, and does not say of what
-	Projected                 // lengths, close to those on the ground
-	Geographic                // degrees of longitude and latitude
-	WebMercator               // metres at the equator, by the formulae for a sphere
-	Mercator                  // metres at the equator, by those for the WGS 84 ellipsoid
+	"github.com/firn/firn/assets/crs"
 )
 
 // A Georeference places a raster on the Earth.
 type Georeference struct {
-	System System
+	// CRS is nil if the file does not say what its coordinates are.
+	CRS *crs.System
 	// X0 and Y0 are the coordinates of the outer corner of the first sample's cell,
 	// even in a file that counts from its centre.
 	X0, Y0 float64
-	// DX and DY are the steps to the next column and row. DX is positive, and DY is
-	// negative when north is at the top.
+	// DX and DY are the steps to the next column and row, or 0 if the file gives no
+	// coordinates. DX is positive, and DY is negative when north is at the top.
 	DX, DY float64
-	// Unit is the length of the unit of Projected coordinates, in metres.
-	Unit float64
-	// HeightUnit is that of the values, or 0 if the file does not say.
-	HeightUnit float64
 }
 
-// GeoTIFF keys.
-const (
-	keyModelType      = 1024
-	keyRasterType     = 1025
-	keyAngularUnit    = 2054
-	keyProjectedCRS   = 3072
-	keyLinearUnit     = 3076
-	keyLinearUnitSize = 3077
-	keyVerticalCRS    = 4096
-	keyVerticalUnit   = 4099
-
-	userDefined = 32767
-)
-
-// geoKeys holds the keys that are numbers.
-type geoKeys map[uint64]float64
-
-func (k geoKeys) code(key uint64) int { return int(k[key]) }
-
-func readGeoKeys(d *directory) geoKeys {
-	keys := make(geoKeys)
-	table, doubles := d.integers(tagGeoKeys, maxValues), d.doubles(tagGeoDoubles)
-	for n := 4; n+4 <= len(table); n += 4 {
-		switch key, location, value := table[n], table[n+1], table[n+3]; {
-		case location == 0:
-			keys[key] = float64(value)
-		case location == uint64(tagGeoDoubles) && value < uint64(len(doubles)):
-			keys[key] = doubles[value]
-		}
+func readGeoKeys(d *directory) crs.GeoKeys {
+	keys := crs.GeoKeys{Doubles: d.doubles(tagGeoDoubles), Text: d.text(tagGeoText)}
+	for _, v := range d.integers(tagGeoKeys, maxValues) {
+		keys.Directory = append(keys.Directory, uint16(v))
 	}
 	return keys
 }
 
-func (im *Image) readPlacement(d *directory, keys geoKeys) error {
+// pixelIsPoint reports whether coordinates count from the centre of the first cell.
+func pixelIsPoint(keys crs.GeoKeys) bool {
+	const rasterType, point = 1025, 2
+	for n := 4; n+4 <= len(keys.Directory); n += 4 {
+		if key := keys.Directory[n:]; key[0] == rasterType && key[1] == 0 {
+			return key[3] == point
+		}
+	}
+	return false
+}
+
+func (im *Image) readGeoreference(d *directory) error {
+	keys := readGeoKeys(d)
+	im.CRS = crs.FromGeoKeys(keys)
 	scale, tie, matrix := d.doubles(tagPixelScale), d.doubles(tagTiepoints), d.doubles(tagTransformation)
 	switch {
 	case len(scale) >= 2 && scale[0] != 0 && scale[1] != 0:
@@ -92,49 +65,10 @@ func (im *Image) readPlacement(d *directory, keys geoKeys) error {
 	if im.DX < 0 {
 		return &UnsupportedError{"a grid that runs from east to west", warp}
 	}
-	const pixelIsPoint = 2
-	if keys.code(keyRasterType) == pixelIsPoint {
+	if pixelIsPoint(keys) {
 		im.X0, im.Y0 = im.X0-im.DX/2, im.Y0-im.DY/2
 	}
-	im.System = Undeclared
 	return nil
-}
-
-func (im *Image) readSystem(d *directory, keys geoKeys) error {
-	const (
-		projected, geographic = 1, 2
-		degree, anyDegree     = 9102, 9122
-	)
-	model, crs, unit := keys.code(keyModelType), keys.code(keyProjectedCRS), keys.code(keyLinearUnit)
-	switch {
-	case model == geographic:
-		if angle := keys.code(keyAngularUnit); angle != 0 && angle != degree && angle != anyDegree {
-			return &UnsupportedError{fmt.Sprintf("angular unit EPSG:%d", angle), warp + " -t_srs EPSG:4326"}
-		}
-		im.System = Geographic
-	case crs == 3857 || crs == 3785 || namesWebMercator(d.text(tagGeoText)):
-		im.System = WebMercator
-	case crs == 3395:
-		im.System = Mercator
-	case model == projected || crs != 0 || unit != 0:
-		if unit == 0 {
-			unit = unitOfSystem(crs)
-		}
-		im.System, im.Unit = Projected, unitLengths[unit]
-		if unit == userDefined {
-			im.Unit = keys[keyLinearUnitSize]
-		}
-		if !finite(im.Unit) || im.Unit <= 0 {
-			return &UnsupportedError{fmt.Sprintf("linear unit EPSG:%d", unit), warp + " -t_srs EPSG:4326"}
-		}
-	}
-	return nil
-}
-
-// namesWebMercator knows the projection in files that give it no EPSG code.
-func namesWebMercator(citations string) bool {
-	text := strings.NewReplacer("_", " ", "-", " ").Replace(strings.ToLower(citations))
-	return strings.Contains(text, "pseudo mercator") || strings.Contains(text, "web mercator")
 }
 
 func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

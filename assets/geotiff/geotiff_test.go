@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -131,27 +132,26 @@ func placed(keys ...uint16) testfiles.TIFF {
 func TestGeoreference(t *testing.T) {
 	const foot, surveyFoot = 0.3048, 1200.0 / 3937
 	for _, c := range []struct {
-		keys             []uint16
-		system           geotiff.System
-		unit, heightUnit float64
-		x0, y0           float64
+		keys []uint16
+		want [4]float64 // the units of the grid and the heights, and the corner
 	}{
-		{nil, geotiff.Undeclared, 0, 0, 100, 50},
-		{[]uint16{1024, 1, 3072, 32632}, geotiff.Projected, 1, 0, 100, 50},
-		{[]uint16{1024, 1, 1025, 2, 3072, 32632}, geotiff.Projected, 1, 0, 99, 51.5},
-		{[]uint16{1024, 1, 3072, 2231, 4096, 6360}, geotiff.Projected, surveyFoot, surveyFoot, 100, 50},
-		{[]uint16{1024, 1, 3072, 2992, 4096, 5703}, geotiff.Projected, foot, 1, 100, 50},
-		{[]uint16{1024, 1, 3072, 32767, 3076, 9002, 4099, 9003}, geotiff.Projected, foot, surveyFoot, 100, 50},
-		{[]uint16{1024, 2, 2048, 4326}, geotiff.Geographic, 0, 0, 100, 50},
-		{[]uint16{1024, 1, 3072, 3857}, geotiff.WebMercator, 0, 0, 100, 50},
+		{nil, [4]float64{0, 0, 100, 50}},
+		{[]uint16{1024, 1, 3072, 32632}, [4]float64{1, 0, 100, 50}},
+		{[]uint16{1024, 1, 1025, 2, 3072, 32632}, [4]float64{1, 0, 99, 51.5}},
+		{[]uint16{1024, 1, 3072, 2231, 4096, 6360}, [4]float64{surveyFoot, surveyFoot, 100, 50}},
+		{[]uint16{1024, 1, 3072, 2992, 4096, 5703}, [4]float64{foot, 1, 100, 50}},
+		{[]uint16{1024, 1, 3072, 32767, 3076, 9002, 4099, 9003}, [4]float64{foot, surveyFoot, 100, 50}},
 	} {
 		im, err := parse(placed(c.keys...).Bytes())
 		if err != nil {
 			t.Fatalf("keys %v: %v", c.keys, err)
 		}
-		want := geotiff.Georeference{System: c.system, X0: c.x0, Y0: c.y0, DX: 2, DY: -3, Unit: c.unit, HeightUnit: c.heightUnit}
-		if im.Georeference != want {
-			t.Errorf("keys %v: got %+v, want %+v", c.keys, im.Georeference, want)
+		got := [4]float64{0, im.HeightUnit, im.X0, im.Y0}
+		if im.CRS != nil {
+			got[0] = im.CRS.Unit()
+		}
+		if !slices.EqualFunc(got[:], c.want[:], func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) || im.DX != 2 || im.DY != -3 {
+			t.Errorf("keys %v: got %v with cells of %g by %g, want %v", c.keys, got, im.DX, im.DY, c.want)
 		}
 	}
 }
@@ -168,18 +168,15 @@ func TestRefusedByName(t *testing.T) {
 	for name, f := range map[string]testfiles.TIFF{
 		"LERC":           with(map[uint16][]uint16{259: {34887}}),
 		"scheme 99":      with(map[uint16][]uint16{259: {99}}),
-		"4 bands":        with(map[uint16][]uint16{277: {4}}),
-		"alpha":          with(map[uint16][]uint16{277: {2}, 338: {2}}),
-		"colour":         with(map[uint16][]uint16{277: {3}, 262: {2}, 258: {8, 8, 8}}),
-		"12-bit integer": with(map[uint16][]uint16{258: {12}, 339: {1}}),
+		"17 bands":       with(map[uint16][]uint16{277: {17}}),
+		"colour table":   with(map[uint16][]uint16{262: {3}}),
+		"24-bit integer": with(map[uint16][]uint16{258: {24}, 339: {1}}),
 		"complex":        with(map[uint16][]uint16{339: {6}}),
 		"predictor 3":    with(map[uint16][]uint16{259: {8}, 317: {3}, 339: {2}}),
 		"tile of 65535":  with(map[uint16][]uint16{322: {65535}, 323: {65535}}),
 		"16777216":       with(map[uint16][]uint16{256: {65535}, 257: {65535}, 322: {1}, 323: {1}}),
 		"rotated":        rotated,
 		"control points": pinned,
-		"EPSG:9105":      placed(1024, 2, 2054, 9105),
-		"EPSG:9042":      placed(1024, 1, 3072, 29871),
 	} {
 		_, err := parse(f.Bytes())
 		unsupported, ok := errors.AsType[*geotiff.UnsupportedError](err)

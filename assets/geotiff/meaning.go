@@ -8,43 +8,48 @@ import (
 	"strings"
 )
 
-// readMeaning finds where the samples lie and what their values stand for.
+// A Meaning relates the numbers in a file to the values that they stand for.
+type Meaning struct {
+	// HasNoData reports whether the file names a number that marks voids.
+	HasNoData bool
+	// NoData is that number, or else NaN.
+	NoData float64
+	// A value is its number times Scale, plus Offset.
+	Scale, Offset float64
+}
+
+// Plain returns the meaning of numbers that stand for themselves.
+func Plain() Meaning { return Meaning{NoData: math.NaN(), Scale: 1} }
+
+func (m Meaning) of(stored float64) float32 {
+	if stored == m.NoData {
+		return float32(math.NaN())
+	}
+	return float32(stored*m.Scale + m.Offset)
+}
+
+// readMeaning finds what the values stand for.
 func (im *Image) readMeaning(d *directory) error {
-	keys := readGeoKeys(d)
-	im.meaning = meaning{noData: math.NaN(), scale: 1}
-	if err := im.readPlacement(d, keys); err != nil {
+	im.Meaning = Plain()
+	if err := im.readHeightScale(d); err != nil {
 		return err
-	}
-	if im.System != Unplaced {
-		if err := im.readSystem(d, keys); err != nil {
-			return err
-		}
-	}
-	if err := im.readHeightScale(d, keys); err != nil {
-		return err
-	}
-	if im.sample.format != floating {
-		im.Step = math.Abs(im.meaning.scale)
 	}
 	return im.readNoData(d)
 }
 
 // readHeightScale finds the scale, offset and unit of the values. GDAL's own
 // metadata has the last word, as it does in GDAL.
-func (im *Image) readHeightScale(d *directory, keys geoKeys) error {
-	crs, unit := keys.code(keyVerticalCRS), keys.code(keyVerticalUnit)
-	if unit == 0 && crs != 0 {
-		unit = unitOfSystem(crs)
-	}
-	if unit != 0 {
-		im.HeightUnit = unitLengths[unit]
+func (im *Image) readHeightScale(d *directory) error {
+	if im.CRS != nil && finite(im.CRS.HeightUnit()) && im.CRS.HeightUnit() > 0 {
+		im.HeightUnit = im.CRS.HeightUnit()
 		if scale, tie := d.doubles(tagPixelScale), d.doubles(tagTiepoints); len(scale) >= 3 && len(tie) >= 6 && scale[2] != 0 {
-			im.meaning.scale, im.meaning.offset = scale[2], tie[5]-tie[2]*scale[2]
+			im.Scale, im.Offset = scale[2], tie[5]-tie[2]*scale[2]
 		}
 	}
 
 	var metadata struct {
 		Items []struct {
+			Band  int    `xml:"sample,attr"`
 			Role  string `xml:"role,attr"`
 			Value string `xml:",chardata"`
 		} `xml:"Item"`
@@ -55,14 +60,17 @@ func (im *Image) readHeightScale(d *directory, keys geoKeys) error {
 		}
 	}
 	for _, item := range metadata.Items {
+		if item.Band != 0 {
+			continue
+		}
 		var err error
 		switch value := strings.TrimSpace(item.Value); item.Role {
 		case "scale":
-			im.meaning.scale, err = strconv.ParseFloat(value, 64)
+			im.Scale, err = strconv.ParseFloat(value, 64)
 		case "offset":
-			im.meaning.offset, err = strconv.ParseFloat(value, 64)
+			im.Offset, err = strconv.ParseFloat(value, 64)
 		case "unittype":
-			if length, ok := unitNamed(value); ok {
+			if length, ok := UnitNamed(value); ok {
 				im.HeightUnit = length
 			}
 		}
@@ -70,8 +78,8 @@ func (im *Image) readHeightScale(d *directory, keys geoKeys) error {
 			return damaged(fmt.Sprintf("its %s is %.40q", item.Role, item.Value))
 		}
 	}
-	if m := im.meaning; !finite(m.scale+m.offset) || m.scale == 0 {
-		return damaged(fmt.Sprintf("its values have a scale of %g and an offset of %g", m.scale, m.offset))
+	if m := im.Meaning; !finite(m.Scale+m.Offset) || m.Scale == 0 {
+		return damaged(fmt.Sprintf("its values have a scale of %g and an offset of %g", m.Scale, m.Offset))
 	}
 	return nil
 }
@@ -90,9 +98,6 @@ func (im *Image) readNoData(d *directory) error {
 	if err != nil && !math.IsInf(value, 0) {
 		return damaged(fmt.Sprintf("its no-data value is %.40q", text))
 	}
-	if im.sample.format == floating {
-		value = im.sample.rounded(value)
-	}
-	im.meaning.noData = value
+	im.NoData = value
 	return nil
 }

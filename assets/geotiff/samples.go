@@ -28,6 +28,9 @@ type sampleType struct{ format, bits uint64 }
 
 func (s sampleType) bytes() int { return int(s.bits / 8) }
 
+// packed reports whether samples share bytes.
+func (s sampleType) packed() bool { return s.bits%8 != 0 }
+
 func (s sampleType) String() string {
 	kind := "complex"
 	switch s.format {
@@ -42,7 +45,9 @@ func (s sampleType) String() string {
 func (s sampleType) check() error {
 	integer := s.format == unsigned || s.format == signed
 	wide := s.bits == 16 || s.bits == 32 || s.bits == 64
-	if integer && (wide || s.bits == 8) || s.format == floating && wide {
+	// Writers disagree on the order of the bytes of a 24-bit sample.
+	narrow := s.format == unsigned && s.bits > 0 && s.bits < 32 && s.bits != 24
+	if integer && (wide || s.bits == 8) || s.format == floating && wide || narrow {
 		return nil
 	}
 	return &UnsupportedError{fmt.Sprintf("the %v sample type", s), translate + " -ot Float32"}
@@ -50,13 +55,18 @@ func (s sampleType) check() error {
 
 // unpack turns one row of a block into the bits of its first len(words) samples.
 // It overwrites row. Bits above the width of a sample are left undefined.
-func (im *Image) unpack(words []uint64, row []byte) {
-	size := im.sample.bytes()
-	if im.predictor == bytePlanes {
-		joinPlanes(words, row, size)
+func (b band) unpack(words []uint64, row []byte) {
+	size := b.sample.bytes()
+	switch {
+	case b.sample.packed():
+		b.splitBits(words, row)
+		return
+	case b.predictor == bytePlanes:
+		joinPlanes(words, b.pick(row, 1), size)
 		return
 	}
-	if im.bigEndian {
+	row = b.pick(row, size)
+	if b.bigEndian {
 		for i := range words {
 			slices.Reverse(row[i*size:][:size])
 		}
@@ -79,8 +89,35 @@ func (im *Image) unpack(words []uint64, row []byte) {
 			words[i] = binary.LittleEndian.Uint64(row[8*i:])
 		}
 	}
-	if im.predictor == horizontal {
+	if b.predictor == horizontal {
 		accumulate(words)
+	}
+}
+
+// pick moves the band's share of a row to its start. The bands take turns, size
+// bytes at a time.
+func (b band) pick(row []byte, size int) []byte {
+	if b.interleaved == 1 {
+		return row
+	}
+	picked := row[:len(row)/b.interleaved]
+	for i := 0; i < len(picked); i += size {
+		copy(picked[i:i+size], row[i*b.interleaved+b.index*size:])
+	}
+	return picked
+}
+
+// splitBits unpacks samples that follow each other bit by bit, high bit first.
+func (b band) splitBits(words []uint64, row []byte) {
+	bits := int(b.sample.bits)
+	for i := range words {
+		start := (i*b.interleaved + b.index%b.interleaved) * bits
+		end := (start + bits + 7) / 8
+		var word uint64
+		for _, part := range row[start/8 : end] {
+			word = word<<8 | uint64(part)
+		}
+		words[i] = word >> (8*end - start - bits)
 	}
 }
 
@@ -107,23 +144,23 @@ func accumulate[T byte | uint64](differences []T) {
 }
 
 // convert gives the values that the bits of samples stand for.
-func (im *Image) convert(out []float32, words []uint64) {
-	m, spare := im.meaning, (64-im.sample.bits)&63
+func (s sampleType) convert(out []float32, words []uint64, m Meaning) {
+	spare := (64 - s.bits) & 63
 	words = words[:len(out)]
 	switch {
-	case im.sample.format == unsigned:
+	case s.format == unsigned:
 		for i, w := range words {
 			out[i] = m.of(float64(w << spare >> spare))
 		}
-	case im.sample.format == signed:
+	case s.format == signed:
 		for i, w := range words {
 			out[i] = m.of(float64(int64(w<<spare) >> spare))
 		}
-	case im.sample.bits == 16:
+	case s.bits == 16:
 		for i, w := range words {
 			out[i] = m.of(float64(float16.Frombits(uint16(w)).Float32()))
 		}
-	case im.sample.bits == 32:
+	case s.bits == 32:
 		for i, w := range words {
 			out[i] = m.of(float64(math.Float32frombits(uint32(w))))
 		}
@@ -134,25 +171,12 @@ func (im *Image) convert(out []float32, words []uint64) {
 	}
 }
 
-// meaning relates the numbers in a file to the values that they stand for.
-type meaning struct {
-	noData        float64 // NaN if there is none
-	scale, offset float64
-}
-
-func (m meaning) of(stored float64) float32 {
-	if stored == m.noData {
-		return float32(math.NaN())
-	}
-	return float32(stored*m.scale + m.offset)
-}
-
-// rounded returns v as a floating-point sample would hold it.
+// rounded returns v as a floating-point sample would hold it. Integers are left alone.
 func (s sampleType) rounded(v float64) float64 {
-	switch s.bits {
-	case 16:
+	switch s {
+	case sampleType{floating, 16}:
 		return float64(float16.Fromfloat32(float32(v)).Float32())
-	case 32:
+	case sampleType{floating, 32}:
 		return float64(float32(v))
 	}
 	return v

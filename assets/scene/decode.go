@@ -2,8 +2,6 @@ package scene
 
 import (
 	"fmt"
-	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -76,31 +74,6 @@ func (d *decoder) render(t table) {
 			d.scene.Warnings = append(d.scene.Warnings, fmt.Sprintf("%s:%d: %s", d.scene.Name, n.line, warning))
 		}
 	}
-}
-
-func (d *decoder) terrain(t table) {
-	t.allow("terrain", "file", "kind", "seed", "size", "cell")
-	terrain := &d.scene.Terrain
-	terrain.Line = t.line
-	if t.has("file") {
-		t.refuse("this is for a generated terrain; remove it or terrain.file", "kind", "seed", "size")
-		terrain.Line = t.find("file").line
-		terrain.File = filepath.FromSlash(strings.ReplaceAll(t.word("file"), `\`, "/"))
-		if !filepath.IsAbs(terrain.File) {
-			terrain.File = filepath.Join(filepath.Dir(d.scene.Name), terrain.File)
-		}
-		terrain.Cell = t.number("cell", 0, lengths)
-		return
-	}
-	t.refuse("this is for an elevation file; remove it or give terrain.file", "cell")
-	t.value("kind", &terrain.Kind)
-	if terrain.Kind == TerrainFlat {
-		t.refuse(`flat ground has no seed; remove it or set kind = "alpine"`, "seed")
-		terrain.Size = t.number("size", terrain.Size, span{1, 1e6})
-		return
-	}
-	terrain.Size = t.number("size", terrain.Size, span{100, 1e6})
-	terrain.Seed = t.whole("seed", terrain.Seed, 0, math.MaxInt64)
 }
 
 func (d *decoder) snow(t table) {

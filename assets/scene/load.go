@@ -37,20 +37,18 @@ func Load(name string) (*Scene, error) {
 		return Parse(name, text)
 	}
 	remedy := fmt.Sprintf("give a built-in scene (%s), a .toml scene file or an elevation model", suggest.OneOf(assets.SceneNames()))
-	info, err := os.Stat(name)
+	_, err := os.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%s: %w; %s", name, ErrUnknown, remedy)
 	case err != nil:
 		return nil, err
-	case info.IsDir():
-		return nil, fmt.Errorf("%s is a folder; %s", name, remedy)
 	case dem.IsFile(name):
 		sc := blank(name)
 		sc.Terrain.File, sc.Sky.Cirrus = name, bareCirrus
 		return sc, nil
 	case !strings.EqualFold(filepath.Ext(name), ".toml"):
-		return nil, fmt.Errorf("%s: this version does not read this kind of file; %s in GeoTIFF", name, remedy)
+		return nil, fmt.Errorf("%s: this version does not read this kind of file; %s", name, remedy)
 	}
 	text, err := readFile(name)
 	if err != nil {

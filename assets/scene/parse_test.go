@@ -183,7 +183,7 @@ func TestLoad(t *testing.T) {
 			t.Errorf("%q was not read as it should be: %v", name, err)
 		}
 	}
-	for _, name := range []string{"vilage", "gone.toml", "notes.doc", "."} {
+	for _, name := range []string{"vilage", "gone.toml", "notes.doc"} {
 		if _, err := Load(name); err == nil || !strings.Contains(err.Error(), "alpine or village") {
 			t.Errorf("%q: got %v", name, err)
 		}

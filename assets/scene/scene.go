@@ -28,16 +28,6 @@ type Scene struct {
 	Lines    []Line
 }
 
-// Terrain is an elevation file, or else a generated terrain.
-type Terrain struct {
-	File string  // relative to the working directory
-	Cell float64 // m per sample of File; 0 leaves it to the file
-	Kind TerrainKind
-	Seed uint64
-	Size float64 // side of a generated terrain, in m
-	Line int     // of the table, in the scene file
-}
-
 // Snow says how much snow lies, and where.
 type Snow struct {
 	Depth     float64 // m, on level, open ground
