@@ -122,6 +122,11 @@ func (s *System) finish() *System {
 		return s
 	}
 	s.parameters.complete(s.method)
+	if len(s.datum.shifts) > 1 && !s.datum.favoured {
+		if used, ok := s.usedIn(); ok {
+			s.datum.favour(used)
+		}
+	}
 	s.projection = s.method.on(s.datum.ellipsoid, &s.parameters)
 	if x, y := s.project(s.parameters[parallel1]*0.99, s.parameters[longitude]+s.datum.meridian); !finite(x + y) {
 		s.fail("the parameters of its projection make no map")

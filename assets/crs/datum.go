@@ -12,9 +12,11 @@ import (
 // WGS 84's by up to a kilometre.
 type datum struct {
 	name string
+	code int // EPSG's, or 0
 	ellipsoid
 	meridian float64 // the prime one, in degrees east of Greenwich
 	shifts   []shift // the best first; the last holds wherever no other does
+	favoured bool    // they have been put in order for one grid
 }
 
 // A region is in degrees. East is past 180 if it crosses the date line.
@@ -74,6 +76,7 @@ func (d *datum) shiftAt(lat, lon float64) *shift {
 // favour keeps the shifts that reach the region where a grid is used. Of equally good ones, it
 // puts first that which covers most of it.
 func (d *datum) favour(used region) {
+	d.favoured = true
 	kept := slices.DeleteFunc(slices.Clone(d.shifts), func(s shift) bool { return s.overlap(used) == 0 })
 	if len(kept) == 0 {
 		return

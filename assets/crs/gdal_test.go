@@ -82,7 +82,7 @@ func TestAgreesWithGDAL(t *testing.T) {
 	all := references(t)
 	everySystem := len(all) > 1000
 	var worst float64
-	var refused, close int
+	var refused, near int
 	for _, r := range all {
 		if crs.EPSG(r.Code).Err() != nil && everySystem {
 			refused++
@@ -96,10 +96,10 @@ func TestAgreesWithGDAL(t *testing.T) {
 			}
 		}
 		if most <= allowed {
-			close, worst = close+1, max(worst, most)
+			near, worst = near+1, max(worst, most)
 		}
 	}
-	t.Logf("of %d systems, %d are refused and %d are within %.2f m in every form", len(all), refused, close, worst)
+	t.Logf("of %d systems, %d are refused and %d are within %.2f m in every form", len(all), refused, near, worst)
 }
 
 func TestWrittenKeysGiveTheSameSystem(t *testing.T) {

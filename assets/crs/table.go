@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -103,6 +104,32 @@ func (s *System) setProjected(code int) bool {
 	return true
 }
 
+// usedIn finds where a projected system with no code is used, from one with a code that is the same
+// in all else. Only systems whose datum has several shifts have that on record.
+func (s *System) usedIn() (region, bool) {
+	datums := map[int]int{} // by geographic system
+	for line := range strings.Lines(table) {
+		if !strings.HasPrefix(line, "P") || strings.Count(line, ",") <= 3 {
+			continue
+		}
+		r := row(strings.Split(strings.TrimSpace(line), ",")[1:])
+		if datums[r.code(0)] == 0 {
+			base, _ := lookUp("G", r.code(0))
+			datums[r.code(0)] = base.code(0)
+		}
+		if datums[r.code(0)] != s.datum.code {
+			continue
+		}
+		var other System
+		other.setConversion(r.code(2))
+		other.parameters.complete(other.method)
+		if other.method == s.method && slices.EqualFunc(other.parameters[:], s.parameters[:], func(a, b float64) bool { return math.Abs(a-b) < 1e-3 }) {
+			return r[3:].region(), true
+		}
+	}
+	return region{}, false
+}
+
 func (s *System) setConversion(code int) bool {
 	r, ok := lookUp("C", code)
 	if !ok {
@@ -148,7 +175,7 @@ func datumByCode(code int) (datum, bool) {
 	if !ok {
 		return datum{}, false
 	}
-	d := datum{ellipsoid: ellipsoidByCode(r.code(0)), meridian: r.number(1), name: r[2]}
+	d := datum{code: code, ellipsoid: ellipsoidByCode(r.code(0)), meridian: r.number(1), name: r[2]}
 	for r := range rows("S", code) {
 		d.shifts = append(d.shifts, readShift(r))
 	}

@@ -6,6 +6,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const epsgWebMercator = 3857
@@ -57,13 +60,18 @@ func byEachName[T comparable](names map[T]string) map[string]T {
 	return index
 }
 
-// ParseWKT reads the text of a .prj file: well-known text in Esri's form or OGC's, version 1 or 2.
-// It fails only for text that describes no system.
+// ParseWKT reads the text of a .prj file: well-known text in Esri's form or OGC's, version 1 or 2,
+// or ArcInfo's keywords. It fails only for text that describes no system.
 func ParseWKT(text string) (*System, error) {
 	if len(text) > MaxWKT {
 		return nil, fmt.Errorf("the coordinate system is longer than %d bytes, which is the limit", MaxWKT)
 	}
-	text = strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF"))
+	if decoded, _, err := transform.String(unicode.BOMOverride(transform.Nop), text); err == nil {
+		text = decoded
+	}
+	if text = strings.TrimSpace(text); inKeywords(text) {
+		return parseKeywords(text), nil
+	}
 	root, err := parseNodes(text)
 	if err != nil {
 		return nil, fmt.Errorf("the coordinate system is not well-known text: %w", err)

@@ -34,10 +34,10 @@ func datumNames() map[string][]string {
 	names, taken := map[string][]string{}, map[string]bool{}
 	for _, r := range query(`
 		select code, name, 4 * deprecated from geodetic_datum where auth_name = 'EPSG'
-		union select a.code, alt_name, 4 * deprecated + 1 + (source <> 'ESRI') from alias_name a
+		union select a.code, alt_name, 4 * deprecated + 1 + 2 * (source <> 'ESRI') from alias_name a
 			join geodetic_datum d on d.auth_name = 'EPSG' and d.code = a.code where table_name = 'geodetic_datum' and a.auth_name = 'EPSG'
-		union select datum_code, name, 4 * deprecated + 3 from geodetic_crs where auth_name = 'EPSG' and type = 'geographic 2D'
-		union select datum_code, alt_name, 4 * deprecated + 3 from alias_name a join geodetic_crs s on s.auth_name = 'EPSG' and s.code = a.code
+		union select datum_code, name, 4 * deprecated + 2 from geodetic_crs where auth_name = 'EPSG' and type = 'geographic 2D'
+		union select datum_code, alt_name, 4 * deprecated + 2 from alias_name a join geodetic_crs s on s.auth_name = 'EPSG' and s.code = a.code
 			where table_name = 'geodetic_crs' and a.auth_name = 'EPSG' and source = 'ESRI' and type = 'geographic 2D'
 		order by 3, 1, 2`) {
 		if name := notInName.ReplaceAllString(strings.ToLower(r[1]), ""); !taken[name] {

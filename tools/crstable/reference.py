@@ -53,7 +53,7 @@ def points(s, side):
             lon = round(math.remainder(area.west_lon_degree + u * width, 360), 3)
             x, y, _ = transform.TransformPoint(lon, lat)
             places = 7 if s.IsGeographic() else 2
-            if math.isfinite(x + y) and (not strict or math.dist((x, y), strict.TransformPoint(lon, lat)[:2]) < 1e-6):
+            if math.isfinite(x + y) and strict and math.dist((x, y), strict.TransformPoint(lon, lat)[:2]) < 1e-6:
                 found.append([lat, lon, round(x, places), round(y, places)])
     return found
 

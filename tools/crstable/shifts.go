@@ -44,12 +44,11 @@ func shifts(system string) (lines [][]string) {
 		}
 		ops = append(ops, op)
 	}
-	// Where no region holds a place, PROJ takes the first that needs no grid.
-	fallback := slices.IndexFunc(ops, func(op operation) bool { return !op.needsGrid() })
-	if fallback < 0 {
+	if len(ops) == 0 {
 		return nil
 	}
-	last := ops[fallback]
+	// Where no region holds a place, PROJ takes the first that needs no grid.
+	last := ops[max(0, slices.IndexFunc(ops, func(op operation) bool { return !op.needsGrid() }))]
 	slices.SortStableFunc(ops, func(a, b operation) int { return cmp.Compare(a.rank(), b.rank()) })
 	for _, op := range append(ops, last) {
 		r := op.Region
