@@ -92,6 +92,7 @@ func (r *Renderer) drawSurfaces(f *gpu.Frame, s *stage) frame.Targets {
 func (r *Renderer) light(f *gpu.Frame, s *stage) {
 	f.Pass("sky")
 	s.scene.Sky = r.sky.Update(f, r.skyParams())
+	r.lamps.Follow(f, r.view.State)
 	s.scene.Lamps = r.lamps.Update(f, &s.scene)
 	s.scene.Lighting = s.sampler.Light(f, &s.scene, &r.view, r.samplerParams())
 	s.shader.Resolve(f, &s.scene, &r.view, r.settings.Accumulate)

@@ -218,7 +218,7 @@ func (r *Renderer) loadOnSnow(w *world.World) error {
 	if err != nil {
 		return err
 	}
-	lamps, err := reservoir.NewManifest(r.device, w, shapes.Emitters(), r.options.faults.manifest)
+	lamps, err := reservoir.NewManifest(r.device, w, shapes.Emitters(), w.LanternSlots(), r.options.faults.manifest)
 	if err != nil {
 		shapes.Close()
 		return err

@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/reservoir"
 )
 
 // advance brings a frame's state to its time, and returns it.
@@ -21,5 +22,24 @@ func (r *Renderer) advance(fr Frame) (state *world.State, err error) {
 		}
 	}
 	state.Advance(fr.Time, fr.Camera)
-	return state, nil
+	for _, warning := range state.Warnings() {
+		r.options.Warn(warning)
+	}
+	return state, r.fitLamps(state.LampSlots())
+}
+
+// fitLamps remakes the manifest if it has another number of loose lamps than a state. That
+// renumbers the producers, so no sample can be kept.
+func (r *Renderer) fitLamps(slots int) error {
+	if slots == r.lamps.LooseSlots() {
+		return nil
+	}
+	lamps, err := reservoir.NewManifest(r.device, r.world, r.bodies.Emitters(), slots, r.options.faults.manifest)
+	if err != nil {
+		return err
+	}
+	r.lamps.Close()
+	r.lamps = lamps
+	r.forgetPictures()
+	return nil
 }

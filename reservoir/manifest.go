@@ -32,7 +32,8 @@ type Manifest struct {
 	scope   *gpu.Scope
 	head    layout.Manifest
 	refresh *gpu.Pipeline
-	runs    [2]layout.Rows // to refresh in turn: producers, then their flocks
+	runs    [3]layout.Rows // to refresh in turn: roamers, the other producers that move, then the flocks
+	loose   loose
 	reads   gpu.Group
 	writes  gpu.Group
 	pending []upload
@@ -43,9 +44,11 @@ type upload struct {
 	data []byte
 }
 
-// NewManifest lists a world's lamps, its emissive triangles and the bodies that glow.
-func NewManifest(d *gpu.Device, w *world.World, emitters []frame.Emitter, limits Limits) (*Manifest, error) {
+// NewManifest lists a world's lamps, its emissive triangles and the bodies that glow. It has
+// rows to spare for so many of a state's lamps.
+func NewManifest(d *gpu.Device, w *world.World, emitters []frame.Emitter, loose int, limits Limits) (*Manifest, error) {
 	c := newCatalogue(w, emitters, cmp.Or(limits.Triangles, mostTriangles))
+	c.addLoose(loose)
 	rows, flocks := c.rows(), c.flocks()
 	if len(rows) > mostProducers {
 		return nil, fmt.Errorf("the scene has %d sources of light, and at most %d can be lit; remove some, or widen the spacing of a row",
@@ -54,9 +57,11 @@ func NewManifest(d *gpu.Device, w *world.World, emitters []frame.Emitter, limits
 	m := &Manifest{scope: d.Scope("lamps"), head: layout.Manifest{
 		Count: int32(len(rows)), Cap: int32(cmp.Or(limits.Reused, manifestCap)),
 		Roamers: int32(len(c.roamers)), Flocks: int32(len(flocks)),
-		FirstLamp: int32(len(c.roamers) + len(c.followed)), Lamps: int32(len(c.lamps)), SampledProps: int32(c.sampledProps),
+		FirstLamp: int32(len(c.roamers) - loose), Lamps: int32(loose + len(c.lamps)), SampledProps: int32(c.sampledProps),
 	}}
-	m.runs = [...]layout.Rows{{Count: m.head.FirstLamp}, {First: m.head.Count, Count: m.head.Flocks}}
+	m.runs = [...]layout.Rows{
+		{Count: m.head.FirstLamp}, {First: m.head.FirstLamp + m.head.Lamps, Count: int32(len(c.followed))}, {First: m.head.Count, Count: m.head.Flocks},
+	}
 	m.refresh = pipeline(m.scope, "manifest")
 
 	grid := newLightGrid(rows[m.head.Roamers:])
@@ -73,6 +78,7 @@ func NewManifest(d *gpu.Device, w *world.World, emitters []frame.Emitter, limits
 	flocks = append(flocks, layout.Producer{})
 	gridHead := layout.LightGrid{Centre: frame.Place(grid.root.centre3()), Side: float32(grid.root.side), TicketsAt: int32(len(grid.nodes))}
 	table := m.buffer("manifest", gpu.Bytes(&m.head), gpu.SliceBytes(rows), gpu.SliceBytes(flocks))
+	m.loose = newLoose(table, loose, rows[m.head.Roamers:][:len(c.lamps)])
 	words := m.buffer("light grid", gpu.Bytes(&gridHead), gpu.SliceBytes(grid.nodes), gpu.SliceBytes(grid.tickets), gpu.SliceBytes(c.corners))
 	m.reads = frame.Reads(layout.LampsBinding, table, words, m.buffer("light cuts", gpu.SliceBytes(grid.cuts)))
 	m.writes = gpu.Group{First: layout.LampsBinding, Uses: []gpu.Use{gpu.Write(table), gpu.Read(words)}}
@@ -101,14 +107,18 @@ func (m *Manifest) Close() {
 // returns the bindings of lib/lamps.glsl.
 func (m *Manifest) Update(f *gpu.Frame, sc *frame.Scene) gpu.Group {
 	f.Pass("manifest")
-	for _, u := range m.pending {
-		f.Upload(u.to, 0, u.data)
-	}
-	m.pending = nil
+	m.uploadPending(f)
 	for i := range m.runs {
 		f.Compute(m.refresh).With(sc.View, sc.Bodies, sc.Props, m.writes).Push(gpu.Bytes(&m.runs[i])).Over(int(m.runs[i].Count))
 	}
 	return m.reads
+}
+
+func (m *Manifest) uploadPending(f *gpu.Frame) {
+	for _, u := range m.pending {
+		f.Upload(u.to, 0, u.data)
+	}
+	m.pending = nil
 }
 
 // Producers returns how many there are, and how many may have their samples reused.

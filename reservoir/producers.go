@@ -37,6 +37,13 @@ func newCatalogue(w *world.World, emitters []frame.Emitter, triangles int) *cata
 	return c
 }
 
+// addLoose makes room for a state's lamps.
+func (c *catalogue) addLoose(slots int) {
+	if slots > 0 {
+		c.roamers, c.herds = append(c.roamers, slices.Repeat([]layout.Producer{lampRow(world.Lamp{})}, slots)...), append(c.herds, slots)
+	}
+}
+
 func lampRow(l world.Lamp) layout.Producer {
 	row := layout.Producer{Place: frame.Place(l.Position), Radius: float32(l.Radius), Intensity: frame.Narrow(l.Intensity), Domain: layout.DomainPoint}
 	if l.Aim != (mgl64.Vec3{}) && l.Angle < 360 {
@@ -162,5 +169,5 @@ func (c *catalogue) flocks() []layout.Producer {
 
 // rows returns the producers in the manifest's order.
 func (c *catalogue) rows() []layout.Producer {
-	return slices.Concat(c.roamers, c.followed, c.lamps, c.triangles)
+	return slices.Concat(c.roamers, c.lamps, c.followed, c.triangles)
 }

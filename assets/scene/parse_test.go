@@ -153,7 +153,7 @@ func TestErrorsGiveLineAndRemedy(t *testing.T) {
 		{"\n[[route]]\nname = 'a'", 2, "route.points: missing"},
 		{"[[route]]\nname = 'a'\npoints = [\n[0, 0],\n[1, true],\n]", 5, "true is not a number"},
 		{"[[route]]\nname = 'a'\npoints = [[0, 0]]\n[[route]]\nname = 'a'\npoints = [[0, 0]]", 5, "rename"},
-		{"[[party]]", 1, "does not support"},
+		{"[[party]]", 1, "party.route: missing"},
 		{"[[lamp]]\nalong = 'piste.gpx'", 2, "does not support GPX"},
 		{"[camera]\nposition = { lat = 47, lon = 10 }", 2, "does not support"},
 	} {

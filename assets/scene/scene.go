@@ -24,6 +24,7 @@ type Scene struct {
 	Tubes    []Tube
 	Props    []Prop
 	Scatters []Scatter
+	Parties  []Party
 	Routes   []Route
 	Lines    []Line
 }

@@ -19,6 +19,7 @@ type decoder struct {
 	scene      *Scene
 	err        error
 	seedsTaken map[string]int // by kind of prop, for those that give none
+	partyNames map[string]bool
 }
 
 // table is a TOML table being read.
@@ -72,7 +73,7 @@ func (t table) fail(at *node, key, format string, args ...any) {
 
 // unsupported lists keys of the scene format that this version cannot act on.
 var unsupported = map[string][]string{
-	"":         {"party", "source", "edit"},
+	"":         {"source", "edit"},
 	"render":   {"visibility", "budget-mode", "workers", "admission", "backlog-cap", "apply-limit", "loading-range", "max-loading"},
 	"terrain":  {"range", "encoding"},
 	"position": {"lat", "lon", "east", "north"},

@@ -49,7 +49,7 @@ var layers = map[string]layer{
 	"render/queue": streaming, "snowmesh/stream": streaming,
 	"snowmesh/field": field, "internal/vantage": field, "internal/scatter": field,
 	"snowmesh/edit": assets, "assets": assets,
-	"internal/geo": leaf, "internal/heightmap": leaf, "internal/suggest": leaf,
+	"internal/capture/output": leaf, "internal/geo": leaf, "internal/heightmap": leaf, "internal/suggest": leaf,
 
 	"internal/architecture": testHelper, "internal/clitest": testHelper,
 	"internal/testfiles": testHelper, "internal/gpu/gputest": testHelper,

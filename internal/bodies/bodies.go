@@ -45,7 +45,7 @@ func New(d *gpu.Device, w *world.World) (*Bodies, error) {
 		shadow:     s.Compute(shaders.Load("bodies/shadow.comp")),
 		bodyBuffer: s.Buffer("bodies", max(len(state.bodies), 1)*bodyBytes),
 		treeBuffer: s.Buffer("body tree", setBytes+max(cap(state.tree.nodes), 1)*nodeBytes),
-		partBuffer: s.Buffer("body parts", max(len(state.parts), 1)*partBytes),
+		partBuffer: s.Buffer("body parts", max(len(state.parts)+len(state.crowd.parts), 1)*partBytes),
 	}
 	if err := s.Err(); err != nil {
 		s.Free()
@@ -68,9 +68,11 @@ func (b *Bodies) NextID() uint32 {
 // Update poses all that moves for a frame and the one before it.
 func (b *Bodies) Update(f *gpu.Frame, v *frame.View) gpu.Group {
 	s, q := b.state, requestOf(v)
-	if b.uploaded && (q == b.holds || len(s.movers)+len(s.firstSlots) == 0) {
+	// A state may change between two frames of the same time.
+	if b.uploaded && len(s.crowd.slots) == 0 && (q == b.holds || len(s.movers)+len(s.firstSlots) == 0) {
 		return b.bindings
 	}
+	crowd := s.crowd.end
 	s.advance(&q)
 	parts, nodes := 0, 0
 	if b.uploaded {
@@ -82,6 +84,8 @@ func (b *Bodies) Update(f *gpu.Frame, v *frame.View) gpu.Group {
 		upload(f, b.bodyBuffer, 0, s.bodies)
 	}
 	upload(f, b.partBuffer, parts*partBytes, s.parts[parts:])
+	upload(f, b.bodyBuffer, s.crowd.firstBody*bodyBytes, s.crowd.bodies[:max(crowd, s.crowd.end)])
+	upload(f, b.partBuffer, s.crowd.firstPart*partBytes, s.crowd.parts[:s.crowd.end*figureParts])
 	f.Upload(b.treeBuffer, 0, gpu.Bytes(&s.tree.set))
 	upload(f, b.treeBuffer, setBytes+nodes*nodeBytes, s.tree.nodes[nodes:])
 	b.uploaded, b.holds = true, q
@@ -101,7 +105,7 @@ func (b *Bodies) Draw(f *gpu.Frame, sc *frame.Scene, v *frame.View, t frame.Targ
 	}
 	f.Pass("bodies")
 	sc.Compute(f, b.camera, gpu.Write(t.Visibility)).Over(v.Size.X, v.Size.Y)
-	if solids := len(b.state.shapes); views > 1 && solids > 0 {
+	if solids := len(b.state.shapes) + b.state.crowd.end; views > 1 && solids > 0 {
 		sc.Compute(f, b.shadow, gpu.Write(t.Cascades)).Groups(solids, layout.ShadowSlices, views-1)
 	}
 }

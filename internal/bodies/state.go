@@ -19,9 +19,10 @@ const (
 // A state is the host's copy of what shaders read. It needs no device.
 type state struct {
 	world  *world.World
-	bodies []layout.Body // the world's, then the tubes' slots
+	bodies []layout.Body // the world's, room for the crowd's, then the tubes' slots
 	parts  []layout.Part // of the bodies that stand still, then of the rest
 	tree   tree
+	crowd  crowd
 
 	shapes     []shape
 	movers     []int
@@ -38,17 +39,17 @@ type run struct{ first, end int }
 
 func newState(w *world.World) (*state, error) {
 	all := w.Bodies(0, nil)
-	count := len(all)
+	count := len(all) + w.MemberSlots()
 	for _, tube := range w.Tubes {
 		count += slots(tube)
 	}
-	if len(all) > mostBodies {
-		return nil, fmt.Errorf("the scene has %d bodies; keep it to %d", len(all), mostBodies)
+	if most := mostBodies - w.MemberSlots(); len(all) > most {
+		return nil, fmt.Errorf("the scene has %d bodies; keep it to %d", len(all), most)
 	}
 	if count > mostSlots {
 		return nil, fmt.Errorf("the scene's bodies and tubes come to %d pieces; use fewer or shorter tubes, to keep it to %d", count, mostSlots)
 	}
-	s := &state{world: w, bodies: make([]layout.Body, len(all), count), shapes: make([]shape, len(all))}
+	s := &state{world: w, bodies: make([]layout.Body, len(all)+w.MemberSlots(), count), shapes: make([]shape, len(all))}
 	label, tubes := labeller(w), w.Objects()[int(layout.ObjectBodies)+len(all):]
 	for _, moving := range []bool{false, true} {
 		s.stillParts = len(s.parts)
@@ -58,6 +59,7 @@ func newState(w *world.World) (*state, error) {
 			}
 		}
 	}
+	s.crowd = newCrowd(w, len(all), len(s.parts))
 	for i, tube := range w.Tubes {
 		s.addTube(tube, label(len(all)+i, tubes[i].Class))
 	}
@@ -114,17 +116,18 @@ func (s *state) packStill(all []world.Body) {
 	} else if len(s.world.Tubes) > 0 {
 		anchor = s.world.Tubes[0].Lo
 	}
-	s.tree = newTree(anchor, still, len(s.parts)-s.stillParts+len(s.bodies)-len(all))
+	s.tree = newTree(anchor, still, len(s.parts)+len(s.crowd.parts)-s.stillParts+len(s.bodies)-len(all))
 }
 
 // A request is all of a frame that the state depends on.
 type request struct {
 	now, before float64
 	sight       sight
+	state       *world.State // for the crowd
 }
 
 func requestOf(v *frame.View) request {
-	return request{v.Time, v.Before.Time, sightOf(v)}
+	return request{v.Time, v.Before.Time, sightOf(v), v.State}
 }
 
 // advance packs all that moves, and builds its trees.
@@ -141,6 +144,7 @@ func (s *state) advance(q *request) {
 		t.leaves = s.packBody(i, &s.now, &s.before, t.leaves)
 		t.endBunch()
 	}
+	s.crowd.advance(q, t)
 	t.set.SolidNodes = t.build()
 	for i, segments := range s.now.segments {
 		if s.world.Tubes[i].Moving {

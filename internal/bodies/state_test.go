@@ -178,8 +178,8 @@ func TestAFrameDependsOnNoEarlierOne(t *testing.T) {
 	}
 }
 
-// crowd has walkers along one lane, and tubes of 16 segments that sway.
-func crowd(walkers, tubes int) string {
+// throng has walkers along one lane, and tubes of 16 segments that sway.
+func throng(walkers, tubes int) string {
 	var text strings.Builder
 	text.WriteString("[[route]]\nname = \"long\"\npoints = [[0.0, 0.0], [0.0, -95.0]]\n")
 	for i := range walkers {
@@ -192,7 +192,7 @@ func crowd(walkers, tubes int) string {
 }
 
 func TestAFrameAllocatesNothing(t *testing.T) {
-	s := stateOf(t, crowd(50, 10)+lane+tubes)
+	s := stateOf(t, throng(50, 10)+lane+tubes)
 	room, q := cap(s.tree.nodes), requestOf(viewAt(9, 9))
 	if n := testing.AllocsPerRun(20, func() {
 		q.before, q.now = q.now, q.now+0.1
@@ -205,7 +205,7 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 func BenchmarkAdvance(b *testing.B) {
 	for _, size := range [][2]int{{30, 32}, {1000, 0}, {0, 625}} {
 		b.Run(fmt.Sprintf("%d walkers, %d segments", size[0], 16*size[1]), func(b *testing.B) {
-			s, q := stateOf(b, crowd(size[0], size[1])), requestOf(viewAt(0, 0))
+			s, q := stateOf(b, throng(size[0], size[1])), requestOf(viewAt(0, 0))
 			for b.Loop() {
 				q.before, q.now = q.now, math.Mod(q.now+1.0/60, 10)
 				s.advance(&q)

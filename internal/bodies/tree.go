@@ -31,7 +31,10 @@ type leaf struct {
 	index int32
 }
 
-type bunch struct{ first, end int }
+type bunch struct {
+	first, end int
+	graft      []layout.BodyNode // a finished tree that takes the place of its one leaf
+}
 
 // newTree builds the first BVH, and leaves room for some more leaves.
 func newTree(anchor vec, still []leaf, room int) tree {
@@ -103,8 +106,14 @@ func (t *tree) endBunch() {
 		first = t.bunches[len(t.bunches)-1].end
 	}
 	if first < len(t.leaves) {
-		t.bunches = append(t.bunches, bunch{first, len(t.leaves)})
+		t.bunches = append(t.bunches, bunch{first: first, end: len(t.leaves)})
 	}
+}
+
+// graft adds a bunch whose nodes are ready, and count their skips from the first.
+func (t *tree) graft(nodes []layout.BodyNode, at vec) {
+	t.leaves = append(t.leaves, leaf{Box: mesh.Box{Min: at, Max: at}})
+	t.bunches = append(t.bunches, bunch{len(t.leaves) - 1, len(t.leaves), nodes})
 }
 
 // A sort key is a Morton code of x and z above a bunch's index.
@@ -147,7 +156,14 @@ func spread(x uint16) uint64 {
 func (t *tree) addBunches(keys []uint64) {
 	if len(keys) == 1 {
 		b := t.bunches[keys[0]&(1<<indexBits-1)]
-		t.addLeaves(t.leaves[b.first:b.end])
+		if b.graft == nil {
+			t.addLeaves(t.leaves[b.first:b.end])
+		}
+		first := len(t.nodes)
+		t.nodes = append(t.nodes, b.graft...)
+		for i := range b.graft {
+			t.nodes[first+i].Skip += int32(first)
+		}
 		return
 	}
 	bit := bits.Len64(keys[0]^keys[len(keys)-1]) - 1

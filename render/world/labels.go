@@ -11,7 +11,8 @@ import (
 type Object struct{ Name, Class string }
 
 // Objects lists what the id AOV numbers, by number: the sky, the snow, and then the bodies, the
-// tubes and the props, each in their order. The list is made anew on each call.
+// tubes, the props and the members of the parties, each in their order.
+// The list is made anew on each call.
 func (w *World) Objects() []Object {
 	objects := make([]Object, 0, 2+len(w.bodies)+len(w.Tubes)+len(w.Props))
 	objects = append(objects, Object{"sky", "sky"}, Object{"snow", "snow"})
@@ -29,7 +30,7 @@ func (w *World) Objects() []Object {
 	for _, prop := range w.Props {
 		add(w.Models[prop.Model].Name, prop.Class)
 	}
-	return objects
+	return w.memberObjects(objects)
 }
 
 // Classes lists what the class AOV numbers, by number: those that every scene has, and then this
@@ -57,6 +58,11 @@ func (at *site) listClasses() error {
 	}
 	for i := range at.props {
 		add(at.props[i].Class)
+	}
+	for _, party := range at.scene.Parties {
+		for _, member := range party.Members {
+			add(member.Class)
+		}
 	}
 	if len(known) > scene.MaxClasses {
 		return at.faultAt(0, "the scene has %d classes, the common ones included, and the class AOV holds %d; merge some", len(known), scene.MaxClasses)

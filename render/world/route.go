@@ -65,7 +65,7 @@ func (w *World) Route(s scene.Settings) (*Route, error) {
 	case "turn":
 		speed := cmp.Or(s.Speed, turnSpeed)
 		r.at = func(seconds float64) Camera { return standing.turned(seconds * speed) }
-		return r, nil
+		return w.setOut(r, s), nil
 	case "walk":
 		moving.speed = scene.WalkingSpeed
 	case "run":
@@ -80,7 +80,7 @@ func (w *World) Route(s scene.Settings) (*Route, error) {
 	}
 	moving.speed = cmp.Or(s.Speed, moving.speed)
 	r.at = moving.launch().at
-	return r, nil
+	return w.setOut(r, s), nil
 }
 
 func (w *World) ownRoute(own scene.Route, s scene.Settings) *Route {

@@ -10,7 +10,12 @@ import (
 // microseconds to make.
 func (w *World) With(s scene.Settings) (*World, error) {
 	if w.site.snow(s) != w.Field.Snow() {
-		return w.site.world(s, w.Field)
+		other, err := w.site.world(s, w.Field)
+		if err != nil {
+			return nil, err
+		}
+		other.resumes = w.resumes
+		return other, other.aim(s)
 	}
 	if err := s.Check(); err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -38,6 +39,8 @@ type World struct {
 	site               *site
 	bodies             []Body
 	movers, propMovers []mover // by rising index
+	itineraries        itineraries
+	resumes            *Save // nil unless it goes on from a save
 }
 
 // site is what every World of one scene shares, whatever the settings.
@@ -52,6 +55,8 @@ type site struct {
 	props            []Prop        // those that move are not yet on their routes
 	given            []*scene.Prop // for each of props that was not scattered
 	riders           []int         // the props that have a route
+	schedule         schedule
+	survey           func() survey // worked out on first use
 	classes          []string      // beyond those that every scene has
 }
 
@@ -103,7 +108,8 @@ func (at *site) readTerrain() (err error) {
 
 // furnish places all that stands on the ground, and so is the same under any snow.
 func (at *site) furnish(shop *workshop) error {
-	at.models = shop.models
+	bare := at.field
+	at.models, at.survey = shop.models, sync.OnceValue(func() survey { return surveyOf(bare) })
 	layout := propLayout{site: at, shop: shop}
 	if err := layout.placeProps(); err != nil {
 		return err
@@ -143,6 +149,9 @@ func (w *World) aim(s scene.Settings) error {
 		return ErrNoDirection
 	}
 	w.Camera = LookAt(from, to, s.FOV)
+	if saved, ok := w.resumed(s); ok {
+		w.Camera = saved
+	}
 	return nil
 }
 
@@ -150,7 +159,7 @@ func (w *World) populate(s scene.Settings) error {
 	if err := w.aim(s); err != nil {
 		return err
 	}
-	for _, step := range []func() error{w.placeLamps, w.placeBodies, w.placeTubes, w.startProps, w.lightProps} {
+	for _, step := range []func() error{w.placeLamps, w.placeBodies, w.placeTubes, w.placeParties, w.startProps, w.lightProps} {
 		if err := step(); err != nil {
 			return err
 		}
