@@ -83,6 +83,6 @@ func (b bough) fringe(s *sketch, edge []vec, centre vec, twigs int) {
 
 var (
 	// foliage is frosted needles.
-	foliage    = paint{pattern: needles, albedo: vec{0.036, 0.06, 0.045}, thawed: thawsTo(thawedNeedles)}
+	foliage    = paint{pattern: needles, albedo: vec{0.036, 0.05, 0.042}, thawed: thawsTo(thawedNeedles)}
 	greenBough = thawsTo(thawedBough)
 )

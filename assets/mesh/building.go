@@ -64,8 +64,9 @@ func (r roof) draw(s *sketch, boards, trim paint) {
 		return r.under(x) + roofThickness
 	}, s.between(0, 1000)}
 	s.only(lod0, func() { s.drift(d, 8, 9, curledRim) })
-	s.only(lod1, func() { s.drift(d, 8, 5, roundRim) })
-	s.only(lod2, func() { s.drift(d, 2, 2, roundRim) })
+	s.only(lod1, func() { s.drift(d, 8, 5, eavesRim) })
+	s.only(lod2, func() { s.drift(d, 2, 2, eavesRim) })
+	d.x0, d.z0, d.x1, d.z1 = -r.half, r.z0, r.half, r.z1
 	s.only(lod3, func() { s.drift(d, 2, 1, plainRim) })
 }
 

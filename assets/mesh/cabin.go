@@ -39,15 +39,15 @@ func planCabin(s *sketch) cabin {
 		half: c.halfX + s.between(0.85, 1.2), z0: -c.halfZ - 0.9, z1: c.halfZ + s.between(1.35, 1.7),
 		ridge: c.logsTo + 0.2 + pitch*c.halfX, slope: pitch, snowDepth: s.between(0.5, 0.7),
 	}
-	wood := pick(s, vec{0.3, 0.15, 0.06}, vec{0.2, 0.09, 0.038}, vec{0.12, 0.06, 0.032}, vec{0.36, 0.21, 0.095}, vec{0.2, 0.135, 0.09})
+	wood := pick(s, vec{0.19, 0.1, 0.05}, vec{0.14, 0.068, 0.035}, vec{0.09, 0.05, 0.03}, vec{0.23, 0.135, 0.07}, vec{0.15, 0.105, 0.075})
 	c.logs = paint{pattern: timber, albedo: wood.times(s.between(0.9, 1.15))}
-	c.trim = paint{pattern: timber, albedo: wood.mix(pick(s, sawnWood, vec{0.06, 0.035, 0.02}), 0.4)}
+	c.trim = paint{pattern: timber, albedo: wood.mix(pick(s, sawnWood, vec{0.06, 0.035, 0.02}), 0.25)}
 	c.base = paint{pattern: masonry, albedo: vec{0.31, 0.29, 0.27}.times(s.between(0.85, 1.2))}
 	if c.storeys == 2 && s.chance(0.65) {
 		c.base = paint{pattern: plaster, albedo: pick(s, vec{0.76, 0.73, 0.67}, vec{0.78, 0.77, 0.74}, vec{0.75, 0.64, 0.45}, vec{0.72, 0.6, 0.52})}
 	}
 	c.frames = pick(s, c.trim, paint{albedo: vec{0.7, 0.66, 0.58}}, paint{pattern: timber, albedo: sawnWood})
-	c.shutters = paint{pattern: planks, albedo: pick(s, vec{0.03, 0.13, 0.06}, vec{0.33, 0.035, 0.025}, vec{0.07, 0.15, 0.24}, vec{0.1, 0.17, 0.08}, vec{0.2, 0.03, 0.025})}
+	c.shutters = paint{pattern: planks, albedo: pick(s, vec{0.028, 0.08, 0.048}, vec{0.23, 0.032, 0.025}, vec{0.06, 0.11, 0.17}, vec{0.1, 0.17, 0.08}, vec{0.2, 0.03, 0.025})}
 	for range 3 {
 		c.rooms = append(c.rooms, glass(pick(s, flames[:3]...), 15*math.Pow(2.6, s.between(0, 1)*s.between(0.5, 1))))
 	}
@@ -231,7 +231,7 @@ func (c cabin) dormer(s *sketch) {
 			s.block(c.trim, vec{0, ridge, -length / 2}, vec{reach, -pitch * reach, 0}, vec{y: roofThickness}, vec{z: length}, left)
 		})
 	}
-	d := drift{-reach - 0.1, rear - 0.4, reach + 0.1, z + 0.5, 0.75 * c.roof.snowDepth, func(x, _ float64) float64 {
+	d := drift{-reach, rear - 0.4, reach, z + 0.4, 0.75 * c.roof.snowDepth, func(x, _ float64) float64 {
 		return ridge + roofThickness - pitch*math.Abs(x)
 	}, s.between(0, 1000)}
 	s.only(upTo1, func() { s.drift(d, 2, 2, roundRim) })

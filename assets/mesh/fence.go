@@ -7,7 +7,7 @@ func drawFence(s *sketch) {
 	s.errors = []float32{0, 0.03, 0.1}
 	s.stands(half, postRadius, sunk)
 	s.mass(Slatted, half, postRadius, 0, 1.3)
-	wood := paint{pattern: timber, albedo: vec{0.17, 0.105, 0.06}.mix(vec{0.19, 0.16, 0.13}, s.between(0, 1))}
+	wood := paint{pattern: timber, albedo: vec{0.13, 0.085, 0.052}.mix(vec{0.15, 0.13, 0.11}, s.between(0, 1))}
 	pole := func(a, b vec, radius float64) {
 		p := wood.times(s.between(0.75, 1.2))
 		s.only(lod0, func() { s.log(p, a, b, radius, 7, noFaces) })
@@ -27,7 +27,7 @@ func drawFence(s *sketch) {
 		x := pick(s, -half, half) / 2
 		pole(vec{x, 0.2, -0.1}, vec{-x, 1.3, -0.1}, 0.04)
 	}
-	for _, y := range []float64{0.48, 0.86, 1.24} {
+	for _, y := range []float64{0.78, 1.22} {
 		const z = 0.09
 		a, b, radius := vec{-half, y + s.jitter(0.035), z}, vec{half, y + s.jitter(0.035), z}, s.between(0.042, 0.056)
 		pole(a, b, radius)

@@ -13,6 +13,7 @@ var kinds = []struct {
 	{"chapel", "building", drawChapel},
 	{"pine", "tree", drawPine},
 	{"lamp-post", "lamp", drawLampPost},
+	{"lantern", "lamp", drawLantern},
 	{"fence", "fence", drawFence},
 	{"rock", "rock", drawRock},
 }

@@ -162,7 +162,8 @@ func TestClustersAndLeavesHoldEveryTriangleOnce(t *testing.T) {
 
 func TestLODsGetCoarserWithinTheirBudgets(t *testing.T) {
 	budgets := map[string][2]int{ // of the first and the last LOD
-		"cabin": {3800, 180}, "chapel": {6200, 900}, "pine": {2048, 8}, "lamp-post": {750, 80}, "fence": {512, 80}, "rock": {1024, 16},
+		"cabin": {3800, 180}, "chapel": {6200, 900}, "pine": {2048, 8}, "lamp-post": {750, 80}, "lantern": {256, 80},
+		"fence": {512, 80}, "rock": {1024, 16},
 	}
 	eachModel(t, func(t *testing.T, m *Model) {
 		first, last, budget := m.LODs[0], m.LODs[len(m.LODs)-1], budgets[m.Name]
@@ -198,6 +199,31 @@ func TestEveryLODHasTheSamePanes(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A slab of snow has no underside, so from below the sky would show through any that overhung.
+func TestRoofSnowEndsOnItsRoof(t *testing.T) {
+	for _, depth := range []float64{0.5, 0.7} {
+		s, r := newSketch(1), roof{half: 4, z0: -5, z1: 5, ridge: 6, slope: 0.5, snowDepth: depth}
+		s.errors = buildingErrors
+		r.draw(s, iron, iron)
+		for level, lod := range s.finish().LODs {
+			edges := map[[2]vec]bool{}
+			for _, triangle := range lod.Triangles {
+				if c := lod.corners(triangle); lod.Vertices[triangle.Corners[0]].Sink != 0 {
+					edges[[2]vec{c[0], c[1]}], edges[[2]vec{c[1], c[2]}], edges[[2]vec{c[2], c[0]}] = true, true, true
+				}
+			}
+			for e := range edges {
+				if p := e[0]; !edges[[2]vec{e[1], p}] && (math.Abs(p.x) > r.half+0.05 || math.Abs(p.z) > r.z1+0.05) {
+					t.Fatalf("LOD %d: snow %g m deep ends at %v", level, depth, p)
+				}
+			}
+			if len(edges) == 0 {
+				t.Errorf("LOD %d has no snow", level)
+			}
+		}
+	}
 }
 
 func TestRocksAreClosed(t *testing.T) {

@@ -57,6 +57,25 @@ func drawLampPost(s *sketch) {
 	s.only(lod1|lod2, func() { s.lathe(snow, hood, 5, ring{1.4 * size, 0}, ring{0, 1.3 * size}) })
 }
 
+// drawLantern draws a candle lantern that stands on its origin.
+func drawLantern(s *sketch) {
+	s.errors = []float32{0, 0.01, 0.04}
+	size := s.between(0.095, 0.12)
+	s.stands(size, size, 0.1)
+	s.mass(Round, size, size, 0, 0.05)
+	light := vec{y: 1.4 * size}
+	s.prism(iron, vec{}, 4, ring{0.75 * size, -0.1}, ring{0.75 * size, 0.3 * size}, ring{0, 0.32 * size})
+	s.only(upTo1, func() {
+		s.lathe(paint{albedo: vec{0.8, 0.7, 0.5}}, vec{}, 5, ring{0.2 * size, 0}, ring{0.2 * size, 0.9 * size}, ring{0, 0.9 * size})
+	})
+	s.lantern(iron, light, size, s.between(2, 4), 4)
+	s.model.Lights[0].Radius = float32(0.2 * size)
+	s.only(lod0, func() {
+		s.rod(iron, 0.05*size, 3, arc(light.raised((lanternTop+0.5)*size), 0, turn, 0.4*size, 0.4*size, 8)...)
+	})
+	s.cushion(light.raised(1.22*size), 0.72*size, 0.6*size, 6)
+}
+
 // arc returns a path around centre in a plane of constant Z, whose radius changes as it goes.
 func arc(centre vec, from, to, radiusFrom, radiusTo float64, steps int) []vec {
 	path := make([]vec, steps+1)

@@ -66,8 +66,8 @@ var (
 	thawedNeedles = &pattern{side: 64, colour: func(u, v float64) vec { return twigs(u, v, u, v, 8, 0).times(2) }}
 
 	// The second also shows the fringe of twigs, for boughs that have no triangles for it.
-	ladenBough   = &pattern{side: 256, metres: 1, colour: func(u, v float64) vec { return boughTop(u, v, 1) }}
-	fringedBough = &pattern{side: 64, metres: 1, colour: func(u, v float64) vec { return boughTop(u, v, 0.72) }}
+	ladenBough   = &pattern{side: 256, metres: 1, colour: func(u, v float64) vec { return boughTop(u, v, 0.79) }}
+	fringedBough = &pattern{side: 64, metres: 1, colour: func(u, v float64) vec { return boughTop(u, v, 0.62) }}
 	thawedBough  = &pattern{side: 128, colour: func(u, v float64) vec {
 		r, angle := polar(u, v)
 		return twigs(angle+1, r, u, v, 32, 0).times(mix(0.8, 1.4, r))
@@ -91,8 +91,8 @@ func fadesTo(from, to vec) func() *Material {
 // boughTop is lobes of snow on twigs, on the disc in the unit square. Its colours are true albedos.
 func boughTop(u, v, snowRadius float64) vec {
 	r, angle := polar(u, v)
-	lobes := math.Sqrt(math.Abs(noise(angle, r/4, 16, 4))) + 0.7*math.Abs(noise(u, v, 8, 8))
-	depth := 0.27 + 0.55*lobes + 0.06*noise(u, v, 32, 32) + 0.03*noise(u, v, 128, 128) - r/snowRadius
+	lobes := math.Sqrt(math.Abs(noise(angle, r/4, 16, 4))) + 0.7*math.Abs(noise(u, v, 8, 8)) + 0.3*noise(u, v, 16, 16)
+	depth := 0.27 + 0.55*lobes + 0.11*noise(u, v, 32, 32) + 0.06*noise(u, v, 64, 64) - r/snowRadius
 	// Snow darkens where it thins and curls under, which makes its lobes look round.
 	white := snow.albedo.mix(vec{0.45, 0.51, 0.56}, ramp(0.2, -0.04, depth))
 	if depth > 0.015 {
@@ -123,5 +123,5 @@ func twigs(x, y, u, v float64, count int, frosted float64) vec {
 	needle := noise(ratio(twig, count), y-0.05*fromStem, count, 64)
 	light := ramp(1, 0.3, fromStem-0.35*needle) * (0.75 + 0.25*needle) * mix(0.5, 1, hash(twig%count, 5))
 	frost := frosted * ramp(0.45, 0.85, noise(u, v, 16, 8)+0.4*needle) * light
-	return vec{0.008, 0.016, 0.012}.mix(vec{0.045, 0.09, 0.052}, light).mix(vec{0.45, 0.5, 0.5}, frost)
+	return vec{0.009, 0.014, 0.012}.mix(vec{0.048, 0.072, 0.05}, light).mix(vec{0.45, 0.5, 0.5}, frost)
 }

@@ -20,7 +20,7 @@ func (p spruce) reach(t float64) float64 {
 
 // farCrown is the albedo at which a plain cone is as bright as a crown of boughs, which shade one
 // another. A forest then keeps its tone with distance.
-var farCrown = frosted(vec{0.28, 0.305, 0.305})
+var farCrown = frosted(vec{0.21, 0.228, 0.232})
 
 // shoot is the paint of the tree's tip.
 var shoot = frosted(vec{0.5, 0.56, 0.55})

@@ -13,9 +13,10 @@ type drift struct {
 func flatBed(y float64) func(x, z float64) float64 { return func(_, _ float64) float64 { return y } }
 
 // Rims of a drift, from its flat top outwards: the share of the rounding's radius and of the
-// depth. The finest bulges over its bed and curls back under.
+// depth. Those for eaves bulge out and curl back onto the roof, since a drift has no underside.
 var (
-	curledRim = []ring{{0, 1}, {0.8, 0.85}, {1.2, 0.4}, {0.85, -0.02}}
+	curledRim = []ring{{0, 1}, {0.8, 0.85}, {1.2, 0.4}, {0.38, -0.02}}
+	eavesRim  = []ring{{0, 1}, {1.1, 0.68}, {0.38, -0.02}}
 	roundRim  = []ring{{0, 1}, {0.8, 0.68}, {1, -0.02}}
 	plainRim  = []ring{{0, 1}, {1, -0.02}}
 )

@@ -116,8 +116,9 @@ func (p *panorama) frame(m *model, centre int) shot {
 			cut += 1.0 / frameColumns
 		}
 	}
-	const peakAboveCentre = 13 // degrees
-	pitch := mgl64.Clamp(mgl64.RadToDeg(math.Atan(peak.skyline))-peakAboveCentre, -25, 12)
+	const peakAboveCentre, atMost = 13, 22 // degrees
+	top := mgl64.RadToDeg(math.Atan(peak.skyline))
+	pitch := mgl64.Clamp(top-peakAboveCentre, -25, max(12, top-atMost))
 	bottom := int(math.Round(math.Tan(mgl64.DegToRad(pitch-30))/rowSlope)) + horizonRow
 	bottom = min(max(bottom, 0), rows-frameRows)
 	var shown float64

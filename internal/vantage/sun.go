@@ -11,7 +11,7 @@ import (
 
 // litShare is the share of the visible ground that the sun should reach: the rest, in shadow,
 // shows the relief.
-const litShare = 0.62
+const litShare = 0.56
 
 // Sun returns the direction of a low sun that rakes the view from one side. Other things being
 // equal it stands towards the equator.
@@ -21,10 +21,10 @@ func Sun(f *field.Field, eye, heading mgl64.Vec3, latitude float64) mgl64.Vec3 {
 	seen := m.visibleGround(eye, ahead)
 	var best mgl64.Vec3
 	bestScore := math.Inf(-1)
-	for elevation := 11.0; elevation <= 26; elevation += 3 {
+	for elevation := 8.0; elevation <= 26; elevation += 3 {
 		for _, aside := range []float64{-100, 100, -80, 80, -120, 120, -65, 65} {
 			sun := geo.Direction(ahead+aside, elevation)
-			score := -math.Abs(m.share(seen, sun)-litShare) - elevation/90 - math.Abs(math.Abs(aside)-100)/400 +
+			score := -math.Abs(m.share(seen, sun)-litShare) - elevation/70 - math.Abs(math.Abs(aside)-100)/400 +
 				0.1*sun[2]*math.Copysign(1, latitude)
 			if score > bestScore {
 				best, bestScore = sun, score

@@ -67,14 +67,14 @@ Crags cragsAt(vec3 p) {
     return Crags(sum.height, sum.pallor, 0.25 * sum.gradient * lattice, 0.25 * sum.fineGradient * lattice);
 }
 
-// The gradient of the snow's grain.
-vec3 grainAt(vec3 p) {
+// The gradient of the snow's grain. As `far` goes from 0 to 1, grains give way to swells.
+vec3 grainAt(vec3 p, float far) {
     const int count = 4;
     const mat3 lattice = mat3(2, 1, -1, 1, 2, 2, 1, -2, 2);
-    Octaves o = octavesAt(p, lattice, GRAIN_SHIFT, 2.8);
+    Octaves o = octavesAt(p, lattice, GRAIN_SHIFT, mix(2.8, 9.0, far));
     vec3 sum = vec3(0);
     [[unroll]] for (int n = 0; n < count; n++) {
-        sum += octaveWeight(o, n, count) * pow(0.68, float(n) - o.fade) * solidNoise(o.at, o.first + n).yzw;
+        sum += octaveWeight(o, n, count) * pow(mix(0.68, 1.0, far), float(n) - o.fade) * solidNoise(o.at, o.first + n).yzw;
     }
     return 0.25 * sum * lattice;
 }

@@ -21,7 +21,7 @@ const vec2 KEYS[] = {
     vec2(0.002, 0.035), // night
     vec2(0.5, 0.26),    // lamplight
     vec2(50.0, 0.32),   // dusk
-    vec2(4000.0, 1.15), // day
+    vec2(4000.0, 0.95), // day
 };
 
 // The reading of a frame with no light in it, which the mean passes over.

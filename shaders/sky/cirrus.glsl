@@ -6,7 +6,7 @@
 #include "sky/noise.glsl"
 
 // In metres: the size of a bank of it across the wind.
-const float CIRRUS_BANK = 10e3;
+const float CIRRUS_BANK = 6.5e3;
 
 // Its optical depth at a point given in banks, along and across the wind. Each
 // octave bends the finer ones, which draws them out into fibres and hooks.
@@ -21,7 +21,7 @@ float cirrusDepth(vec2 p, float blur) {
         weight *= 0.67;
         blur *= 2.0;
     }
-    float excess = max(sum + mix(-0.35, 0.55, skyState.scenery.cirrus), 0.0);
+    float excess = max(sum + mix(-0.4, 0.45, skyState.scenery.cirrus), 0.0);
     return 1.2 * skyState.scenery.cirrus * excess * excess / (0.4 + excess);
 }
 
@@ -45,7 +45,7 @@ vec3 withCirrus(vec3 clear, vec3 beyond, vec3 dir, float width) {
     float cover = (1.0 - exp(-depth / (sine + 0.25))) * smoothstep(0.0, 1500.0, rise) * smoothstep(0.0, 0.08, dir.y);
 
     // After sunset it is lit by the afterglow, whose arch it sees from higher up than the camera does.
-    const float archSteradians = 3.0, archSine = 0.02, scatteredAgain = 2.0;
+    const float archSteradians = 2.0, archSine = 0.03, scatteredAgain = 2.0;
     vec3 arch = vec3(skyState.params.sunHeading.x, archSine, skyState.params.sunHeading.y);
     vec3 light = sunIlluminance(rise) * icePhase(dot(dir, sunDirection())) * scatteredAgain;
     light += skyRadiance(arch) * archSteradians * icePhase(dot(dir, arch));
