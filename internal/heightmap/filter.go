@@ -55,22 +55,50 @@ func (f Filter) Apply(m Map, edge Edge) Map {
 
 // Into is [Filter.Apply] into another map, which may be smaller than the result.
 func (f Filter) Into(out, m Map, edge Edge) {
-	Bands(out.H, func(first, end int) {
-		padded := make([]float32, m.W+2*margin)
-		line := padded[margin : margin+m.W]
-		for j := first; j < end; j++ {
-			f.column(line, m, j, edge)
-			for k := 1; k <= margin; k++ {
-				left, right := line[0], line[m.W-1]
-				if edge == Extend {
-					left += left - line[min(k, m.W-1)]
-					right += right - line[max(m.W-1-k, 0)]
-				}
-				padded[margin-k], padded[margin+m.W-1+k] = left, right
-			}
-			f.row(out.Row(j), padded)
+	Bands(out.H, func(first, end int) { f.rows(out, m, edge, first, end) })
+}
+
+// Alone is [Filter.Into] on the calling goroutine, for a worker that has only its own core.
+func (f Filter) Alone(out, m Map, edge Edge) { f.rows(out, m, edge, 0, out.H) }
+
+func (f Filter) rows(out, m Map, edge Edge, first, end int) {
+	padded := make([]float32, m.W+2*margin)
+	for j := first; j < end; j++ {
+		f.column(padded[margin:margin+m.W], m, j, edge)
+		pad(padded, edge)
+		f.row(out.Row(j), padded)
+	}
+}
+
+// pad fills the margins on both sides of a line.
+func pad(padded []float32, edge Edge) {
+	line := padded[margin : len(padded)-margin]
+	last := len(line) - 1
+	for k := 1; k <= margin; k++ {
+		left, right := line[0], line[last]
+		if edge == Extend {
+			left += left - line[min(k, last)]
+			right += right - line[max(last-k, 0)]
 		}
-	})
+		padded[margin-k], padded[margin+last+k] = left, right
+	}
+}
+
+// HalverRows is how many rows a [RowHalver] takes for each that it makes.
+const HalverRows = 8
+
+// A RowHalver is [HalveSharp] for a raster that is too large to hold. The zero value is ready.
+type RowHalver struct{ padded []float32 }
+
+// Halve makes row j of the result from rows 2j-3 to 2j+4.
+func (h *RowHalver) Halve(out []float32, rows *[HalverRows][]float32) {
+	width := len(rows[0])
+	h.padded = append(h.padded[:0], make([]float32, width+2*margin)...)
+	for k, weight := range HalveSharp.phases[0].weights {
+		addScaled(h.padded[margin:margin+width], rows[k], weight)
+	}
+	pad(h.padded, Repeat)
+	HalveSharp.row(out, h.padded)
 }
 
 // column filters north to south, for output row j.

@@ -54,8 +54,8 @@ func (m Map) Linear(u, v float32) float32 {
 // Cubic interpolates with Catmull-Rom splines at column u and row v. Beyond the
 // outermost samples it is level.
 func (m Map) Cubic(u, v float64) float64 {
-	i, s := split(u, m.W)
-	j, t := split(v, m.H)
+	i, s := Split(u, m.W)
+	j, t := Split(v, m.H)
 	if i >= 1 && j >= 1 && i < m.W-2 && j < m.H-2 {
 		return m.cubicInside((j-1)*m.W+i-1, s, t)
 	}
@@ -81,8 +81,8 @@ func (m Map) cubicInside(n int, s, t float64) float64 {
 	return catmullRom(across(n), across(n+m.W), across(n+2*m.W), across(n+3*m.W), t)
 }
 
-// split parts a coordinate on an axis of n samples into index and fraction.
-func split(u float64, n int) (int, float64) {
+// Split parts a coordinate on an axis of n samples into index and fraction.
+func Split(u float64, n int) (int, float64) {
 	switch {
 	case u >= float64(n-1):
 		return n - 1, 0

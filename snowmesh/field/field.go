@@ -10,6 +10,7 @@
 package field
 
 import (
+	"context"
 	"math"
 	"sync"
 
@@ -17,6 +18,7 @@ import (
 
 	"github.com/firn/firn/assets/dem"
 	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/memo"
 )
 
 // Snow says how much snow there is and what shaped it.
@@ -38,21 +40,42 @@ func (s Snow) Drifting() float64 {
 	return speed / (speed + 6)
 }
 
-// A Field is a terrain under snow. It is immutable and safe for concurrent use.
+// A Field is a terrain under snow. It is immutable and safe for concurrent use. A large terrain
+// is read by window, so a query may wait for the disk unless its page is held.
 type Field struct {
 	ground *ground
 	snow   Snow
 	wind   [2]int32
-	cover  func() []heightmap.Map // by mip; worked out on first use
-	pages  *pageCache
+	cover  func() []heightmap.Map // of the mips in memory; worked out on first use
+	pages  *memo.Cache[PageKey, *Page]
+	coarse *Field // the mips in memory, if there are others
 	pads   padIndex
 
 	obstacles *obstacleSet // nil for none
 }
 
-// New reads all of src, fills its voids and lays snow on it.
+// Options says how a large terrain is read. Any field may be zero.
+type Options struct {
+	// WholeSamples is the largest raster that is held in memory; 0 means 4,096².
+	WholeSamples int
+	// CacheFolder keeps the pyramids of files that have no overviews; empty means firn/pyramids in
+	// the user's cache folder.
+	CacheFolder string
+	// Progress hears how many rows of such a pyramid are built.
+	Progress func(done, total int)
+	// Warn hears of samples that cannot be read. It may be called at any time, on any goroutine.
+	Warn func(string)
+}
+
+// New is [Open] with no options.
 func New(src dem.Source, s Snow) (*Field, error) {
-	g, err := loadGround(src)
+	return Open(context.Background(), src, s, Options{})
+}
+
+// Open lays snow on src, with its voids filled. It reads all of a small raster, and only a coarse
+// overview of a large one.
+func Open(ctx context.Context, src dem.Source, s Snow, o Options) (*Field, error) {
+	g, err := loadGround(ctx, src, o)
 	if err != nil {
 		return nil, err
 	}
@@ -60,13 +83,38 @@ func New(src dem.Source, s Snow) (*Field, error) {
 }
 
 func (g *ground) under(s Snow) *Field {
-	return &Field{
-		ground: g,
-		snow:   s,
-		wind:   windAxis(s.WindFrom),
-		cover:  sync.OnceValue(func() []heightmap.Map { return pyramid(g.cover(s), heightmap.HalveSoft) }),
-		pages:  new(pageCache),
+	f := &Field{ground: g, snow: s, wind: windAxis(s.WindFrom)}
+	if g.base > 0 {
+		f.coarse = g.coarse().under(s)
+		f.cover = f.coarse.cover
+	} else {
+		f.cover = sync.OnceValue(func() []heightmap.Map { return halvings(g.cover(s), heightmap.HalveSoft) })
 	}
+	f.pages = memo.New(idlePages*PageBytes, func(k PageKey) (*Page, int) { return f.cut(k), PageBytes })
+	return f
+}
+
+// Paged reports whether the terrain is too large to hold, and so is read by window.
+func (f *Field) Paged() bool { return f.coarse != nil }
+
+// Coarse returns the part of a paged field that is in memory: an overview of the same ground, with
+// its pads and no obstacles, whose queries never wait. It suits a survey of the whole terrain. Any
+// other field returns itself.
+func (f *Field) Coarse() *Field {
+	if f.coarse == nil {
+		return f
+	}
+	other := *f.coarse
+	other.snow, other.pads = f.snow, f.pads
+	return &other
+}
+
+// CoarseGround is Coarse().Ground.
+func (f *Field) CoarseGround(x, z float64) float64 {
+	if f.coarse == nil {
+		return f.Ground(x, z)
+	}
+	return f.pads.level(x, z, f.coarse.heightAt(x, z))
 }
 
 // WithSnow returns the same ground under other snow. Unless the wind or the snow
@@ -98,7 +146,7 @@ func (f *Field) Bounds() (lo, hi mgl64.Vec3) {
 // Ground returns the elevation under the snow, pads included. Beyond the outermost samples,
 // their heights go on for ever.
 func (f *Field) Ground(x, z float64) float64 {
-	return f.pads.level(x, z, f.ground.mips[0].Cubic(f.ground.locate(x, z)))
+	return f.pads.level(x, z, f.heightAt(x, z))
 }
 
 // Depth returns the depth of the snow at a time, drifts and relief included.
@@ -106,7 +154,7 @@ func (f *Field) Depth(x, z, seconds float64) float64 { return f.DepthOn(0, x, z,
 
 // DepthOn is Depth without the shapes that are too fine for a level, whose cells are 2^level/32 m.
 func (f *Field) DepthOn(level int, x, z, seconds float64) float64 {
-	lying, rough := f.snow.Amount(seconds)*max(0, f.cover()[0].Cubic(f.ground.locate(x, z))), 1.0
+	lying, rough := f.snow.Amount(seconds)*max(0, f.coverAt(x, z)), 1.0
 	if lying > 0 && f.obstacles != nil {
 		lying, rough = f.shaped(level, x, z, lying)
 	}
@@ -129,6 +177,9 @@ func (f *Field) Real(x, z float64) bool {
 		return false
 	}
 	u, v := g.locate(x, z)
-	m := g.mips[0]
-	return g.void == nil || !g.void[min(int(v+0.5), m.H-1)*m.W+min(int(u+0.5), m.W-1)]
+	i, j := min(int(u+0.5), g.grids[0].Width-1), min(int(v+0.5), g.grids[0].Height-1)
+	if g.fine != nil {
+		return !g.fine.void(i, j)
+	}
+	return g.void == nil || !g.void[j*g.mips[0].W+i]
 }

@@ -165,7 +165,7 @@ func TestRefusals(t *testing.T) {
 	void := func(_, _ float64) float64 { return math.NaN() }
 	for want, src := range map[string]dem.Source{
 		"no valid height": dem.Function(4, 4, 1, void),
-		"-outsize 11%":    dem.Function(100000, 100000, 1, void),
+		"as a GeoTIFF":    dem.Function(100000, 100000, 1, void),
 		"terrain.size":    dem.Flat(math.NaN()),
 	} {
 		if _, err := New(src, calm); err == nil || !strings.Contains(err.Error(), want) {
@@ -176,11 +176,11 @@ func TestRefusals(t *testing.T) {
 
 func TestPageCacheIsCappedAndShared(t *testing.T) {
 	f := mustNew(t, dem.Flat(0), calm)
-	for x := range maxPages + 10 {
+	for x := range idlePages + 10 {
 		f.Page(PageKey{0, x, 0})
 	}
-	if len(f.pages.pages) != maxPages {
-		t.Errorf("%d pages are cached", len(f.pages.pages))
+	if f.pages.Len() != idlePages {
+		t.Errorf("%d pages are cached", f.pages.Len())
 	}
 	deeper, key := calm, PageKey{}
 	deeper.Depth = 2

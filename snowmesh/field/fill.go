@@ -6,11 +6,13 @@ import (
 	"github.com/firn/firn/internal/heightmap"
 )
 
+func isVoid(height float32) bool { return math.IsNaN(float64(height)) }
+
 // findVoids marks the NaNs of m. It returns nil when there is none.
 func findVoids(m heightmap.Map) []bool {
 	var void []bool
 	for n, v := range m.V {
-		if math.IsNaN(float64(v)) {
+		if isVoid(v) {
 			if void == nil {
 				void = make([]bool, len(m.V))
 			}

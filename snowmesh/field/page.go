@@ -1,7 +1,8 @@
 package field
 
 import (
-	"sync"
+	"image"
+	"unsafe"
 
 	"github.com/firn/firn/internal/heightmap"
 )
@@ -23,6 +24,8 @@ type Grid struct {
 	X0, Z0, DX, DZ float64
 }
 
+func (g Grid) bounds() image.Rectangle { return image.Rect(0, 0, g.Width, g.Height) }
+
 // A PageKey names the page whose first cell starts at sample (X, Z)·PageSize.
 type PageKey struct{ Mip, X, Z int }
 
@@ -36,70 +39,111 @@ type Sample struct {
 // first cell on each axis. It must not be changed.
 type Page struct{ Samples [PageSide * PageSide]Sample }
 
+// PageBytes is the size of a page.
+const PageBytes = int(unsafe.Sizeof(Page{}))
+
+// idlePages caps the pages that are kept while nothing holds them, at 18 MiB.
+const idlePages = 512
+
 // Mips returns the number of resolutions. Each halves the one before, and the
 // last has 2×2 samples or fewer.
-func (f *Field) Mips() int { return len(f.ground.mips) }
+func (f *Field) Mips() int { return len(f.ground.grids) }
 
 // Grid returns the grid of a mip, from 0 to Mips()-1.
-func (f *Field) Grid(mip int) Grid {
-	g := f.ground
-	scale := float64(int(1) << mip)
-	dx, dz := g.dx*scale, g.dz*scale
-	return Grid{g.mips[mip].W, g.mips[mip].H, g.lo.X() + dx/2, g.lo.Z() + dz/2, dx, dz}
-}
+func (f *Field) Grid(mip int) Grid { return f.ground.grids[mip] }
 
-// Page returns a page of a mip. Beyond the grid, the edge samples repeat.
-func (f *Field) Page(k PageKey) *Page {
-	if p := f.pages.get(k); p != nil {
-		return p
-	}
-	p := f.cut(k)
-	f.pages.put(k, p)
-	return p
-}
+// Page returns a page of a mip, and makes it first if it must. It depends on the source, the wind
+// and the snow line, and on nothing else. Beyond the grid, the edge samples repeat.
+func (f *Field) Page(k PageKey) *Page { return f.pages.Get(k) }
+
+// HoldPage makes a page and keeps it in memory, so that no query waits for it, until ReleasePage.
+func (f *Field) HoldPage(k PageKey) { f.pages.Hold(k) }
+
+// ReleasePage ends one HoldPage.
+func (f *Field) ReleasePage(k PageKey) { f.pages.Release(k) }
+
+// SharesPages reports whether two fields have the very same pages.
+func (f *Field) SharesPages(other *Field) bool { return f.pages == other.pages }
 
 func (f *Field) cut(k PageKey) *Page {
-	heights, cover := f.ground.mips[k.Mip], f.cover()[k.Mip]
-	p := new(Page)
-	for j := range PageSide {
-		from := k.Z*PageSize - 1 + j
-		y, c := heights.Row(from), cover.Row(from)
-		for i := range PageSide {
-			n := heightmap.Clamp(k.X*PageSize-1+i, 0, heights.W-1)
-			p.Samples[j*PageSide+i] = Sample{int32(y[n] / HeightUnit), c[n]}
-		}
+	g, p := f.ground, new(Page)
+	corner := image.Pt(k.X*PageSize-1, k.Z*PageSize-1)
+	var buffers [3][PageSide * PageSide]float32
+	heights, cover := heightmap.Map{W: PageSide, H: PageSide, V: buffers[0][:]}, heightmap.Map{W: PageSide, H: PageSide, V: buffers[1][:]}
+	g.gather(heights, k.Mip, corner)
+	if grid := g.grids[k.Mip].bounds(); k.Mip >= g.base {
+		copyWindow(cover, corner, f.cover()[k.Mip-g.base], image.Point{}, grid)
+	} else {
+		inside := nearest(image.Rect(0, 0, PageSide, PageSide).Add(corner), grid)
+		piece := heightmap.Map{W: inside.Dx(), H: inside.Dy(), V: buffers[2][:inside.Dx()*inside.Dy()]}
+		g.coverIn(piece, k.Mip, inside.Min, f.snow)
+		copyWindow(cover, corner, piece, inside.Min, grid)
+	}
+	for n := range p.Samples {
+		p.Samples[n] = Sample{int32(heights.V[n] / HeightUnit), cover.V[n]}
 	}
 	return p
 }
 
-// maxPages caps the cache, at 18 MiB.
-const maxPages = 512
-
-// pageCache keeps the pages that were made last.
-type pageCache struct {
-	mutex sync.Mutex
-	pages map[PageKey]*Page
-	ring  [maxPages]PageKey
-	next  int // the oldest entry of ring, once it is full
+// nearest returns the samples of a grid that a window shows, once the grid's edge repeats.
+func nearest(window, grid image.Rectangle) image.Rectangle {
+	w, h := grid.Dx(), grid.Dy()
+	return image.Rect(heightmap.Clamp(window.Min.X, 0, w-1), heightmap.Clamp(window.Min.Y, 0, h-1),
+		heightmap.Clamp(window.Max.X, 1, w), heightmap.Clamp(window.Max.Y, 1, h))
 }
 
-func (c *pageCache) get(k PageKey) *Page {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	return c.pages[k]
+// A spot is a point among the samples of mip 0: the sample before it, and the way to the next.
+type spot struct {
+	i, j int
+	s, t float64
 }
 
-func (c *pageCache) put(k PageKey, p *Page) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	switch {
-	case c.pages == nil:
-		c.pages = make(map[PageKey]*Page)
-	case c.pages[k] != nil:
-		return // another goroutine made the same page meanwhile
-	case len(c.pages) == maxPages:
-		delete(c.pages, c.ring[c.next])
+func (g *ground) spotAt(x, z float64) (p spot) {
+	u, v := g.locate(x, z)
+	p.i, p.s = heightmap.Split(u, g.grids[0].Width)
+	p.j, p.t = heightmap.Split(v, g.grids[0].Height)
+	return p
+}
+
+func (p spot) page() PageKey { return PageKey{0, p.i / PageSize, p.j / PageSize} }
+
+// among interpolates the 4×4 samples around the spot.
+func (p spot) among(samples *[16]float32) float64 {
+	return heightmap.Map{W: 4, H: 4, V: samples[:]}.Cubic(1+p.s, 1+p.t)
+}
+
+// in returns the 4×4 samples around the spot, from its page.
+func (p spot) in(page *Page) (heights, cover [16]float32) {
+	first := p.j%PageSize*PageSide + p.i%PageSize
+	for n := range heights {
+		s := page.Samples[first+n/4*PageSide+n%4]
+		heights[n], cover[n] = float32(s.Height)*HeightUnit, s.Cover
 	}
-	c.pages[k], c.ring[c.next] = p, k
-	c.next = (c.next + 1) % maxPages
+	return heights, cover
+}
+
+// heightAt is the ground before pads level it. Where it finds no page it makes none, since cover
+// costs more than heights.
+func (f *Field) heightAt(x, z float64) float64 {
+	g := f.ground
+	if g.base == 0 {
+		return g.mips[0].Cubic(g.locate(x, z))
+	}
+	var heights [16]float32
+	p := g.spotAt(x, z)
+	if page, ok := f.pages.Peek(p.page()); ok {
+		heights, _ = p.in(page)
+	} else {
+		g.gather(heightmap.Map{W: 4, H: 4, V: heights[:]}, 0, image.Pt(p.i-1, p.j-1))
+	}
+	return p.among(&heights)
+}
+
+func (f *Field) coverAt(x, z float64) float64 {
+	if f.ground.base == 0 {
+		return f.cover()[0].Cubic(f.ground.locate(x, z))
+	}
+	p := f.ground.spotAt(x, z)
+	_, cover := p.in(f.Page(p.page()))
+	return p.among(&cover)
 }

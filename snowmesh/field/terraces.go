@@ -27,11 +27,8 @@ func removeTerraces(m heightmap.Map, step float32) heightmap.Map {
 // be hundreds of samples wide, so the answer for half the resolution is the first
 // guess.
 func smoothWithin(m heightmap.Map, step float32, slack func(guess heightmap.Map, i, j int) float32) heightmap.Map {
-	const (
-		coarsest = 4 // samples a side
-		passes   = 4
-	)
-	smooth, spare, limit := heightmap.New(m.W, m.H), heightmap.New(m.W, m.H), heightmap.New(m.W, m.H)
+	const coarsest = 4 // samples a side
+	smooth, limit := heightmap.New(m.W, m.H), heightmap.New(m.W, m.H)
 	if max(m.W, m.H) > coarsest {
 		half := smoothWithin(heightmap.HalveSharp.Apply(m, heightmap.Extend), step, func(guess heightmap.Map, i, j int) float32 {
 			// A mean over several terraces is nearly exact. One within a terrace is not.
@@ -48,13 +45,22 @@ func smoothWithin(m heightmap.Map, step float32, slack func(guess heightmap.Map,
 			row[i] = slack(smooth, i, j)
 		}
 	})
-	for left := passes; ; left-- {
+	return fairWithin(smooth, m, limit, heightmap.Rows, heightmap.Fair.Into)
+}
+
+// fairPasses each carry a sample's influence two samples further.
+const fairPasses = 4
+
+// fairWithin smooths a guess, and keeps each sample within its limit of m. It overwrites the guess.
+func fairWithin(smooth, m, limit heightmap.Map, rows func(int, func(j int)), fair func(out, m heightmap.Map, edge heightmap.Edge)) heightmap.Map {
+	spare := heightmap.New(m.W, m.H)
+	for left := fairPasses; ; left-- {
 		// Early passes overshoot, since the filter then spreads and weakens each push.
 		push := float32(1.9)
 		if left < 2 {
 			push = 1
 		}
-		heightmap.Rows(m.H, func(j int) {
+		rows(m.H, func(j int) {
 			row, room := smooth.Row(j), limit.Row(j)
 			for i, v := range m.Row(j) {
 				row[i] = heightmap.Mix(row[i], heightmap.Clamp(row[i], v-room[i], v+room[i]), push)
@@ -63,7 +69,7 @@ func smoothWithin(m heightmap.Map, step float32, slack func(guess heightmap.Map,
 		if left == 0 {
 			return smooth
 		}
-		heightmap.Fair.Into(spare, smooth, heightmap.Extend)
+		fair(spare, smooth, heightmap.Extend)
 		smooth, spare = spare, smooth
 	}
 }
