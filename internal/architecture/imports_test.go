@@ -48,8 +48,8 @@ var layers = map[string]layer{
 	"render/world": world, "render/canvas": world, "internal/collide": world,
 	"render/queue": streaming, "snowmesh/stream": streaming,
 	"snowmesh/field": field, "internal/vantage": field, "internal/scatter": field,
-	"snowmesh/edit": assets, "assets": assets,
-	"internal/capture/output": leaf, "internal/geo": leaf, "internal/heightmap": leaf, "internal/suggest": leaf,
+	"internal/pyramid": assets, "snowmesh/edit": assets, "assets": assets,
+	"internal/capture/output": leaf, "internal/geo": leaf, "internal/heightmap": leaf, "internal/memo": leaf, "internal/suggest": leaf,
 
 	"internal/architecture": testHelper, "internal/clitest": testHelper,
 	"internal/testfiles": testHelper, "internal/gpu/gputest": testHelper,
