@@ -1,6 +1,7 @@
 package snowmesh
 
 import (
+	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/shaders"
 	"github.com/firn/firn/shaders/layout"
@@ -36,9 +37,10 @@ type builder struct {
 }
 
 func newBuilder(s *gpu.Scope, f *field.Field, p *pyramid, into pool, slots int) *builder {
+	has := []uint32{frame.Flag(len(f.Pads()) > 0 || f.HasObstacles()), frame.Flag(f.Snow().Relief != 0)}
 	return &builder{
-		build:       s.Compute(shaders.Load("snowmesh/build.comp")),
-		buildMarked: s.Compute(shaders.Load("snowmesh/build_marked.comp")),
+		build:       s.Compute(shaders.Load("snowmesh/build.comp"), has...),
+		buildMarked: s.Compute(shaders.Load("snowmesh/build_marked.comp"), has...),
 		publish:     s.Compute(shaders.Load("snowmesh/publish.comp")),
 		pool:        into,
 		pages:       newPageCache(s, f, p),
@@ -60,7 +62,7 @@ func (b *builder) run(f *gpu.Frame, jobs []job, stamp uint32) {
 	if len(jobs) == 0 {
 		return
 	}
-	b.params.Jobs, b.params.Stamp = uint32(len(jobs)), stamp
+	b.params.Stamp = stamp
 	first := 0
 	for i, j := range jobs {
 		t := &b.staged[i]
@@ -77,8 +79,8 @@ func (b *builder) run(f *gpu.Frame, jobs []job, stamp uint32) {
 		b.marked[j.slot] = t.Marks > 0
 	}
 	b.dispatch(f, first, len(jobs))
-	f.Compute(b.publish, gpu.Read(b.jobs), gpu.Write(b.pool.summaries), gpu.Write(b.pool.table)).
-		Push(gpu.Bytes(&b.params)).Over(len(jobs))
+	f.Compute(b.publish, gpu.Read(b.jobs), gpu.Write(b.pool.summaries), gpu.Write(b.pool.table), gpu.Read(b.pool.heights)).
+		Push(gpu.Bytes(&b.params)).Groups(len(jobs))
 }
 
 // dispatch builds a batch of the staged jobs. Those with marks have a shader of their own, since a
@@ -94,7 +96,7 @@ func (b *builder) dispatch(f *gpu.Frame, first, end int) {
 	f.Upload(b.jobs, first*jobBytes, gpu.SliceBytes(b.staged[first:end]))
 	uses := [...]gpu.Use{
 		gpu.Read(b.jobs), gpu.Read(b.pages.buffer),
-		gpu.Write(b.pool.heights), gpu.Write(b.pool.texels), gpu.Write(b.pool.summaries),
+		gpu.Write(b.pool.heights), gpu.Write(b.pool.texels),
 		gpu.Read(b.lists.pads.buffer), gpu.Read(b.lists.drifts.buffer), gpu.Read(b.lists.marks.buffer),
 	}
 	const blocks = layout.TileCells / layout.BlockCells

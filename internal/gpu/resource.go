@@ -48,7 +48,11 @@ func (b *Buffer) padded() int {
 	return cmp.Or((b.size+texelBytes-1)&^(texelBytes-1), texelBytes)
 }
 
-const texelBytes = 16
+const (
+	texelShift = 2
+	texelWords = 1 << texelShift
+	texelBytes = 4 * texelWords
+)
 
 // texelView returns the view of b as texels of four words, which is made on first use.
 func (d *Device) texelView(b *Buffer) (C.VkBufferView, error) {

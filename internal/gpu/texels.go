@@ -239,29 +239,32 @@ func (r *texelRewrite) obsolete(in instruction) bool {
 
 // load makes the value with an id from the texels at p.
 func (r *texelRewrite) load(id uint32, p place) {
-	const width, widthBits = texelBytes / 4, 2
-	image := r.emit(opLoad, r.image, p.variable)
-	// The indices count whole texels where they can, which leaves each word in a known channel.
-	unit := uint32(width)
-	if slices.ContainsFunc(p.steps, func(s step) bool { return s.stride%width != 0 }) {
-		unit = 1
+	// One fetch serves the largest part of a texel that divides every stride. If that
+	// is all of it, each word lies in a known channel.
+	unit := uint32(texelWords)
+	for _, s := range p.steps {
+		unit = min(unit, s.stride&-s.stride)
 	}
 	first := r.literal(0)
 	for _, s := range p.steps {
-		first = r.emit(opIAdd, r.word, first, r.emit(opIMul, r.word, s.index, r.literal(s.stride/unit)))
+		first = r.emit(opIAdd, r.word, first, r.emit(opIMul, r.word, s.index, r.literal(s.stride)))
 	}
-	texels := map[uint32]uint32{}
+	image := r.emit(opLoad, r.image, p.variable)
+	type fetch struct{ texel, channel uint32 }
+	fetches := map[uint32]fetch{}
 	wordAt := func(offset uint32) uint32 {
-		if unit != width {
-			at := r.emit(opIAdd, r.word, first, r.literal(offset))
-			texel := r.emit(opImageFetch, r.texel, image, r.emit(opShiftRightLogical, r.word, at, r.literal(widthBits)))
-			return r.emit(opVectorExtractDynamic, r.word, texel, r.emit(opBitwiseAnd, r.word, at, r.literal(width-1)))
+		start, rest := offset-offset%unit, offset%unit
+		f, done := fetches[start]
+		if !done {
+			at := r.emit(opIAdd, r.word, first, r.literal(start))
+			f.texel = r.emit(opImageFetch, r.texel, image, r.emit(opShiftRightLogical, r.word, at, r.literal(texelShift)))
+			f.channel = r.emit(opBitwiseAnd, r.word, at, r.literal(texelWords-1))
+			fetches[start] = f
 		}
-		n := offset / width
-		if texels[n] == 0 {
-			texels[n] = r.emit(opImageFetch, r.texel, image, r.emit(opIAdd, r.word, first, r.literal(n)))
+		if unit == texelWords {
+			return r.emit(opCompositeExtract, r.word, f.texel, rest)
 		}
-		return r.emit(opCompositeExtract, r.word, texels[n], offset%width)
+		return r.emit(opVectorExtractDynamic, r.word, f.texel, r.emit(opIAdd, r.word, f.channel, r.literal(rest)))
 	}
 	r.body = encode(r.body, opCopyObject, p.typeID, id, r.assemble(p, wordAt))
 }

@@ -114,9 +114,9 @@ struct BuildParams {
     float relief;
     float reliefDepth; // snow thinner than this has less relief
     uint stamp;
-    uint jobs;
     uint firstJob; // of the batch
     float drifting; // how strongly the wind moves snow
+    uint pad0;
 };
 
 #endif

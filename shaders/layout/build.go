@@ -120,7 +120,7 @@ type BuildParams struct {
 	Relief      float32
 	ReliefDepth float32 // snow thinner than this has less relief
 	Stamp       uint32
-	Jobs        uint32
 	FirstJob    uint32  // of the batch
 	Drifting    float32 // how strongly the wind moves snow
+	_           uint32
 }

@@ -6,7 +6,7 @@
 #include "snowmesh/height.glsl"
 #include "snowmesh/marks.glsl"
 
-layout(std430, binding = 7) readonly buffer MarkBlock { Mark marks[]; };
+layout(std430, binding = 6) readonly buffer MarkBlock { Mark marks[]; };
 
 const int PICK_WORDS = THREADS / 32;
 

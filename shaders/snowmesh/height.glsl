@@ -7,10 +7,14 @@
 #include "lib/relief.glsl"
 #include "snowmesh/drifts.glsl"
 
+// A software device pays for all of a shader's code, so what a field lacks is compiled out.
+layout(constant_id = 0) const bool FURNISHED = true; // it has pads or obstacles
+layout(constant_id = 1) const bool RIPPLED = true;   // its snow has relief
+
 layout(push_constant) uniform Push { BuildParams params; };
 layout(std430, binding = 0) readonly buffer JobBlock { TileJob jobs[]; };
 layout(std430, binding = 1) readonly buffer PageBlock { PageSample pages[]; };
-layout(std430, binding = 5) readonly buffer PadBlock { Pad pads[]; };
+layout(std430, binding = 4) readonly buffer PadBlock { Pad pads[]; };
 
 // A workgroup builds one block of a tile.
 // Enough for a block's columns, apron included, in one round and in whole subgroups.
@@ -46,6 +50,7 @@ vec4 catmullRom(float t) {
 // The ground at a world vertex once the job's pads have levelled it. A pad out of
 // reach adds nothing, so the bits do not depend on what else the tile lists.
 int levelled(TileJob job, ivec2 vertex, int ground) {
+    if (!FURNISHED) return ground;
     float pull = 0.0, total = 1.0, strongest = 1.0;
     int base = ground;
     for (int i = 0; i < job.pads; i++) {
@@ -95,7 +100,7 @@ Column columnAt(TileJob job, ivec2 cells, Shaping shaping) {
         sum += wz[j] * line;
     }
     ivec2 vertex = job.first - 1 + cells;
-    float bumps = params.relief == 0.0 ? 0.0 : params.relief * relief(job.level, vertex, params.wind);
+    float bumps = !RIPPLED ? 0.0 : params.relief * relief(job.level, vertex, params.wind);
     float kept = shaping.open * exp(-shaping.shade), lift = limitedLift(shaping.lift);
     return Column(levelled(job, vertex, base.height + int(round(sum.x))), max(0.0, base.cover + sum.y),
                   bumps * kept / (1.0 + SMOOTHING * lift * lift), kept, lift);
