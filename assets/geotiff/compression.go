@@ -2,6 +2,7 @@ package geotiff
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 
@@ -49,9 +50,22 @@ type expander struct {
 	in   *bufio.Reader
 	zlib io.ReadCloser
 	zstd *zstd.Decoder
+
+	inflater         *inflater
+	stored, expanded []byte
 }
 
-func (e *expander) open(scheme uint64, block io.Reader) (io.Reader, error) {
+// maxInflated is the size of the largest block that is expanded in one piece, in bytes.
+const maxInflated = 16 << 20
+
+// open returns what a block of at most size bytes expands to.
+func (e *expander) open(scheme uint64, block *io.SectionReader, size int) (io.Reader, error) {
+	if (scheme == deflate || scheme == oldDeflate) && max(int64(size), block.Size()) <= maxInflated {
+		if whole, ok := e.inflate(block, min(size, int(block.Size())*int(bestRatios[deflate]))); ok {
+			return bytes.NewReader(whole), nil
+		}
+		// The general decoder says what is wrong, or reads what there is.
+	}
 	if e.in == nil {
 		e.in = bufio.NewReaderSize(nil, 64<<10)
 	}
@@ -77,6 +91,18 @@ func (e *expander) open(scheme uint64, block io.Reader) (io.Reader, error) {
 		return e.zstd, err
 	}
 	return e.in, nil
+}
+
+func (e *expander) inflate(block *io.SectionReader, size int) ([]byte, bool) {
+	if e.inflater == nil {
+		e.inflater = new(inflater)
+	}
+	in, out := resize(&e.stored, int(block.Size())+inputSlack), resize(&e.expanded, size+outputSlack)
+	if n, _ := block.ReadAt(in, 0); int64(n) < block.Size() {
+		return nil, false
+	}
+	n, ok := e.inflater.inflate(out, in)
+	return out[:n], ok
 }
 
 // packBitsReader expands the run-length code of TIFF 6, section 9.

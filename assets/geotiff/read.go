@@ -15,8 +15,8 @@ import (
 
 // Read fills into with the values inside window, row by row, from the file that
 // was parsed. Scale and offset are applied. No-data, and what a mask or an alpha
-// band hides, becomes NaN. Blocks are decoded on all cores, a row at a time, so
-// their size costs no memory.
+// band hides, becomes NaN. Blocks are decoded on all cores, and large ones a row
+// at a time, so their size costs no memory.
 func (im *Image) Read(r io.ReaderAt, window image.Rectangle, into []float32) error {
 	if !window.In(image.Rect(0, 0, im.Width, im.Height)) || len(into) != window.Dx()*window.Dy() {
 		return fmt.Errorf("window %v of %d samples does not fit an image of %d × %d", window, len(into), im.Width, im.Height)
@@ -196,8 +196,8 @@ func (d *decoder) copyRows(block image.Rectangle, stored io.ReaderAt) error {
 	return nil
 }
 
-func (d *decoder) expand(block image.Rectangle, stored io.Reader) error {
-	rows, err := d.expander.open(d.compression, stored)
+func (d *decoder) expand(block image.Rectangle, stored *io.SectionReader) error {
+	rows, err := d.expander.open(d.compression, stored, d.block.Y*d.rowBytes())
 	if err != nil {
 		return err
 	}
