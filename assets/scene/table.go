@@ -75,7 +75,6 @@ func (t table) fail(at *node, key, format string, args ...any) {
 var unsupported = map[string][]string{
 	"":         {"source", "edit"},
 	"render":   {"visibility", "budget-mode", "workers", "admission", "backlog-cap", "apply-limit", "loading-range", "max-loading"},
-	"terrain":  {"range", "encoding"},
 	"position": {"lat", "lon", "east", "north"},
 }
 

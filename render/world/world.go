@@ -50,6 +50,7 @@ type site struct {
 	location         scene.Optional[mgl64.Vec2] // latitude and longitude
 	position, target scene.Position             // of the scene's camera
 	sun              mgl64.Vec3                 // for a scene that gives neither time nor sun
+	source           dem.Source
 	inputs, warnings []string
 	models           []*mesh.Model
 	props            []Prop        // those that move are not yet on their routes
@@ -85,20 +86,15 @@ func New(sc *scene.Scene, s scene.Settings) (*World, error) {
 	return at.world(s, at.field)
 }
 
+// Terrain returns the raster that the ground was made from.
+func (w *World) Terrain() dem.Source { return w.site.source }
+
 func (at *site) readTerrain() (err error) {
-	var source dem.Source
-	switch t := at.scene.Terrain; {
-	case t.File != "":
-		warn := func(message string) { at.warnings = append(at.warnings, message) }
-		if source, err = dem.Open(t.File, dem.Options{Cell: t.Cell, Warn: warn}); err != nil {
-			return err
-		}
-		at.inputs = append(at.inputs, t.File)
-	case t.Kind == scene.TerrainAlpine:
-		source = dem.Alpine(t.Seed, t.Size)
-	default:
-		source = dem.Flat(t.Size)
+	source, err := at.scene.Terrain.Open(func(message string) { at.warnings = append(at.warnings, message) })
+	if err != nil {
+		return err
 	}
+	at.source, at.inputs = source, append(at.inputs, dem.Files(source)...)
 	if latitude, longitude, ok := source.Location(); ok && !at.location.Set {
 		at.location = scene.Some(mgl64.Vec2{latitude, longitude})
 	}
