@@ -57,16 +57,19 @@ func drawLampPost(s *sketch) {
 	s.only(lod1|lod2, func() { s.lathe(snow, hood, 5, ring{1.4 * size, 0}, ring{0, 1.3 * size}) })
 }
 
-// drawLantern draws a candle lantern that stands on its origin.
+// drawLantern draws a candle lantern on a sawn log, which keeps it out of the snow.
 func drawLantern(s *sketch) {
+	const sunk = 0.5
 	s.errors = []float32{0, 0.01, 0.04}
-	size := s.between(0.095, 0.12)
-	s.stands(size, size, 0.1)
-	s.mass(Round, size, size, 0, 0.05)
-	light := vec{y: 1.4 * size}
-	s.prism(iron, vec{}, 4, ring{0.75 * size, -0.1}, ring{0.75 * size, 0.3 * size}, ring{0, 0.32 * size})
+	size, height := s.between(0.1, 0.125), s.between(0.52, 0.6)
+	s.stands(size, size, sunk)
+	s.mass(Round, size, size, 0, height)
+	wood := paint{pattern: bark, albedo: vec{0.1, 0.07, 0.05}}
+	s.lathe(wood, vec{}, 7, ring{size, -sunk}, ring{0.9 * size, height}, ring{0, height})
+	light := vec{y: height + 1.12*size}
 	s.only(upTo1, func() {
-		s.lathe(paint{albedo: vec{0.8, 0.7, 0.5}}, vec{}, 5, ring{0.2 * size, 0}, ring{0.2 * size, 0.9 * size}, ring{0, 0.9 * size})
+		wax := paint{albedo: vec{0.8, 0.7, 0.5}}
+		s.lathe(wax, vec{y: height}, 5, ring{0.2 * size, 0}, ring{0.2 * size, 0.6 * size}, ring{0, 0.6 * size})
 	})
 	s.lantern(iron, light, size, s.between(2, 4), 4)
 	s.model.Lights[0].Radius = float32(0.2 * size)

@@ -18,6 +18,9 @@ const float SOAK_HEIGHT = 0.015;
 // What is left of light that has been scattered about in a hollow.
 const vec3 HOLLOW_TINT = vec3(0.90, 0.955, 1.0);
 
+// Trodden snow has larger grains, in which light goes farther through ice.
+const vec3 TRODDEN_TINT = vec3(0.80, 0.84, 0.89);
+
 // Powder is matt, and its loose crystals glint. Wind packs snow to a crust that shines.
 const float POWDER_ROUGHNESS = 0.50, PACKED_ROUGHNESS = 0.28;
 const float ICE_REFLECTANCE = 0.018; // head-on
@@ -106,19 +109,19 @@ vec3 soakedNormal(Surface s) {
 Finish finishOf(Surface s, vec3 toEye, vec3 toSun) {
     Finish plain = Finish(vec3(1), s.albedo * (max(dot(s.normal, toSun), 0.0) / PI), s.position, s.normal);
     if (s.snowShare == 0.0) return plain;
-    float crust = smoothstep(0.0, 1.0, s.exposure), hollow = smoothstep(0.0, 1.0, -s.exposure);
+    float crust = smoothstep(0.0, 1.0, s.exposure), hollow = smoothstep(0.0, 1.0, -s.exposure), trodden = saturate(s.exposure - 1.0);
 
     // It is strongest where single grains show. From afar it is the lumps of the ground under the snow.
     float dist = length(s.position), far = smoothstep(30.0, 600.0, dist);
     vec3 grain = grainAt(s.position, far);
-    float rough = mix(mix(0.045, 0.15, 1.0 / (1.0 + 0.25 * dist)) * mix(1.0, 0.55, crust), 0.02 + 0.09 * length(s.normal.xz), far);
+    float rough = mix(mix(0.045, 0.15, 1.0 / (1.0 + 0.25 * dist)) * (mix(1.0, 0.55, crust) + 0.7 * trodden), 0.02 + 0.09 * length(s.normal.xz), far);
     vec3 tilt = rough * (grain - s.normal * dot(grain, s.normal));
     vec3 normal = normalize(s.normal - tilt), soaked = soakedNormal(s);
 
     Crystal crystal = crystalAt(s.position, s.normal, toEye);
     // Their lattice is level, so on a steep face or an overhang they would be drawn out into streaks.
     crystal.cover *= mix(1.0, 0.35, crust) * smoothstep(0.2, 0.45, s.normal.y);
-    vec3 tint = mix(vec3(1), HOLLOW_TINT, hollow) * (1.0 - GLINT_TOLL) * mix(1.0, 0.96, crust);
+    vec3 tint = mix(vec3(1), HOLLOW_TINT, hollow) * mix(vec3(1), TRODDEN_TINT, trodden) * (1.0 - GLINT_TOLL) * mix(1.0, 0.96, crust);
 
     // The grain only moves light about, so it may not raise the mean: its shading is odd about the smooth surface's.
     float smoothCosine = max(dot(s.normal, toSun), 0.0), soakedCosine = max(dot(soaked, toSun), 0.0);

@@ -16,7 +16,7 @@ struct Surface {
     float snow;    // depth of the snow, in metres; 0 on anything else
     uint object;   // OBJECT_SKY when there is no surface
     float snowShare; // how much of it takes the finish of snow, in lib/finish.glsl
-    float exposure;  // to the wind, as in SnowTexel
+    float exposure;  // to the wind, as in SnowTexel, and on up to 2 where it is trodden
 };
 
 const vec3 CLAY_ALBEDO = vec3(0.8);
@@ -50,7 +50,7 @@ Surface snowSurface(vec3 p) {
     vec3 normal = normalize(vec3(-t.slope.x, 1.0, -t.slope.y));
     if (view.clay != 0u) return Surface(p, normal, CLAY_ALBEDO, vec3(0), t.depth, OBJECT_SNOW, 0.0, 0.0);
     float share = smoothstep(0.0, 2.0 * HALF_BURIED, burial(t.depth, normal));
-    return Surface(p, normal, groundAlbedo(share, 0.0), vec3(0), t.depth, OBJECT_SNOW, share, t.exposure);
+    return Surface(p, normal, groundAlbedo(share, 0.0), vec3(0), t.depth, OBJECT_SNOW, share, mix(t.exposure, 2.0, t.trodden));
 }
 
 // Adds crags to the ground wherever the snow is thin.

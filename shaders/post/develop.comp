@@ -57,7 +57,7 @@ vec3 expose(vec3 light) {
     float cool = min(1.4 * light.b / level, 1.0);
     // The lift gives out just above open snow, so as not to wash out lit streets. Stars keep a little.
     float above = cool * level / meter.liftKnee;
-    float lifted = meter.lift * meter.liftKnee * (0.55 * above * inversesqrt(0.45 + above * above) + 0.025 * log(1.0 + above));
+    float lifted = meter.lift * meter.liftKnee * (0.62 * above * inversesqrt(0.3 + above * above) + 0.025 * log(1.0 + above));
     float blue = mostBlue * meter.night * cool * cool / (1.0 + level / conesWake);
     return mix(light * whiteBalance(), nightBlue * level, blue) * (meter.exposure + lifted / level);
 }
