@@ -43,3 +43,21 @@ func (r *Renderer) fitLamps(slots int) error {
 	r.forgetPictures()
 	return nil
 }
+
+// QueueStats describes the state's queue on one frame.
+type QueueStats struct {
+	TurnMs           float64 // on the CPU; 0 if the frame was paused or the line empty
+	Applied          int     // members, by that turn
+	Pending, Faulted int     // operations
+	Present          int     // members of parties that are bodies
+}
+
+func (r *Renderer) queueStats() (s QueueStats) {
+	q := r.view.State.Queue()
+	s.Pending, s.Faulted = q.Waiting()
+	if r.view.Time != r.view.Before.Time {
+		s.TurnMs, s.Applied = q.Counters().LastTurn.Seconds()*1000, q.Counters().LastApplied
+	}
+	s.Present = r.view.State.MembersPresent()
+	return s
+}

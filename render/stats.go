@@ -17,6 +17,7 @@ type Stats struct {
 
 	Snow      SnowStats
 	Reservoir ReservoirStats
+	Queue     QueueStats
 
 	VRAMBytes, VRAMPeakBytes int64 // all device memory
 }
@@ -90,6 +91,7 @@ func (r *Renderer) recorded() Stats {
 	return Stats{
 		Index: r.view.Index,
 		CPUMs: r.ledger.cpu.Seconds() * 1000,
+		Queue: r.queueStats(),
 		Snow: SnowStats{
 			Path:       r.Settings().SnowPath,
 			FullBuilds: snow.FullBuilds, TilesBuilt: snow.Tiles, VerticesBuilt: snow.Vertices, Evictions: snow.Evictions,

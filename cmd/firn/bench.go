@@ -73,7 +73,7 @@ func (c *benchCmd) measure(env *environment, parsed *kong.Context) ([]*bench.Rep
 	runs := make([]*bench.Report, len(paths))
 	for i, path := range paths {
 		s.SnowPath = path
-		options := bench.Options{Settings: s, Frames: frames, Warn: env.warn, Progress: func() { bar.Add(1) }}
+		options := bench.Options{Settings: s, Frames: frames, Save: c.Save, Warn: env.warn, Progress: func() { bar.Add(1) }}
 		if runs[i], err = bench.Run(env.ctx, w, options); err != nil {
 			return nil, err
 		}

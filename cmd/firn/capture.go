@@ -22,7 +22,7 @@ type jobFlags struct {
 func (f *jobFlags) job(env *environment) (capture.Job, error) {
 	w, s, err := f.open(env)
 	return capture.Job{
-		World: w, Settings: s,
+		World: w, Settings: s, Save: f.Save,
 		Length:   capture.Length{Frames: f.Frames, Duration: f.Duration},
 		AOVs:     capture.AOVs{Names: f.AOV, Format: f.AOVFormat, DepthScale: f.DepthScale},
 		Progress: env.stderr, Warn: env.warn,

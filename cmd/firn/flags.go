@@ -21,8 +21,11 @@ type sceneFlags struct {
 	given   map[string]string // by the setting's name
 }
 
-// renderFlags gives the command that embeds it the SCENE argument and a flag for every setting.
-type renderFlags struct{ sceneFlags }
+// renderFlags gives the command that embeds it the SCENE argument, a flag for every setting, and saves.
+type renderFlags struct {
+	sceneFlags
+	saveFlags
+}
 
 // settingsCommand is a command that takes settings. Embedding renderFlags makes one.
 type settingsCommand interface {
@@ -37,15 +40,23 @@ func (*renderFlags) takes(string) bool { return true }
 // open loads the scene and places it. A flag beats the environment, which beats the scene's
 // [render] table.
 func (f *sceneFlags) open(env *environment) (*world.World, scene.Settings, error) {
+	return f.openFrom(env, loaded{})
+}
+
+// openFrom is open for a scene that goes on from a save, which ranks just above [render].
+func (f *sceneFlags) openFrom(env *environment, save loaded) (*world.World, scene.Settings, error) {
 	sc, err := scene.Load(f.Scene)
 	if err != nil {
 		return nil, scene.Settings{}, err
 	}
-	s, err := f.override(sc.Settings, env.warn)
+	s, err := f.override(save.settings(sc.Settings), env.warn)
 	if err != nil {
 		return nil, s, usageError(err)
 	}
 	w, err := world.New(sc, s)
+	if err == nil {
+		w, err = save.resume(w, s)
+	}
 	if errors.Is(err, world.ErrNoDirection) {
 		err = usageError(err)
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 type infoCmd struct {
-	File  string    `arg:"" help:"An elevation model, a scene file or a built-in scene."`
+	File  string    `arg:"" help:"An elevation model, a save, a scene file or a built-in scene."`
 	Pixel pixelFlag `placeholder:"COL,ROW" help:"Also print this sample of an elevation model, counted from 0,0 in the north-west."`
 	JSON  bool      `help:"Print JSON."`
 }
@@ -50,6 +50,9 @@ func (c *infoCmd) Run(env *environment) error {
 	describe := c.describeScene
 	if dem.IsFile(c.File) {
 		describe = c.describeElevation
+	}
+	if isSave(c.File) {
+		describe = c.describeSave
 	}
 	d, err := describe(env)
 	if err != nil {
@@ -147,6 +150,7 @@ type sceneInfo struct {
 	Models    int         `json:"models"`
 	Triangles int         `json:"triangles"` // of all props, at full detail
 	Lights    int         `json:"lights"`    // lamps, tubes, glowing bodies, and glowing triangles of props
+	Parties   int         `json:"parties"`
 	Routes    []string    `json:"routes"`
 }
 
@@ -190,6 +194,7 @@ func (c *infoCmd) describeScene(env *environment) (description, error) {
 		Sky:     sc.Sky.Model.String(),
 		Lamps:   len(w.Lamps),
 		Bodies:  len(w.Bodies(0, nil)),
+		Parties: len(sc.Parties),
 		Routes:  w.RouteNames(),
 	}
 	d.count(w)
@@ -236,6 +241,6 @@ func (d sceneInfo) text() string {
 	}
 	return text + fmt.Sprintf("\nwind\t%g m/s from %g°\nsky\t%s\nlamps\t%d\nbodies\t%d\ntubes\t%d\n",
 		s.Wind.Speed, s.Wind.From, d.Sky, d.Lamps, d.Bodies, d.Tubes) +
-		fmt.Sprintf("props\t%d, of %d models\ntriangles\t%d\nlights\t%d\nroutes\t%s\n",
-			d.Props, d.Models, d.Triangles, d.Lights, strings.Join(d.Routes, ", "))
+		fmt.Sprintf("props\t%d, of %d models\ntriangles\t%d\nlights\t%d\nparties\t%d\nroutes\t%s\n",
+			d.Props, d.Models, d.Triangles, d.Lights, d.Parties, strings.Join(d.Routes, ", "))
 }

@@ -18,7 +18,7 @@ import (
 // commands is the root of the command line.
 type commands struct {
 	Walk     walkCmd     `cmd:"" default:"withargs" help:"Open a scene in a window, and walk or fly through it. This is the default command."`
-	Info     infoCmd     `cmd:"" help:"Describe an elevation model or a scene, as it was read."`
+	Info     infoCmd     `cmd:"" help:"Describe an elevation model, a scene or a save, as it was read."`
 	Probe    probeCmd    `cmd:"" help:"Print the ground's elevation and the snow's depth at points."`
 	Capture  captureCmd  `cmd:"" help:"Render headless, and write the last frame as a PNG."`
 	Sequence sequenceCmd `cmd:"" help:"Write frames and a manifest to a folder. It resumes, and can be split between machines."`

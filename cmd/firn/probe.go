@@ -12,6 +12,7 @@ import (
 
 type probeCmd struct {
 	sceneFlags
+	loadFlag
 	At   mapPoints `required:"" placeholder:"X,Z" help:"A point, in metres east and south of the terrain's centre. Repeat it for more."`
 	JSON bool      `help:"Print JSON."`
 }
@@ -49,7 +50,11 @@ type probed struct {
 }
 
 func (c *probeCmd) Run(env *environment) error {
-	w, s, err := c.open(env)
+	save, err := c.read()
+	if err != nil {
+		return err
+	}
+	w, s, err := c.openFrom(env, save)
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,7 @@ func (c *walkCmd) Run(env *environment) error {
 	defer win.Close()
 	return walk.Run(env.ctx, w, walk.Options{
 		Scene: cmp.Or(c.Scene, scene.Default), Settings: settings, Window: win, Stdout: env.stdout, Warn: env.warn,
-		Reload: func() (*world.World, scene.Settings, error) { return c.open(env) },
+		Load: c.Load, Save: c.Save,
+		Reload: func() (*world.World, scene.Settings, error) { return c.sceneFlags.open(env) },
 	})
 }

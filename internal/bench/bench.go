@@ -24,6 +24,7 @@ const MaxFrames = 1_000_000
 type Options struct {
 	Settings scene.Settings // an empty Route is walk, and StreamingAuto is async
 	Frames   int
+	Save     string // if not empty, the file that gets the state of the last frame
 	Warn     func(string)
 	Progress func() // if set, called once for each measured frame
 }
@@ -33,6 +34,10 @@ func Run(ctx context.Context, w *world.World, o Options) (report *Report, err er
 	s := o.Settings
 	s.Route = cmp.Or(s.Route, "walk")
 	route, err := w.Route(s)
+	if err != nil {
+		return nil, err
+	}
+	state, err := world.NewState(w)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +65,7 @@ func Run(ctx context.Context, w *world.World, o Options) (report *Report, err er
 			return nil, err
 		}
 		seconds := s.Start + float64(max(i-entry, 0))/s.FPS
-		if err := r.Draw(render.Frame{Index: i, Time: seconds, Camera: route.At(seconds)}); err != nil {
+		if err := r.Draw(render.Frame{Index: i, Time: seconds, Camera: route.At(seconds), State: state}); err != nil {
 			return nil, err
 		}
 		if i == 0 && s.Streaming != scene.StreamingBlock {
@@ -76,6 +81,11 @@ func Run(ctx context.Context, w *world.World, o Options) (report *Report, err er
 	}
 	if err := r.Finish(); err != nil {
 		return nil, err
+	}
+	if o.Save != "" {
+		if err := state.Save().WriteFile(o.Save); err != nil {
+			return nil, err
+		}
 	}
 	ran := r.Settings()
 	t.Device, t.Driver, t.Route = device.Name, device.Driver, s.Route

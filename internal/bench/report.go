@@ -25,6 +25,7 @@ type Report struct {
 
 	Snow          Snow      `json:"snow"`
 	Reservoir     Reservoir `json:"reservoir"`
+	Queue         Queue     `json:"queue"`
 	Stutter       float64   `json:"stutter"`
 	VRAMPeakBytes int64     `json:"vram_peak_bytes"`
 
@@ -50,6 +51,20 @@ type Reservoir struct {
 	SpatialShare float64 `json:"spatial_share"` // of the surface pixels of all frames
 	Producers    int     `json:"producers"`
 	ManifestCap  int     `json:"manifest_cap"`
+}
+
+// Queue counts the work of the queue, and the members of parties that it made bodies.
+type Queue struct {
+	MembersApplied int     `json:"members_applied"`
+	TurnMsMax      float64 `json:"turn_ms_max"`
+	PendingPeak    int     `json:"pending_peak"`
+	Faulted        int     `json:"faulted"` // at the end
+	PresentPeak    int     `json:"present_peak"`
+}
+
+func (q *Queue) add(s render.QueueStats) {
+	q.MembersApplied, q.Faulted = q.MembersApplied+s.Applied, s.Faulted
+	q.TurnMsMax, q.PendingPeak, q.PresentPeak = max(q.TurnMsMax, s.TurnMs), max(q.PendingPeak, s.Pending), max(q.PresentPeak, s.Present)
 }
 
 // The passes that every report lists, whether or not they ran.
@@ -100,6 +115,8 @@ func (t *tally) add(s *render.Stats) {
 	t.Snow.TilesBuilt += s.Snow.TilesBuilt
 	t.Snow.VerticesBuilt += s.Snow.VerticesBuilt
 	t.Snow.Evictions += s.Snow.Evictions
+
+	t.Queue.add(s.Queue)
 
 	r := s.Reservoir
 	t.Reservoir = Reservoir{Grid: r.Grid, Bytes: r.Bytes, Producers: r.Producers, ManifestCap: r.ManifestCap}

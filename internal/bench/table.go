@@ -29,6 +29,8 @@ var counters = []struct {
 	{"reservoir memory", func(r *Report) string { return mebibytes(r.Reservoir.Bytes) }},
 	{"spatial share", func(r *Report) string { return fmt.Sprintf("%.3f", r.Reservoir.SpatialShare) }},
 	{"producers", func(r *Report) string { return fmt.Sprintf("%d of %d", r.Reservoir.Producers, r.Reservoir.ManifestCap) }},
+	{"queue: members applied", func(r *Report) string { return fmt.Sprint(r.Queue.MembersApplied) }},
+	{"queue: longest turn", func(r *Report) string { return fmt.Sprintf("%.3f ms", r.Queue.TurnMsMax) }},
 	{"device memory peak", func(r *Report) string { return mebibytes(r.VRAMPeakBytes) }},
 }
 

@@ -30,6 +30,7 @@ type Job struct {
 	Settings scene.Settings
 	Length   Length
 	AOVs     AOVs
+	Save     string // if not empty, the file that gets the state of the last frame
 	Progress io.Writer
 	Warn     func(string)
 }
@@ -80,7 +81,7 @@ func Picture(ctx context.Context, job Job, path string) (err error) {
 	if err != nil {
 		return err
 	}
-	route, err := job.World.Route(job.Settings)
+	run, err := newReplay(job.World, job.Settings)
 	if err != nil {
 		return UsageError{err}
 	}
@@ -105,14 +106,21 @@ func Picture(ctx context.Context, job Job, path string) (err error) {
 
 	t := take{
 		settings: job.Settings,
-		route:    route,
+		route:    run.route,
 		span:     lastOf(count, job.Settings),
 		targets:  func(int) []target { return targets },
 	}
+	if err := run.reach(ctx, t.span.First); err != nil {
+		return err
+	}
+	t.state = run.state
 	bar := progress.New(job.Progress, "rendering", t.cost())
 	defer bar.Close()
 	pool := startPool(ctx, kinds, job.Settings.Size, output.Write)
-	return pool.close(t.render(r, pool, bar))
+	if err := pool.close(t.render(r, pool, bar)); err != nil || job.Save == "" {
+		return err
+	}
+	return t.state.Save().WriteFile(job.Save)
 }
 
 // closeRenderer reports an error in closing, such as a validation message,

@@ -39,7 +39,8 @@ type sequence struct {
 	frames     []int // those to write
 	chunk      int
 	layout     layout
-	subfolders bool // one for each variant
+	subfolders bool                // one for each variant
+	replays    map[Variant]*replay // each variant's spans come in order
 
 	shots     []shots.Shot // nil for frames that follow one another
 	shotsHash string
@@ -47,7 +48,7 @@ type sequence struct {
 }
 
 func newSequence(job Job, o SequenceOptions) (*sequence, error) {
-	s := &sequence{Job: job, SequenceOptions: o, chunk: defaultChunk, subfolders: o.Variants != nil}
+	s := &sequence{Job: job, SequenceOptions: o, chunk: defaultChunk, subfolders: o.Variants != nil, replays: map[Variant]*replay{}}
 	s.Scene = cmp.Or(s.Scene, scene.Default)
 	if s.Dir == "" {
 		return nil, usagef("-o is empty; give the folder to write to")
@@ -83,6 +84,9 @@ func (s *sequence) readShots() error {
 			return usagef("--settle applies to shots; add --shots FILE, or leave it out")
 		}
 		return nil
+	}
+	if s.Save != "" {
+		return usagef("--save keeps the end of one run, and each shot is a run of its own; leave out --save or --shots")
 	}
 	if s.Length.given() {
 		return usagef("--shots writes one picture for each line; choose among them with --keep, not --frames or --duration")

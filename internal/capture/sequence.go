@@ -14,6 +14,7 @@ import (
 	"github.com/firn/firn/internal/capture/plan"
 	"github.com/firn/firn/internal/capture/progress"
 	"github.com/firn/firn/render"
+	"github.com/firn/firn/render/world"
 )
 
 // Sequence writes those files of its shard that are not whole yet, and then
@@ -34,10 +35,41 @@ func Sequence(ctx context.Context, job Job, o SequenceOptions) (summary Summary,
 	if summary, err = s.fill(ctx, f); err == nil {
 		summary.missing, err = f.finish(ctx, s.files(s.frames))
 	}
+	if err == nil && s.Save != "" {
+		err = s.save(ctx)
+	}
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted; run the same command again to resume")
 	}
 	return summary, err
+}
+
+// save writes the state of the sequence's last frame, whichever frames this run drew.
+func (s *sequence) save(ctx context.Context) error {
+	count, err := s.count()
+	if err != nil {
+		return err
+	}
+	run, err := s.replayOf(s.Variants[0], s.World, s.Settings)
+	if err == nil {
+		err = run.reach(ctx, count-1)
+	}
+	if err != nil {
+		return err
+	}
+	return run.state.Save().WriteFile(s.Save)
+}
+
+// replayOf returns a variant's replay. Each shot has its own.
+func (s *sequence) replayOf(v Variant, w *world.World, settings scene.Settings) (run *replay, err error) {
+	if run = s.replays[v]; run != nil && s.shots == nil {
+		return run, nil
+	}
+	if run, err = newReplay(w, settings); err != nil {
+		return nil, err
+	}
+	run.cuts, s.replays[v] = s.shots != nil, run
+	return run, nil
 }
 
 func (s *sequence) subdir(v Variant) string {
@@ -167,7 +199,11 @@ func (s *sequence) run(t task, r *render.Renderer, f *folder, pool *pool, bar *p
 		}
 	}
 	settings = s.running(t.variant, settings)
-	route, err := w.Route(settings)
+	run, err := s.replayOf(t.variant, w, settings)
+	if err != nil {
+		return err
+	}
+	state, err := run.fork(pool.ctx, t.span.First, s.Warn)
 	if err != nil {
 		return err
 	}
@@ -179,5 +215,5 @@ func (s *sequence) run(t task, r *render.Renderer, f *folder, pool *pool, bar *p
 	} else if err := r.SetWorld(w); err != nil {
 		return err
 	}
-	return take{settings, route, t.span, targets}.render(r, pool, bar)
+	return take{settings, run.route, state, t.span, targets}.render(r, pool, bar)
 }

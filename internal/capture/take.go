@@ -12,6 +12,7 @@ import (
 type take struct {
 	settings scene.Settings
 	route    *world.Route
+	state    *world.State // at the span's first frame
 	span     plan.Span
 	targets  func(frame int) []target
 }
@@ -20,7 +21,7 @@ func frameTime(s scene.Settings, frame int) float64 { return s.Start + float64(f
 
 func (t take) frame(index int) render.Frame {
 	time := frameTime(t.settings, index)
-	return render.Frame{Index: index, Time: time, Camera: t.route.At(time)}
+	return render.Frame{Index: index, Time: time, Camera: t.route.At(time), State: t.state}
 }
 
 // frameCost weighs a frame for the progress bar, in samples per pixel.

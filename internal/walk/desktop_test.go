@@ -37,7 +37,7 @@ type desktop struct {
 func startDesktop(t *testing.T, screen image.Point, text string, flags ...string) *desktop {
 	d := &desktop{Server: xtest.Start(t, screen.X, screen.Y), t: t, ended: make(chan struct{}), file: filepath.Join(t.TempDir(), "my yard.toml")}
 	d.write(text)
-	d.cmd = clitest.Command(t, []string{"DISPLAY=" + d.Display}, append(flags, d.file, fmt.Sprint("--validate=", gputest.Validate()))...)
+	d.cmd = clitest.Command(t, []string{"DISPLAY=" + d.Display, "XDG_STATE_HOME=" + filepath.Dir(d.file)}, append(flags, d.file, fmt.Sprint("--validate=", gputest.Validate()))...)
 	out, in := io.Pipe()
 	d.cmd.Dir, d.cmd.Stdout, d.cmd.Stderr, d.stdout = filepath.Dir(d.file), in, &d.stderr, bufio.NewReader(out)
 	must(t, d.cmd.Start())

@@ -34,6 +34,7 @@ var keyHelp = [2][]keyGroup{{
 	{"Scene", []keyRow{
 		{"Space", "Pause"},
 		{"F5", "Reload the scene"},
+		{"F6 F9", "Quick save and load"},
 		{"F12", "Save a screenshot"},
 		{"Enter", "Print this view's flags"},
 	}},
@@ -50,6 +51,7 @@ var keyHelp = [2][]keyGroup{{
 	{"Window", []keyRow{
 		{"F1", "These keys"},
 		{"F2", "Panel"},
+		{"F3", "Queue and parties"},
 		{"P", "Profiler"},
 		{"M", "Map of resident tiles"},
 		{"H", "Hide overlays"},
@@ -91,6 +93,10 @@ func (s *session) press(p input.Press) {
 		s.paused = !s.paused
 	case input.F5:
 		s.wantsReload = true
+	case input.F6:
+		s.wantsSave = true
+	case input.F9:
+		s.wantsLoad = true
 	case input.F12, input.PadX:
 		s.wantsScreenshot = true
 	case input.Enter:
@@ -98,8 +104,8 @@ func (s *session) press(p input.Press) {
 
 	case input.F1, input.PadBack:
 		s.toggle(&s.open.help)
-	case input.F2:
-		s.togglePanel()
+	case input.F2, input.F3:
+		s.turnTo(p.Key == input.F3)
 	case 'P':
 		s.toggle(&s.open.profiler)
 	case 'M':
@@ -151,6 +157,14 @@ func (s *session) escape() {
 // toggle opens or closes an overlay. A key that seemed to do nothing would puzzle, so it also
 // brings back the overlays that are hidden.
 func (s *session) toggle(open *bool) { *open, s.hidden = !*open || s.hidden, false }
+
+// turnTo opens the panel at one of its pages, or closes it if it shows that one.
+func (s *session) turnTo(queue bool) {
+	if !s.open.panel || s.hidden || s.page.open == queue {
+		s.togglePanel()
+	}
+	s.page.open = queue
+}
 
 // togglePanel lends the mouse to the panel.
 func (s *session) togglePanel() {

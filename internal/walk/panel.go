@@ -26,6 +26,10 @@ var (
 var compassPoints = [...]string{"N", "NE", "E", "SE", "S", "SW", "W", "NW", "N"}
 
 func (s *session) drawPanel(c *ui.Column) {
+	if s.page.open {
+		s.drawQueue(c)
+		return
+	}
 	before := s.renderer.Settings()
 	settings := before
 	s.weatherControls(c, &settings)
@@ -48,7 +52,8 @@ func (s *session) drawPanel(c *ui.Column) {
 	c.Heading("View", "")
 	choose(c, "debug", &settings, 3)
 	c.Heading("Overlays", "")
-	c.Switches(ui.Switch{Name: "Profiler", On: &s.open.profiler}, ui.Switch{Name: "Tile map", On: &s.open.tiles})
+	c.Switches(ui.Switch{Name: "Profiler", On: &s.open.profiler}, ui.Switch{Name: "Tile map", On: &s.open.tiles},
+		ui.Switch{Name: "Queue", On: &s.page.open})
 
 	if settings != before {
 		s.asked = settings.Debug

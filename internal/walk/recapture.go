@@ -52,17 +52,26 @@ func (s *session) captureSettings() (c scene.Settings, frames int) {
 // that the scene would give otherwise, or that the environment might.
 func (s *session) captureCommand() string {
 	c, frames := s.captureSettings()
-	own, name := s.site.world.SceneSettings(), s.Scene
-	if strings.HasPrefix(name, "-") {
-		name = "./" + name
+	own := s.site.world.SceneSettings()
+	words := []string{"firn capture", s.sceneWord()}
+	if s.lastSave != "" {
+		words = append(words, quoted("--load="+s.lastSave))
 	}
-	words := []string{"firn capture", quoted(name)}
 	for _, d := range scene.Declarations() {
-		if text := d.Get(c); text != d.Get(own) || text != d.Get(s.Settings) {
+		saved := s.lastSave != "" && (d.Name == "start" || d.Name == "fov")
+		if text := d.Get(c); saved || text != d.Get(own) || text != d.Get(s.Settings) {
 			words = append(words, quoted("--"+d.Name+"="+text))
 		}
 	}
 	return fmt.Sprintf("%s --frames=%d -o view.png", strings.Join(words, " "), frames)
+}
+
+// sceneWord returns the scene's name as a shell's word that is no flag.
+func (s *session) sceneWord() string {
+	if strings.HasPrefix(s.Scene, "-") {
+		return quoted("./" + s.Scene)
+	}
+	return quoted(s.Scene)
 }
 
 var plainWord = regexp.MustCompile(`^[\w./,:=+@%-]+$`)

@@ -79,6 +79,7 @@ type rig struct {
 
 func newRig(t testing.TB, text string, flags ...func(*scene.Settings)) *rig {
 	t.Helper()
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	r := &rig{t: t, text: text}
 	load := func() (*world.World, scene.Settings, error) {
 		sc, err := scene.Parse("test.toml", []byte(r.text))
@@ -98,7 +99,7 @@ func newRig(t testing.TB, text string, flags ...func(*scene.Settings)) *rig {
 	must(t, err)
 	r.fake = fake{settings: live(s), world: w, synced: true}
 	r.Options = Options{Scene: "test.toml", Settings: s, Reload: load, Stdout: &r.stdout, Warn: func(m string) { r.warnings = append(r.warnings, m) }}
-	r.start(&r.fake, at)
+	must(t, r.start(&r.fake, at))
 	return r
 }
 
@@ -118,6 +119,7 @@ func (r *rig) tap(keys ...input.Key) {
 		r.in.Release(k)
 	}
 	r.update(&r.in, 0.1)
+	r.session.state.Advance(r.seconds, r.pilot.camera())
 	r.printFlags()
 	r.in.Next()
 }

@@ -33,6 +33,7 @@ type session struct {
 	Options
 	renderer renderer
 	site     site
+	state    *world.State
 	pilot    pilot
 	work     chan func() // gives the last step of the slow change that is under way; nil if none is
 
@@ -48,6 +49,9 @@ type session struct {
 	wantsReload, wantsScreenshot, wantsFlags bool
 	quit                                     bool
 
+	keeping
+
+	page   queuePage
 	ui     ui.UI
 	screen ui.Screen
 	open   struct{ help, panel, profiler, tiles bool }
@@ -68,7 +72,10 @@ type notice struct {
 }
 
 // start readies a session that has only its options.
-func (s *session) start(r renderer, at site) {
+func (s *session) start(r renderer, at site) (err error) {
+	if s.state, err = world.NewState(at.world); err != nil {
+		return err
+	}
 	c := s.Settings
 	s.renderer, s.vsync, s.pilot.pace, s.asked, s.size = r, true, 1, c.Debug, c.Size
 	// A nudge of a captured mouse would end a route that the user came to watch.
@@ -79,6 +86,9 @@ func (s *session) start(r renderer, at site) {
 	s.resize(c.Size, 1)
 	s.enter(at)
 	s.restart()
+	// A reload must not take someone who came back to a save to the scene's camera.
+	s.lastSave, s.onRoute = s.Load, s.Load == "" || c.Route != ""
+	return nil
 }
 
 // restart goes back to the start of the route. With none chosen, that is the scene's camera.

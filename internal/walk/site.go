@@ -36,6 +36,7 @@ func withSnowOf(s, other scene.Settings) scene.Settings {
 // enter moves the pilot to a site, which the renderer already shows.
 func (s *session) enter(at site) {
 	s.site, s.pilot.field, s.pilot.solids = at, at.world.Field, at.solids
+	_ = s.state.SetWorld(at.world) // a reload has given the session a state of this scene
 }
 
 // followSettings brings the world in line with the settings. The time of day follows at once.
@@ -54,6 +55,10 @@ func (s *session) followSettings() {
 	}
 	switch snowy := withSnowOf(s.site.settings, wanted); {
 	case s.work != nil:
+	case s.wantsSave:
+		s.quickSave()
+	case s.wantsLoad:
+		s.quickLoad()
 	case s.wantsReload:
 		s.reload()
 	case snowy != s.site.settings:
@@ -122,6 +127,10 @@ func (s *session) reload() {
 }
 
 func (s *session) finishReload(at site, err error) {
+	var state *world.State
+	if err == nil {
+		state, err = s.stateFor(at.world)
+	}
 	if err == nil {
 		err = s.renderer.UpdateWorld(at.world)
 	}
@@ -131,7 +140,7 @@ func (s *session) finishReload(at site, err error) {
 		return
 	}
 	before := s.Settings
-	s.Settings, s.fault = at.settings, ""
+	s.Settings, s.fault, s.state = at.settings, "", state
 	s.enter(at)
 	s.tell("Reloaded")
 	// The panel's time and snow would hide the very edits that the user came to see.

@@ -5,6 +5,7 @@ package walk
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"io"
@@ -33,6 +34,8 @@ type Window interface {
 type Options struct {
 	Scene    string         // as the command line names it
 	Settings scene.Settings // that it was loaded with
+	// Load names the save that the world goes on from, and Save the one to write. Both may be empty.
+	Load, Save string
 	// Reload reads the scene again. It is called on another goroutine.
 	Reload func() (*world.World, scene.Settings, error)
 	Window Window
@@ -76,8 +79,16 @@ func Run(ctx context.Context, w *world.World, o Options) (err error) {
 	if err != nil {
 		return err
 	}
-	k.start(k.device, at)
+	if err := k.start(k.device, at); err != nil {
+		return err
+	}
 	o.Window.Show()
+	// Deferred, so that not even a panic loses the user's edits.
+	defer func() {
+		if failure := k.leave(); failure != nil {
+			err = errors.Join(err, failure)
+		}
+	}()
 	return k.loop(ctx)
 }
 
@@ -135,7 +146,7 @@ func (k *walk) tellWindow() {
 }
 
 func (k *walk) draw(ctx context.Context) error {
-	frame := render.Frame{Index: k.frames, Time: k.seconds, Camera: k.pilot.camera(), FreezeCulling: k.frozen, Overlay: &k.ui.Canvas}
+	frame := render.Frame{Index: k.frames, Time: k.seconds, Camera: k.pilot.camera(), State: k.state, FreezeCulling: k.frozen, Overlay: &k.ui.Canvas}
 	k.frames++
 	// A screenshot waits for a change of snow, or its flags would tell of snow that it lacks.
 	settings, saves := k.device.Settings(), k.wantsScreenshot && k.work == nil

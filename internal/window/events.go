@@ -12,7 +12,8 @@ var namedKeys = map[glfw.Key]input.Key{
 	glfw.KeyEscape: input.Escape, glfw.KeyTab: input.Tab, glfw.KeyEnter: input.Enter, glfw.KeyKPEnter: input.Enter,
 	glfw.KeyLeftShift: input.Shift, glfw.KeyRightShift: input.Shift,
 	glfw.KeyLeft: input.Left, glfw.KeyRight: input.Right, glfw.KeyUp: input.Up, glfw.KeyDown: input.Down,
-	glfw.KeyF1: input.F1, glfw.KeyF2: input.F2, glfw.KeyF5: input.F5, glfw.KeyF11: input.F11, glfw.KeyF12: input.F12,
+	glfw.KeyF1: input.F1, glfw.KeyF2: input.F2, glfw.KeyF3: input.F3, glfw.KeyF5: input.F5, glfw.KeyF6: input.F6,
+	glfw.KeyF9: input.F9, glfw.KeyF11: input.F11, glfw.KeyF12: input.F12,
 }
 
 func keyOf(k glfw.Key) (input.Key, bool) {

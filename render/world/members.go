@@ -48,6 +48,9 @@ type seat struct {
 	pose  Member
 }
 
+// MembersPresent returns how many members are bodies.
+func (s *State) MembersPresent() int { return s.parties.seated }
+
 // MembersEnd returns one past the last slot that holds a member.
 func (s *State) MembersEnd() int { return s.parties.seatsEnd }
 

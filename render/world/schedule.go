@@ -1,6 +1,7 @@
 package world
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"math"
@@ -63,4 +64,13 @@ func (s *State) admitSceneEdits(mode queue.Mode) {
 			s.note(s.world.site.faultAt(e.line, "edit: %w", err))
 		}
 	}
+}
+
+// SameEdits reports whether two worlds' scenes have the same [[edit]]s.
+func (w *World) SameEdits(other *World) bool {
+	same := func(a, b sceneEdit) bool {
+		return a.key == b.key && bytes.Equal(EditRequest(a.key, a.edit).Data, EditRequest(b.key, b.edit).Data)
+	}
+	own, others := &w.site.schedule, &other.site.schedule
+	return slices.EqualFunc(own.first, others.first, same) && slices.EqualFunc(own.timed, others.timed, same)
 }

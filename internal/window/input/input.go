@@ -18,7 +18,10 @@ const (
 	Down
 	F1
 	F2
+	F3
 	F5
+	F6
+	F9
 	F11
 	F12
 
