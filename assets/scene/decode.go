@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/firn/firn/assets/gpx"
 	"github.com/firn/firn/internal/suggest"
 )
 
@@ -34,10 +36,14 @@ func (d *decoder) document(t table) {
 	// Lines and routes may build on those above them, so they are read in the file's order.
 	named := slices.Concat(t.each("line"), t.each("route"))
 	slices.SortStableFunc(named, func(a, b table) int { return a.line - b.line })
-	for _, next := range named {
-		if next.path == "line" {
+	for i, next := range named {
+		switch {
+		case d.err != nil:
+		case i == maxNames:
+			next.fail(next.node, "", "a scene holds at most %d lines and routes; give fewer", maxNames)
+		case next.path == "line":
 			d.namedLine(next)
-		} else {
+		default:
 			d.route(next)
 		}
 	}
@@ -46,7 +52,9 @@ func (d *decoder) document(t table) {
 		read func(table)
 	}{{"lamp", d.lamp}, {"tube", d.tube}, {"body", d.body}, {"prop", d.prop}, {"scatter", d.scatter}, {"party", d.party}} {
 		for _, item := range t.each(list.key) {
-			list.read(item)
+			if d.err == nil {
+				list.read(item)
+			}
 		}
 	}
 }
@@ -65,6 +73,9 @@ func (d *decoder) render(t table) {
 		text := spelling(n)
 		if setting.Name == "size" && n.kind == unstable.Array {
 			text = strings.ReplaceAll(text, ",", "x")
+		}
+		if setting.Name == "route" && gpx.IsFile(text) {
+			text = t.toFile(n, setting.Name)
 		}
 		warning, err := setting.Set(&d.scene.Settings, text)
 		if err != nil {
@@ -104,7 +115,7 @@ func (d *decoder) sky(t table) {
 		t.refuse(`only the atmosphere has clouds; remove it or set model = "atmosphere"`, "cirrus")
 	}
 	sky.Time.Set = t.value("time", &sky.Time.Value)
-	sky.Location = t.pair("location", "[latitude, longitude]", span{-90, 90}, span{-180, 180})
+	sky.Location = t.location("location")
 	sky.Sun = t.pair("sun", "[azimuth, elevation]", angles, span{-90, 90})
 	if n := t.find("moon"); n != nil {
 		if sky.NoMoon = n.kind == unstable.String && n.text == "none"; !sky.NoMoon {
@@ -123,12 +134,13 @@ func (d *decoder) route(t table) {
 	r := Route{
 		Points: d.chain(t, "points"),
 		Name:   d.newName(t),
-		Speed:  t.number("speed", WalkingSpeed, span{0.001, speeds.hi}),
 		LookAt: t.position("look_at"),
 		Dwell:  t.number("dwell", 0, span{0, 1e6}),
 		Loop:   t.flag("loop", false),
 		Width:  t.number("width", 2, distances),
 	}
+	pace := d.inheritPace(t, r.Name, "points")
+	r.Speed, r.Recorded = t.number("speed", cmp.Or(pace, WalkingSpeed), span{0.001, speeds.hi}), pace > 0
 	if r.Dwell > 0 {
 		t.refuse("this is for a route that travels; remove it or dwell", "smooth", "loop")
 	}
@@ -139,6 +151,7 @@ func (d *decoder) route(t table) {
 		r.Points = smooth(t, r.Points, r.Loop)
 	}
 	d.scene.Routes = append(d.scene.Routes, r)
+	d.spend(t, "points", len(r.Points))
 }
 
 // ride reads the route that something follows, if any, and its seat on it.
@@ -160,6 +173,9 @@ func (d *decoder) namedRoute(t table, key string) Route {
 	r, ok := d.scene.Route(name)
 	if !ok {
 		remedy := "add a [[route]] with that name"
+		if gpx.IsFile(name) {
+			remedy = fmt.Sprintf("add a [[route]] with points = %q and a name, and give that name here", name)
+		}
 		var names []string
 		for _, other := range d.scene.Routes {
 			names = append(names, other.Name)

@@ -65,7 +65,9 @@ func (d *decoder) lamp(t table) {
 		t.refuse("this is for a row; give along, or write position = { x = 0, z = 0, above = 3 }", "spacing", "offset", "above")
 		t.refuse("this is for a row; give along", "sag", "colors")
 	}
-	d.scene.Lamps = append(d.scene.Lamps, l)
+	for _, l.Along = range runs(l.Along) {
+		d.scene.Lamps = append(d.scene.Lamps, l)
+	}
 }
 
 func (d *decoder) tube(t table) {
@@ -86,7 +88,9 @@ func (d *decoder) tube(t table) {
 		tube.Sag = t.number("sag", 0, distances)
 		tube.Sway = Optional[float64]{t.number("sway", 0, distances), t.has("sway")}
 	}
-	d.scene.Tubes = append(d.scene.Tubes, tube)
+	for _, tube.Points = range runs(tube.Points) {
+		d.scene.Tubes = append(d.scene.Tubes, tube)
+	}
 }
 
 func (d *decoder) trail(t table, tube *Tube) {

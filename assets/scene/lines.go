@@ -4,16 +4,22 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/firn/firn/assets/gpx"
 	"github.com/firn/firn/internal/suggest"
 )
 
 // maxLinePoints caps what rows, spirals and smoothing make of one line.
 const maxLinePoints = 1 << 17
+
+// Caps on a whole scene. A named line's points count again each time that it is used.
+const (
+	maxNames  = 1 << 14 // lines and routes
+	maxPoints = 1 << 21
+)
 
 // Line is a named chain of points for rows, tubes, routes and areas to use.
 type Line struct {
@@ -31,7 +37,7 @@ func (d *decoder) namedLine(t table) {
 	case t.has("along"):
 		t.refuse("a line takes its points from along; remove this or that", "points", "around", "radius", "turns")
 		for _, s := range d.row(t, 10).stations(t, maxLinePoints) {
-			l.Points = append(l.Points, Position{X: s.at[0], Z: s.at[1], Line: t.line})
+			l.Points = append(l.Points, Position{X: s.at[0], Z: s.at[1], Line: t.line, Gap: s.afterGap})
 		}
 	case t.has("around"):
 		t.refuse("a line takes its points from around; remove this or that", "points", "spacing", "offset", "stretch")
@@ -40,6 +46,7 @@ func (d *decoder) namedLine(t table) {
 		t.refuse("this is for a line beside another; give along", "spacing", "offset", "stretch")
 		t.refuse("this is for a ring or a spiral; give around", "radius", "turns")
 		l.Points = d.chain(t, "points")
+		d.inheritPace(t, l.Name, "points")
 	}
 	if t.has("above") {
 		first, last := t.ends("above", 0, coordinates)
@@ -52,6 +59,7 @@ func (d *decoder) namedLine(t table) {
 		l.Points = smooth(t, l.Points, false)
 	}
 	d.scene.Lines = append(d.scene.Lines, l)
+	d.spend(t, "points", len(l.Points))
 }
 
 // newName reads the name of a route or a line, which share their names.
@@ -67,12 +75,46 @@ func (d *decoder) newName(t table) string {
 	return name
 }
 
-// chain reads a list of points, or the name of a route or a line. The result is the caller's own.
-func (d *decoder) chain(t table, key string) []Position {
-	n := t.find(key)
-	if n == nil || n.kind != unstable.String || strings.HasSuffix(strings.ToLower(n.text), ".gpx") {
-		return t.points(key)
+// spend counts points against the scene's cap.
+func (d *decoder) spend(t table, key string, points int) {
+	if d.pointsUsed += points; d.pointsUsed > maxPoints {
+		t.fail(t.node, key, "with these the scene's lists have over %d points, which is the limit; give fewer", maxPoints)
 	}
+}
+
+// chain reads a list of points, or the name of a GPX file, a route or a line. The result is the caller's own.
+func (d *decoder) chain(t table, key string) (points []Position) {
+	switch n := t.find(key); {
+	case n == nil || n.kind != unstable.String:
+		points = t.points(key)
+	case gpx.IsFile(n.text):
+		points = t.track(n, key).Points
+	default:
+		points = d.named(t, n, key)
+	}
+	if t.path != "line" && t.path != "route" { // those count what they end up with
+		d.spend(t, key, len(points))
+	}
+	return points
+}
+
+// inheritPace returns the speed of the GPX file that a line's or a route's points come from, or 0 if none.
+func (d *decoder) inheritPace(t table, name, key string) (pace float64) {
+	n := t.find(key)
+	if n == nil || n.kind != unstable.String {
+		return 0
+	}
+	if pace = d.paces[n.text]; gpx.IsFile(n.text) {
+		pace = d.tracks[t.toFile(n, key)].Speed
+	}
+	if d.paces == nil {
+		d.paces = map[string]float64{}
+	}
+	d.paces[name] = pace
+	return pace
+}
+
+func (d *decoder) named(t table, n *node, key string) []Position {
 	if r, ok := d.scene.Route(n.text); ok {
 		return slices.Clone(r.Points)
 	}
@@ -100,7 +142,7 @@ func (d *decoder) chain(t table, key string) []Position {
 // spiral starts north of its centre and winds clockwise.
 func spiral(t table) []Position {
 	const pointsPerTurn = 24
-	centre := t.pair("around", "[x, z]", coordinates, coordinates).Value
+	centre := t.spot("around").Value
 	first, last := t.ends("radius", 1, distances)
 	turns := t.number("turns", 1, span{0.01, 1000})
 	points := make([]Position, int(math.Ceil(turns*pointsPerTurn))+1)
@@ -140,11 +182,15 @@ func smooth(t table, points []Position, closed bool) []Position {
 	curve := make([]Position, 0, legs*legsPerSpan+1)
 	for i, p := range points[:legs] {
 		a, b := vector(i), vector(i+1)
+		if points[i+1].Gap {
+			curve = append(curve, p)
+			continue
+		}
 		handle := b.Sub(a).Len() / 6
 		leave, arrive := heading(i-1).Add(heading(i)).Mul(handle), heading(i).Add(heading(i+1)).Mul(handle)
 		for step := range legsPerSpan {
 			p.X, p.Y, p.Z = mgl64.CubicBezierCurve3D(float64(step)/legsPerSpan, a, a.Add(leave), b.Sub(arrive), b).Elem()
-			curve = append(curve, p)
+			curve, p.Gap = append(curve, p), false
 		}
 	}
 	return append(curve, points[legs])

@@ -126,12 +126,11 @@ func TestErrorsGiveLineAndRemedy(t *testing.T) {
 		{"[snow]\ndepth = -1", 2, "-1 is not a number from 0 to 100"},
 		{"[snow]\ndepth = inf", 2, "0 to 100"},
 		{"[snow]\ndepth = '1'", 2, `the text "1" is not a number`},
-		{"[snow]\ndepth = 0,4", 2, `correct "depth = 0,4"`},
+		{"[snow]\ndepth = 0,4", 2, "decimals with a point"},
 		{"[snow]\ndepth = 1\ndepth = 2", 3, "not valid TOML"},
 		{"[snow]\nwind = 3", 2, "{ key = value"},
 		{"[snow]\nwind = [270, 3]", 2, "{ key = value"},
-		{"# caf\xe9", 1, "save the file as UTF-8"},
-		{"version =\u00a01", 1, "no-break space"},
+		{"[[body]]\nclass = 'caf\xe9'", 2, "save the file as UTF-8"},
 		{"[sky]\nmodel = “none”", 2, "curly quotes"},
 		{"[[snow]]", 1, "write [snow]"},
 		{"[lamp]\ncandela = 1", 1, "write [[lamp]]"},
@@ -154,8 +153,8 @@ func TestErrorsGiveLineAndRemedy(t *testing.T) {
 		{"[[route]]\nname = 'a'\npoints = [\n[0, 0],\n[1, true],\n]", 5, "true is not a number"},
 		{"[[route]]\nname = 'a'\npoints = [[0, 0]]\n[[route]]\nname = 'a'\npoints = [[0, 0]]", 5, "rename"},
 		{"[[party]]", 1, "party.route: missing"},
-		{"[[lamp]]\nalong = 'piste.gpx'", 2, "does not support GPX"},
-		{"[camera]\nposition = { lat = 47, lon = 10 }", 2, "does not support"},
+		{"[[lamp]]\nalong = 'piste.gpx'", 2, "piste.gpx: no such file"},
+		{"[camera]\nposition = { lat = 47, lon = 10 }", 2, "no place on Earth"},
 	} {
 		_, err := Parse("s.toml", []byte(c.text))
 		fault, ok := errors.AsType[*Error](err)

@@ -15,6 +15,7 @@ type Scene struct {
 	File     string   // the scene file that Load read; empty for a built-in scene or a bare terrain
 	Settings Settings // the defaults, overridden by [render]
 	Warnings []string // about values that were adjusted
+	Tracks   []string // the GPX files that it read
 	Terrain  Terrain
 	Snow     Snow
 	Sky      Sky
@@ -69,6 +70,10 @@ type Position struct {
 	// building share a base, and so stay together on a slope.
 	Base Optional[mgl64.Vec2]
 	Line int // in the scene file
+	// Mapped means that it was given in degrees or in the terrain's grid.
+	Mapped bool
+	// Gap means that it begins another stretch of a GPX file. Rows and tubes leave out the leg to it.
+	Gap bool
 }
 
 // Camera is the starting view. What is left unset is chosen from the terrain.
@@ -112,6 +117,8 @@ type Route struct {
 	Dwell  float64            // if positive, s to wait at each point before jumping to the next
 	Loop   bool               // its last point is its first, and it goes round for ever
 	Width  float64            // m of the strip that is kept clear along it
+	// Recorded means that it comes from a GPX file, and that a camera smooths it.
+	Recorded bool
 }
 
 // WalkingSpeed is the speed of a route that gives none, in m/s.

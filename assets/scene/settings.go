@@ -65,7 +65,7 @@ var declarations = []Setting{
 		point(func(s *Settings) *Optional[mgl64.Vec3] { return &s.LookAt })),
 	declare("fov", "DEG", "60", "Vertical field of view.",
 		number(func(s *Settings) *float64 { return &s.FOV }, span{0.1, 170})),
-	declare("route", "NAME", "", "Camera route: still, walk, run, fly, turn, teleport or one of the scene's.",
+	declare("route", "NAME", "", "Camera route: still, walk, run, fly, turn, teleport, one of the scene's or a GPX file.",
 		word(func(s *Settings) *string { return &s.Route })),
 	declare("speed", "M", "0", "Speed along the route in m/s, or in degrees a second on turn. 0 keeps the route's own.",
 		number(func(s *Settings) *float64 { return &s.Speed }, speeds)),

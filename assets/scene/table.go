@@ -20,6 +20,10 @@ type decoder struct {
 	err        error
 	seedsTaken map[string]int // by kind of prop, for those that give none
 	partyNames map[string]bool
+	chart      *Map               // nil until a place needs it
+	tracks     map[string]Route   // by the path of their GPX files
+	paces      map[string]float64 // m/s, of the lines and routes that come from GPX files, by name
+	pointsUsed int
 }
 
 // table is a TOML table being read.
@@ -73,9 +77,17 @@ func (t table) fail(at *node, key, format string, args ...any) {
 
 // unsupported lists keys of the scene format that this version cannot act on.
 var unsupported = map[string][]string{
-	"":         {"source", "edit"},
-	"render":   {"visibility", "budget-mode", "workers", "admission", "backlog-cap", "apply-limit", "loading-range", "max-loading"},
-	"position": {"lat", "lon", "east", "north"},
+	"":       {"source", "edit"},
+	"render": {"visibility", "budget-mode", "workers", "admission", "backlog-cap", "apply-limit", "loading-range", "max-loading"},
+}
+
+// synonyms leads from what people may call a key to its name.
+var synonyms = map[string]string{
+	"latitude": "lat", "longitude": "lon", "lng": "lon", "long": "lon", "easting": "east", "northing": "north",
+	"height": "above", "altitude": "above", "elevation": "y", "ele": "y", "pos": "position", "target": "look_at",
+	"path": "file", "filename": "file", "model": "file", "dem": "file", "gpx": "points", "epsg": "crs",
+	"rotation": "yaw", "heading": "yaw", "light": "lamp", "lights": "lamp", "intensity": "candela",
+	"date": "time", "direction": "from", "center": "centre", "type": "kind",
 }
 
 // allow refuses any key but those given. Kind indexes unsupported.
@@ -87,6 +99,8 @@ func (t table) allow(kind string, keys ...string) {
 		switch nearest, likely := suggest.Nearest(item.key, keys); {
 		case slices.Contains(unsupported[kind], item.key):
 			t.fail(item, item.key, "this version of Firn does not support it; use only %s", suggest.OneOf(keys))
+		case slices.Contains(keys, synonyms[strings.ToLower(item.key)]):
+			t.fail(item, item.key, "unknown key; did you mean %q?", synonyms[strings.ToLower(item.key)])
 		case likely:
 			t.fail(item, item.key, "unknown key; did you mean %q?", nearest)
 		default:
@@ -203,54 +217,4 @@ func spelling(n *node) string {
 		}
 	}
 	return n.text
-}
-
-const positionForms = "[x, y, z], [x, z] or { x = 0, z = 0, above = 0 }"
-
-func (t table) toPosition(n *node, key string) Position {
-	p := Position{Line: n.line}
-	switch {
-	case n.kind == unstable.Table:
-		at := t.table(n, t.name(key))
-		at.allow("position", "x", "z", "above", "base")
-		p.X, p.Y, p.Z = at.number("x", 0, coordinates), at.number("above", 0, coordinates), at.number("z", 0, coordinates)
-		p.Base = at.pair("base", "[x, z]", coordinates, coordinates)
-		if at.has("above") {
-			p.Level = AboveSurface
-		}
-	case len(n.items) == 2:
-		p.X, p.Z, _ = t.toNumbers(n, key, positionForms, coordinates, coordinates).Elem()
-	default:
-		p.X, p.Y, p.Z = t.toNumbers(n, key, positionForms, coordinates, coordinates, coordinates).Elem()
-		p.Level = Absolute
-	}
-	return p
-}
-
-func (t table) position(key string) Optional[Position] {
-	if n := t.find(key); n != nil {
-		return Some(t.toPosition(n, key))
-	}
-	return Optional[Position]{}
-}
-
-// points reads a list of positions that is not empty.
-func (t table) points(key string) []Position {
-	n := t.find(key)
-	const form = "a list of positions, such as [[0, 0], [30, 0]]"
-	switch {
-	case n == nil:
-		t.fail(t.node, key, "missing; give %s", form)
-	case n.kind == unstable.String && strings.HasSuffix(strings.ToLower(n.text), ".gpx"):
-		t.fail(n, key, "this version of Firn does not support GPX files; give %s", form)
-	case n.kind != unstable.Array || len(n.items) == 0 || isNumber(n.items[0]):
-		t.fail(n, key, "%s will not do; give %s", describe(n), form)
-	default:
-		points := make([]Position, len(n.items))
-		for i, item := range n.items {
-			points[i] = t.toPosition(item, key)
-		}
-		return points
-	}
-	return nil
 }

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"math"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -77,13 +76,7 @@ func (d *decoder) terrainFiles(t table) {
 		names = n.items
 	}
 	for i, name := range names {
-		if name.kind != unstable.String || name.text == "" {
-			t.fail(name, "file", "%s is not a name; write one in quotes, or a list of them", describe(name))
-		}
-		path := filepath.FromSlash(strings.ReplaceAll(name.text, `\`, "/"))
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(filepath.Dir(d.scene.Name), path)
-		}
+		path := t.toFile(name, "file")
 		if i == 0 {
 			terrain.File = path
 		} else {

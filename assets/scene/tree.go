@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,8 +11,6 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // node is a TOML value that remembers its line, which decoding into structs would lose.
@@ -34,33 +31,26 @@ func (n *node) find(key string) *node {
 	return nil
 }
 
-// windowsPath matches a file key whose quoted value has single backslashes.
-var windowsPath = regexp.MustCompile(`(\bfile[ \t]*=[ \t]*)"((?:[^"'\\\n]*\\[^"'\\\n])+[^"'\\\n]*)"`)
-
-// unicodeEscape matches the one escape that belongs in a file name.
-var unicodeEscape = regexp.MustCompile(`\\u[0-9a-fA-F]{4}`)
-
-// normalise undoes what Windows does to a text file: a byte-order mark, UTF-16, and paths
-// such as "dem\tile.tif", in which TOML would see a tab.
-func normalise(data []byte) []byte {
-	if text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
-		data = text
-	}
-	return windowsPath.ReplaceAllFunc(data, func(assignment []byte) []byte {
-		if unicodeEscape.Match(assignment) {
-			return assignment
-		}
-		return windowsPath.ReplaceAll(assignment, []byte(`$1'$2'`))
-	})
-}
-
 // parseTree checks that data is valid TOML, and returns its root table.
 func parseTree(name string, data []byte) (*node, error) {
-	data = normalise(data)
-	if err := checkSyntax(data); err != nil {
-		err.File = name
-		return nil, err
+	var root *node
+	data, fault := normalise(data)
+	if fault == nil {
+		// The tree comes first, since its limit keeps the library from a search that is quadratic.
+		root, fault = buildTree(data)
 	}
+	if fault == nil {
+		fault = checkSyntax(data)
+	}
+	if fault != nil {
+		fault.File = name
+		return nil, fault
+	}
+	return root, nil
+}
+
+// buildTree stops without complaint at what is not TOML.
+func buildTree(data []byte) (*node, *Error) {
 	b := treeBuilder{}
 	for i, c := range data {
 		if c == '\n' {
@@ -70,7 +60,7 @@ func parseTree(name string, data []byte) (*node, error) {
 	root := &node{kind: unstable.Table, line: 1}
 	current := root
 	var parser unstable.Parser
-	for parser.Reset(data); parser.NextExpression(); {
+	for parser.Reset(data); b.fault == nil && parser.NextExpression(); {
 		switch e := parser.Expression(); e.Kind {
 		case unstable.Table:
 			current = b.descend(root, e)
@@ -82,10 +72,7 @@ func parseTree(name string, data []byte) (*node, error) {
 			b.assign(current, e)
 		}
 	}
-	if err := parser.Error(); err != nil {
-		return nil, &Error{File: name, Err: err}
-	}
-	return root, nil
+	return root, b.fault
 }
 
 // checkSyntax has the library's decoder enforce all of TOML, duplicate keys included, which
@@ -109,23 +96,13 @@ func checkSyntax(data []byte) *Error {
 	return fault
 }
 
-// remedyFor names the characters that pasting brings in, which look right and are not.
-func remedyFor(line []byte) string {
-	switch {
-	case bytes.ContainsRune(line, '\u00a0'):
-		return "replace the no-break space on this line with a plain one"
-	case bytes.ContainsAny(line, "“”‘’−"):
-		return "replace the curly quotes or long minus sign on this line with plain ones"
-	}
-	return fmt.Sprintf("correct %.80q", bytes.TrimSpace(line))
-}
-
 type treeBuilder struct {
 	breaks []uint32 // offsets of the line feeds
+	fault  *Error
 }
 
 // line falls back on the enclosing line for arrays, whose position the parser does not keep.
-func (b treeBuilder) line(n *unstable.Node, enclosing int) int {
+func (b *treeBuilder) line(n *unstable.Node, enclosing int) int {
 	if n.Raw.Length == 0 {
 		return enclosing
 	}
@@ -134,27 +111,31 @@ func (b treeBuilder) line(n *unstable.Node, enclosing int) int {
 }
 
 // descend follows the dotted key of e from table, making the tables that are missing.
-func (b treeBuilder) descend(table *node, e *unstable.Node) *node {
+func (b *treeBuilder) descend(table *node, e *unstable.Node) *node {
 	for keys := e.Key(); keys.Next(); {
-		if table.kind == unstable.Array {
+		if table.kind == unstable.Array && len(table.items) > 0 {
 			table = table.items[len(table.items)-1]
 		}
 		key := keys.Node()
 		next := table.find(string(key.Data))
 		if next == nil {
 			next = &node{kind: unstable.Table, key: string(key.Data), line: b.line(key, table.line)}
-			table.items = append(table.items, next)
+			if len(table.items) < maxKeys {
+				table.items = append(table.items, next)
+			} else if b.fault == nil {
+				b.fault = &Error{Line: next.line, Err: fmt.Errorf("this table has over %d keys, which is the limit; check that this is a scene file", maxKeys)}
+			}
 		}
 		table = next
 	}
 	return table
 }
 
-func (b treeBuilder) assign(table *node, keyValue *unstable.Node) {
+func (b *treeBuilder) assign(table *node, keyValue *unstable.Node) {
 	b.fill(b.descend(table, keyValue), keyValue.Value())
 }
 
-func (b treeBuilder) fill(n *node, value *unstable.Node) {
+func (b *treeBuilder) fill(n *node, value *unstable.Node) {
 	n.kind, n.text = value.Kind, string(value.Data)
 	switch value.Kind {
 	case unstable.InlineTable:

@@ -15,7 +15,7 @@ import (
 func (w *World) Clock(s scene.Settings) scene.Time {
 	given, location := w.site.scene.Sky, w.site.location.Or(alps)
 	if !s.Time.Set && (given.Sun.Set || !given.Time.Set) {
-		return momentOf(w.site.sky(s).Sun, location)
+		return momentOf(w.site.trueSky(s).Sun, location)
 	}
 	instant := s.Time.Or(given.Time.Value).At(location[1])
 	zone := instant.Sub(scene.Time{Clock: instant, Local: true}.At(location[1]))

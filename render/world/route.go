@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -24,6 +23,8 @@ const (
 
 // Route moves a camera. It is safe for concurrent use.
 type Route struct {
+	Warnings []string // about its GPX file
+
 	at       func(seconds float64) Camera
 	duration float64
 }
@@ -73,10 +74,10 @@ func (w *World) Route(s scene.Settings) (*Route, error) {
 	case "fly", "teleport":
 		moving.speed, moving.flies, moving.jumps = flySpeed, true, name == "teleport"
 	default:
-		if strings.HasSuffix(strings.ToLower(name), ".gpx") {
-			return nil, fmt.Errorf("this version of Firn does not support GPX routes; use %s", suggest.OneOf(w.RouteNames()))
+		if w.site.followsFile(name) {
+			return w.fileRoute(s)
 		}
-		return nil, fmt.Errorf("%s has no route %q; use %s", w.site.scene.Name, name, suggest.OneOf(w.RouteNames()))
+		return nil, fmt.Errorf("%s has no route %q; use %s, or name a GPX file", w.site.scene.Name, name, suggest.OneOf(w.RouteNames()))
 	}
 	moving.speed = cmp.Or(s.Speed, moving.speed)
 	r.at = moving.launch().at
@@ -88,12 +89,17 @@ func (w *World) ownRoute(own scene.Route, s scene.Settings) *Route {
 	yaw, _ := geo.Angles(w.Camera.heading())
 	t := newTrip(w.Field, own, EyeHeight, yaw)
 	t.altitude = s.Altitude
+	pose := t.at
+	if own.Recorded && own.Dwell == 0 && t.path.length > 0 {
+		g := newGlide(t)
+		pose = func(seconds float64) (mgl64.Vec3, float64, float64) { return g.after(t.travelled(seconds), seconds) }
+	}
 	focus := s.LookAt
 	if !focus.Set && own.LookAt.Set {
 		focus = scene.Some(place(w.Field, own.LookAt.Value, 0))
 	}
 	return &Route{duration: t.duration(), at: func(seconds float64) Camera {
-		p, yaw, pitch := t.at(seconds)
+		p, yaw, pitch := pose(seconds)
 		if focus.Set {
 			return LookAt(p, focus.Value, w.Camera.FOV)
 		}

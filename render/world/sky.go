@@ -32,9 +32,19 @@ var alps = mgl64.Vec2{47, 10}
 // starryEvening gives its stars to a scene with no time. The Milky Way then arches overhead.
 var starryEvening = time.Date(2026, time.December, 1, 18, 0, 0, 0, time.UTC)
 
+// sky turns the sky from true north to the terrain's grid.
 func (at *site) sky(s scene.Settings) Sky {
+	sky, turn := at.trueSky(s), at.gridFromTrue()
+	sky.Sun, sky.Moon.Direction, sky.Stars = turn.Mul3x1(sky.Sun), turn.Mul3x1(sky.Moon.Direction), turn.Mul3(sky.Stars)
+	return sky
+}
+
+func (at *site) gridFromTrue() mgl64.Mat3 { return mgl64.Rotate3DY(-mgl64.DegToRad(at.chart.North())) }
+
+// trueSky is the sky in axes whose -Z is true north.
+func (at *site) trueSky(s scene.Settings) Sky {
 	given := at.scene.Sky
-	sky := Sky{Model: given.Model, Luminance: given.Luminance, Cirrus: given.Cirrus, Sun: at.sun}
+	sky := Sky{Model: given.Model, Luminance: given.Luminance, Cirrus: given.Cirrus, Sun: at.gridFromTrue().Transpose().Mul3x1(at.sun)}
 	latitude, longitude := at.location.Or(alps).Elem()
 	if s.Time.Set || given.Time.Set && !given.Sun.Set {
 		when := s.Time.Or(given.Time.Value).At(longitude)

@@ -39,7 +39,8 @@ func (w *World) SceneSettings() scene.Settings { return w.site.scene.Settings }
 func (at *site) snow(s scene.Settings) field.Snow {
 	snow := at.field.Snow()
 	snow.Depth = s.SnowDepth.Or(snow.Depth)
-	snow.WindFrom, snow.WindSpeed = s.WindFrom.Or(snow.WindFrom), s.WindSpeed.Or(snow.WindSpeed)
+	snow.WindFrom = s.WindFrom.Or(at.scene.Snow.WindFrom) + at.chart.North()
+	snow.WindSpeed = s.WindSpeed.Or(snow.WindSpeed)
 	return snow
 }
 

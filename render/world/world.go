@@ -46,7 +46,9 @@ type World struct {
 // site is what every World of one scene shares, whatever the settings.
 type site struct {
 	scene            *scene.Scene
-	field            *field.Field               // under the scene's own snow
+	field            *field.Field // under the scene's own snow
+	chart            scene.Map
+	gpxRoute         gpxRoute
 	location         scene.Optional[mgl64.Vec2] // latitude and longitude
 	position, target scene.Position             // of the scene's camera
 	sun              mgl64.Vec3                 // for a scene that gives neither time nor sun
@@ -62,7 +64,8 @@ type site struct {
 }
 
 // New reads a scene's terrain and places everything on it. Of the settings it applies Camera,
-// LookAt, FOV, Time, SnowDepth, WindFrom and WindSpeed. The scene must not be changed afterwards.
+// LookAt, FOV, Time, SnowDepth, WindFrom and WindSpeed, and reads the GPX file that Route may name.
+// The scene must not be changed afterwards.
 func New(sc *scene.Scene, s scene.Settings) (*World, error) {
 	at := &site{scene: sc, location: sc.Sky.Location, warnings: slices.Clone(sc.Warnings)}
 	if sc.File != "" {
@@ -77,6 +80,9 @@ func New(sc *scene.Scene, s scene.Settings) (*World, error) {
 		err = &scene.Error{File: sc.Name, Line: sc.Terrain.Line, Err: err}
 	}
 	if err = cmp.Or(err, shop.wait()); err != nil {
+		return nil, err
+	}
+	if err := at.readRoute(s.Route); err != nil {
 		return nil, err
 	}
 	if err := at.furnish(shop); err != nil {
@@ -98,7 +104,10 @@ func (at *site) readTerrain() (err error) {
 	if latitude, longitude, ok := source.Location(); ok && !at.location.Set {
 		at.location = scene.Some(mgl64.Vec2{latitude, longitude})
 	}
-	at.field, err = field.New(source, field.Snow(at.scene.Snow))
+	at.chart = scene.NewMap(at.scene, source)
+	snow := field.Snow(at.scene.Snow)
+	snow.WindFrom += at.chart.North()
+	at.field, err = field.New(source, snow)
 	return err
 }
 
@@ -201,7 +210,7 @@ func (at *site) warnOfStrays() {
 	}
 	lo, hi := at.field.Bounds()
 	for _, p := range positions {
-		if p.Level != scene.Absolute && (p.X < lo[0] || p.X > hi[0] || p.Z < lo[2] || p.Z > hi[2]) {
+		if p.Level != scene.Absolute && !p.Mapped && (p.X < lo[0] || p.X > hi[0] || p.Z < lo[2] || p.Z > hi[2]) {
 			at.warnAt(p.Line, "x = %.1f, z = %.1f is off the terrain, which spans x from %.1f to %.1f and z from %.1f to %.1f",
 				p.X, p.Z, lo[0], hi[0], lo[2], hi[2])
 			return

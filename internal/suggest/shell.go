@@ -1,0 +1,31 @@
+package suggest
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+var plainWord = regexp.MustCompile(`^[\w./,:=+@%-]+$`)
+
+// Word returns text as one word of a POSIX shell, with ? for what would steer a terminal.
+func Word(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	text = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return '?'
+		}
+		return r
+	}, text)
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// Path is Word for a file's name, which must not pass for an option either.
+func Path(name string) string {
+	if strings.HasPrefix(name, "-") {
+		name = "./" + name
+	}
+	return Word(name)
+}
