@@ -53,7 +53,8 @@ vec3 stars(vec3 dir, vec2 angles, float deviation) {
 // A band that widens and warms towards the galaxy's centre, and is split there by dust.
 vec3 milkyWay(vec2 angles) {
     const float brightest = 2.5e-3; // cd/m²
-    if (abs(angles.y) > 0.6) return vec3(0);
+    // Twilight drowns it, which spares dusk its noise.
+    if (abs(angles.y) > 0.6 || skyState.scenery.sun.y > -0.12) return vec3(0);
     float central = exp(-0.45 * angles.x * angles.x);
     // The noise does not wrap, so it dies out opposite the centre.
     float mottle = billows(angles * vec2(6.0, 9.0), 0.0).x * saturate(4.0 * (PI - abs(angles.x)));
