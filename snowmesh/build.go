@@ -63,15 +63,20 @@ func (b *builder) run(f *gpu.Frame, jobs []job, stamp uint32) {
 		return
 	}
 	b.params.Stamp = stamp
+	b.pages.begin(jobs)
 	first := 0
 	for i, j := range jobs {
+		if b.pages.endsBatch(j) {
+			b.dispatch(f, first, i)
+			first = i
+		}
 		t := &b.staged[i]
 		t.Level, t.Slot, t.Entry = int32(j.level), int32(j.slot), int32(j.entry)
 		t.First = layout.IVec2{int32(j.first[0]), int32(j.first[1])}
 		for owner, version := range j.versions {
 			t.Amounts[owner] = float32(amount(b.snow, version))
 		}
-		b.pages.supply(f, t)
+		b.pages.supply(f, j, t)
 		if !b.lists.add(t) {
 			b.dispatch(f, first, i)
 			first, t.FirstPad, t.FirstDrift, t.FirstMark = i, 0, 0, 0

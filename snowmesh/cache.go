@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/shaders/layout"
+	"github.com/firn/firn/snowmesh/stream"
 )
 
 const (
@@ -61,6 +62,7 @@ type demand struct {
 	velocity mgl64.Vec2 // m/s along X and Z
 	fall     snowfall
 	limit    int // on builds; 0 for none
+	gate     gate
 }
 
 // A cache decides which tile lives in which slot of the pool. It touches no GPU.
@@ -75,12 +77,13 @@ type cache struct {
 	ranked         bool
 
 	// What the last update decided.
-	jobs      []job
-	late      lateness
-	kept      int // tiles that it needed and found
-	waiting   int // tiles that it left missing or stale
-	evictions int
-	resident  int
+	jobs       []job
+	late       lateness
+	kept       int // tiles that it needed and found
+	waiting    int // tiles that it left missing or stale
+	evictions  int
+	resident   int
+	admissions Admissions
 }
 
 func newCache(p *pyramid, slots int) *cache {
@@ -110,21 +113,25 @@ func (c *cache) update(d demand) {
 		d.limit = math.MaxInt
 	}
 	c.survey(d)
+	c.admissions = Admissions{}
 	for _, n := range c.missing {
-		waits := len(c.jobs) >= d.limit && n.cells > promptCells
+		waits := len(c.jobs) >= d.limit && n.cells > promptCells || !c.passes(d.gate, n.key)
 		if waits || !c.admit(n.key, d.fall, c.frame) {
 			c.late[n.key.level] = min(c.late[n.key.level], n.cells)
 			c.waiting++
 		}
 	}
 	for _, n := range c.stale {
-		if len(c.jobs) >= d.limit {
+		if len(c.jobs) >= d.limit || !c.passes(d.gate, n.key) {
 			c.waiting++
 			continue
 		}
 		c.build(c.find(n.key), n.key, d.fall)
 	}
 	c.prefetch(d)
+	if d.gate.pending() {
+		c.admissions.Independent = len(c.jobs)
+	}
 }
 
 // survey marks the tiles in range as needed, and lists those to build. Near
@@ -161,7 +168,7 @@ func (c *cache) prefetch(d demand) {
 		lead := min(speed*prefetchSeconds, prefetchCells*cellSize(level))
 		ahead.centre = ahead.centre.Add(d.velocity.Mul(lead / speed))
 		c.pyramid.wanted(ahead, level, [2]int{}, func(x, z int, _ float64) {
-			if k := (key{level, x, z}); len(c.jobs) < limit && c.find(k) < 0 {
+			if k := (key{level, x, z}); len(c.jobs) < limit && c.find(k) < 0 && !d.gate.shut() && d.gate.has(k, stream.Loaded) {
 				c.admit(k, d.fall, c.frame-lingerFrames)
 			}
 		})

@@ -30,14 +30,28 @@ type focus struct {
 // focusOn looks for the nearest ground below the camera and on rings around it,
 // so that a cliff beside a flying camera is drawn as finely as one beneath it.
 // The result is continuous in the camera's position.
-func focusOn(f *field.Field, eye mgl64.Vec3) focus {
-	above := func(x, z float64) float64 { return eye.Y() - f.Ground(x, z) - f.Snow().Depth }
-	height := math.Abs(above(eye.X(), eye.Z()))
+func focusOn(f *field.Field, eye mgl64.Vec3) focus { return focusWithin(f, eye, fineReach) }
+
+// fineReach is how far from the camera a paged field is asked for more than its overview, in
+// metres. So far its pages are in memory whatever the camera's height.
+const fineReach = 64
+
+// focusWithin is focusOn with a reach of its own. At 0 it never waits for a page.
+func focusWithin(f *field.Field, eye mgl64.Vec3, reach float64) focus {
+	above := func(radius float64, d mgl64.Vec2) float64 {
+		x, z := eye.X()+d.X()*radius, eye.Z()+d.Y()*radius
+		y := f.CoarseGround(x, z)
+		if f.Paged() && radius < reach {
+			y += (f.Ground(x, z) - y) * min(2-2*radius/reach, 1)
+		}
+		return eye.Y() - y - f.Snow().Depth
+	}
+	height := math.Abs(above(0, mgl64.Vec2{}))
 	nearest := height
 	for _, share := range [...]float64{1.0 / 16, 1.0 / 8, 1.0 / 4, 1.0 / 2} {
 		radius := share * height
 		for _, d := range compass {
-			up := max(above(eye.X()+d.X()*radius, eye.Z()+d.Y()*radius), 0)
+			up := max(above(radius, d), 0)
 			nearest = min(nearest, math.Hypot(radius, up))
 		}
 	}

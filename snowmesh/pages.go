@@ -1,15 +1,24 @@
 package snowmesh
 
 import (
+	"cmp"
+	"iter"
 	"math"
-	"unsafe"
+	"slices"
 
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/shaders/layout"
 	"github.com/firn/firn/snowmesh/field"
 )
 
-const pageBytes = int(unsafe.Sizeof(field.Page{}))
+const (
+	pageBytes = field.PageBytes
+	// pageBudget caps the pages on the device, in bytes. Only builds read them, so a frame that
+	// needs more builds in several batches.
+	pageBudget = 16 << 20
+	// tilePages is the most pages that one tile reads along an axis.
+	tilePages = 3
+)
 
 // mipFor picks the finest ground that a level can hold without aliasing.
 func mipFor(f *field.Field, level int) int {
@@ -24,7 +33,7 @@ func mipFor(f *field.Field, level int) int {
 }
 
 // A pageWindow is the part of the GPU's page cache that holds one mip. It wraps
-// around, and is wide enough for all the tiles that one frame can build.
+// around. If the budget allows, it is wide enough for all the tiles that one frame can build.
 type pageWindow struct {
 	first int
 	size  [2]int
@@ -44,11 +53,17 @@ func pageWindows(f *field.Field, p *pyramid) (windows []pageWindow, pages int) {
 			windows[mip].size[axis] = max(windows[mip].size[axis], count)
 		}
 	}
-	for i := range windows {
-		windows[i].first = pages
-		pages += windows[i].size[0] * windows[i].size[1]
+	for side := 4 * layout.TableSide; ; side-- {
+		pages = 0
+		for i := range windows {
+			w := &windows[i]
+			w.first, w.size = pages, [2]int{min(w.size[0], side), min(w.size[1], side)}
+			pages += w.size[0] * w.size[1]
+		}
+		if pages*pageBytes <= pageBudget || side == tilePages {
+			return windows, pages
+		}
 	}
-	return windows, pages
 }
 
 // A groundAxis places a mip's samples along X or Z.
@@ -73,47 +88,101 @@ func (a groundAxis) page(at int64) int {
 	return min(max(int(at>>layout.SampleBits), 0), a.samples-1) / field.PageSize
 }
 
+// pagesOf lists the pages that a tile and its apron read, from the north-west. First is its world vertex.
+func pagesOf(f *field.Field, level int, first [2]int) iter.Seq[field.PageKey] {
+	return func(yield func(field.PageKey) bool) {
+		mip := mipFor(f, level)
+		var pages [2]span
+		for axis, a := range groundAxes(f.Grid(mip)) {
+			start, rise := a.locate(level, first[axis]-1)
+			pages[axis] = span{a.page(start), a.page(start + (layout.TileSide+1)*rise)}
+		}
+		for z := pages[1].first; z <= pages[1].last; z++ {
+			for x := pages[0].first; x <= pages[0].last; x++ {
+				if !yield(field.PageKey{Mip: mip, X: x, Z: z}) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // pageCache keeps ground pages on the GPU for the build pass.
 type pageCache struct {
 	field   *field.Field
 	buffer  *gpu.Buffer
 	windows []pageWindow
-	held    []field.PageKey
+	held    []heldPage
+	batch   int
+}
+
+type heldPage struct {
+	key   field.PageKey
+	batch int // the last that read it
 }
 
 func newPageCache(s *gpu.Scope, f *field.Field, p *pyramid) *pageCache {
 	windows, pages := pageWindows(f, p)
-	c := &pageCache{f, s.Buffer("pages", pages*pageBytes), windows, make([]field.PageKey, pages)}
+	c := &pageCache{field: f, buffer: s.Buffer("pages", pages*pageBytes), windows: windows, held: make([]heldPage, pages)}
 	for i := range c.held {
-		c.held[i].Mip = -1
+		c.held[i].key.Mip = -1
 	}
 	return c
 }
 
+// begin starts a frame's first batch, and orders its jobs so that those whose pages fit a window
+// together come together.
+func (c *pageCache) begin(jobs []job) {
+	c.batch++
+	block := func(j job) (b [3]int) {
+		for k := range pagesOf(c.field, j.level, j.first) {
+			size := c.windows[k.Mip].size
+			return [3]int{k.Mip, k.Z / max(size[1]-tilePages+1, 1), k.X / max(size[0]-tilePages+1, 1)}
+		}
+		return b
+	}
+	if c.field.Paged() {
+		slices.SortStableFunc(jobs, func(a, b job) int {
+			p, q := block(a), block(b)
+			return cmp.Or(p[0]-q[0], p[1]-q[1], p[2]-q[2])
+		})
+	}
+}
+
+func (c *pageCache) slot(k field.PageKey) int {
+	w := c.windows[k.Mip]
+	return w.first + k.Z%w.size[1]*w.size[0] + k.X%w.size[0]
+}
+
+// endsBatch reports whether a job needs the slot of a page that the batch so far reads. That batch
+// must then be built first, and the job starts the next.
+func (c *pageCache) endsBatch(j job) bool {
+	for k := range pagesOf(c.field, j.level, j.first) {
+		if held := c.held[c.slot(k)]; held.batch == c.batch && held.key != k {
+			c.batch++
+			return true
+		}
+	}
+	return false
+}
+
 // supply uploads the pages that a tile and its apron read, and tells it where they are.
-func (c *pageCache) supply(f *gpu.Frame, t *layout.TileJob) {
-	level := int(t.Level)
-	mip := mipFor(c.field, level)
-	window := c.windows[mip]
-	var pages [2]span
+func (c *pageCache) supply(f *gpu.Frame, j job, t *layout.TileJob) {
+	mip := mipFor(c.field, j.level)
 	var at, perCell [2]layout.UVec2
 	for axis, a := range groundAxes(c.field.Grid(mip)) {
-		first, rise := a.locate(level, int(t.First[axis])-1)
-		pages[axis] = span{a.page(first), a.page(first + (layout.TileSide+1)*rise)}
+		first, rise := a.locate(j.level, j.first[axis]-1)
 		at[axis], perCell[axis] = words(first), words(rise)
-		t.Samples[axis], t.Pages[axis] = int32(a.samples), int32(window.size[axis])
+		t.Samples[axis], t.Pages[axis] = int32(a.samples), int32(c.windows[mip].size[axis])
 	}
 	t.GroundX, t.GroundZ, t.PerCellX, t.PerCellZ = at[0], at[1], perCell[0], perCell[1]
-	t.FirstPage = int32(window.first)
-
-	for z := pages[1].first; z <= pages[1].last; z++ {
-		for x := pages[0].first; x <= pages[0].last; x++ {
-			slot := window.first + z%window.size[1]*window.size[0] + x%window.size[0]
-			if k := (field.PageKey{Mip: mip, X: x, Z: z}); c.held[slot] != k {
-				f.Upload(c.buffer, slot*pageBytes, gpu.Bytes(c.field.Page(k)))
-				c.held[slot] = k
-			}
+	t.FirstPage = int32(c.windows[mip].first)
+	for k := range pagesOf(c.field, j.level, j.first) {
+		slot := c.slot(k)
+		if c.held[slot].key != k {
+			f.Upload(c.buffer, slot*pageBytes, gpu.Bytes(c.field.Page(k)))
 		}
+		c.held[slot] = heldPage{k, c.batch}
 	}
 }
 

@@ -43,6 +43,7 @@ type Stats struct {
 	Vertices                        int
 	Resident, Slots, Waiting, Reach int
 	Bytes                           int64
+	Admissions
 }
 
 // Snow is the snow of one field on one device.
@@ -56,6 +57,7 @@ type Snow struct {
 	edited  edit.Cursor // what the built tiles show
 
 	cache *cache // on the cached path
+	gate  gate
 
 	legacy *legacy // on the legacy path
 	bake   *gpu.Pipeline
@@ -178,12 +180,13 @@ func (s *Snow) choose(v *frame.View, fall snowfall, limit int) ([]job, selection
 	}
 
 	c := s.cache
-	d := demand{focusOn(s.field, v.Culling.Position), velocity(v), fall, limit}
+	d := demand{s.focusOn(v.Culling.Position), velocity(v), fall, limit, s.gate}
 	c.update(d)
 	if c.kept == 0 {
 		s.stats.FullBuilds = 1
 	}
 	s.stats.Evictions, s.stats.Resident, s.stats.Waiting = c.evictions, c.resident, c.waiting
+	s.stats.Admissions = c.admissions
 	return c.jobs, s.plan.choose(d.focus, &c.late)
 }
 

@@ -183,6 +183,7 @@ func (s *Streamer) waitUntil(done func() bool) {
 	start := time.Now()
 	for s.apply(0); !done() && s.pool.await(); {
 		s.apply(0)
+		s.observe()
 	}
 	s.meter.Waits++
 	s.observe()
@@ -266,6 +267,9 @@ func (s *Streamer) Walkable(at mgl64.Vec2) bool {
 
 // Complete reports whether no page is pending.
 func (s *Streamer) Complete() bool { return s.pending == 0 }
+
+// OverBudget counts the pages that are asked for and that the budget has no room for.
+func (s *Streamer) OverBudget() int { return s.meter.OverBudget }
 
 // Version changes whenever the set of activated pages may have.
 func (s *Streamer) Version() uint64 { return s.version }
