@@ -27,7 +27,7 @@ func (d *decoder) document(t table) {
 	if n := t.find("version"); n != nil && spelling(n) != "1" {
 		t.fail(n, "version", "this Firn reads version 1, not %s; update Firn or set version = 1", describe(n))
 	}
-	t.allow("", "version", "render", "terrain", "snow", "sky", "camera", "line", "route", "lamp", "tube", "body", "prop", "scatter", "party")
+	t.allow("", "version", "render", "terrain", "snow", "sky", "camera", "line", "route", "lamp", "tube", "body", "prop", "scatter", "party", "source")
 	d.render(t.sub("render"))
 	d.terrain(t.sub("terrain"))
 	d.snow(t.sub("snow"))
@@ -50,7 +50,7 @@ func (d *decoder) document(t table) {
 	for _, list := range []struct {
 		key  string
 		read func(table)
-	}{{"lamp", d.lamp}, {"tube", d.tube}, {"body", d.body}, {"prop", d.prop}, {"scatter", d.scatter}, {"party", d.party}} {
+	}{{"lamp", d.lamp}, {"tube", d.tube}, {"body", d.body}, {"prop", d.prop}, {"scatter", d.scatter}, {"party", d.party}, {"source", d.source}} {
 		for _, item := range t.each(list.key) {
 			if d.err == nil {
 				list.read(item)

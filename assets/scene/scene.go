@@ -26,6 +26,7 @@ type Scene struct {
 	Props    []Prop
 	Scatters []Scatter
 	Parties  []Party
+	Sources  []Source
 	Routes   []Route
 	Lines    []Line
 }

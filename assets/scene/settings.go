@@ -46,15 +46,23 @@ type Settings struct {
 	Accumulate     bool
 	Debug          View
 
-	Streaming Streaming
-	GPU       string // index or part of a name; empty picks the best
-	Validate  bool
+	Streaming              Streaming
+	Workers, MaxLoading    int // 0 leaves it to the machine
+	Admission              Admission
+	BacklogCap, ApplyLimit int // 0 lifts it
+	BlockWhenSlow          bool
+	TeleportTimeout        float64 // s
+	LoadingRange, CellSize float64 // m; a range of 0 is as far as the ground is drawn
+	PageBudget             float64 // MiB
+
+	GPU      string // index or part of a name; empty picks the best
+	Validate bool
 }
 
 var snowDepths, windSpeeds = span{0, 100}, span{0, 100}
 
 // declarations is the one source of each setting's flag, variable, key, default and docs row.
-var declarations = []Setting{
+var declarations = slices.Concat([]Setting{
 	declare("size", "WxH", "1280x720", "Picture size in pixels.",
 		textual(func(s *Settings) *Size { return &s.Size }, fmt.Sprintf("sides from 1 to %d", maxSide))),
 	declare("quality", "LEVEL", "auto", "LOD ranges, cascade size and light candidates. auto is low on a software device.",
@@ -117,11 +125,12 @@ var declarations = []Setting{
 		viewChoice(func(s *Settings) *View { return &s.Debug })),
 	declare("streaming", "MODE", "auto", "Whether a frame waits for its tiles. auto is async in walk and bench, and block elsewhere.",
 		choice(func(s *Settings) *Streaming { return &s.Streaming }, streamingNames)),
+}, streamingDeclarations, []Setting{
 	declare("gpu", "INDEX|NAME", "", "Device, by index or part of its name. Left out, the best one.",
 		word(func(s *Settings) *string { return &s.GPU })),
 	declare("validate", "", "false", "Turns on Vulkan validation. An error, or a missing layer, fails the run.",
 		toggle(func(s *Settings) *bool { return &s.Validate })),
-}
+})
 
 // Declarations lists every setting, in the order of the help text.
 func Declarations() []Setting { return slices.Clone(declarations) }

@@ -21,6 +21,8 @@ var unusual = map[string]string{
 	"exposure": "-2.5", "time": "2026-01-15T15:40:00Z", "snow-depth": "0", "snow-path": "legacy",
 	"snow-budget": "16", "raster": "hardware", "visibility": "work", "sampler": "ris", "budget-mode": "adaptive", "samples": "8", "reservoir-scale": "0.75",
 	"spatial-budget": "0", "bounces": "0", "no-denoise": "true", "clay": "true", "accumulate": "true",
+	"workers": "8", "max-loading": "2", "admission": "global", "backlog-cap": "0", "apply-limit": "1", "block-when-slow": "true",
+	"teleport-timeout": "0.5", "loading-range": "200", "cell-size": "32", "page-budget": "64",
 	"debug": "disocclusion", "streaming": "async", "gpu": "llvm", "wind-from": "45", "wind-speed": "12.5", "validate": "true",
 }
 

@@ -77,8 +77,7 @@ func (t table) fail(at *node, key, format string, args ...any) {
 
 // unsupported lists keys of the scene format that this version cannot act on.
 var unsupported = map[string][]string{
-	"":       {"source", "edit"},
-	"render": {"visibility", "budget-mode", "workers", "admission", "backlog-cap", "apply-limit", "loading-range", "max-loading"},
+	"": {"edit"},
 }
 
 // synonyms leads from what people may call a key to its name.
