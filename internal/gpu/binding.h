@@ -51,11 +51,20 @@ enum {
 	X(BeginCommandBuffer) X(EndCommandBuffer) X(CreateFence) X(DestroyFence) X(ResetFences) X(WaitForFences) \
 	X(CreateSemaphore) X(DestroySemaphore) X(CreateQueryPool) X(DestroyQueryPool) X(GetQueryPoolResults) \
 	X(CmdResetQueryPool) X(CmdWriteTimestamp2) X(CmdPipelineBarrier2) X(CmdBindPipeline) \
-	X(CmdPushDescriptorSetKHR) X(CmdPushConstants) X(CmdDispatch) X(CmdDispatchIndirect) \
+	X(CmdPushDescriptorSetKHR) X(CmdPushConstants) X(CmdDispatch) X(CmdDispatchBase) X(CmdDispatchIndirect) \
 	X(CmdBeginRendering) X(CmdEndRendering) X(CmdSetViewport) X(CmdSetScissor) X(CmdBindIndexBuffer) \
 	X(CmdDrawIndexedIndirect) X(CmdDrawIndexedIndirectCount) X(CmdCopyBuffer) X(CmdCopyImageToBuffer) \
 	X(CmdFillBuffer) X(CmdClearColorImage) X(CmdClearDepthStencilImage) X(CmdBlitImage) \
 	X(CreateSwapchainKHR) X(DestroySwapchainKHR) X(GetSwapchainImagesKHR) X(AcquireNextImageKHR) X(QueuePresentKHR)
+
+// The kinds of call that a test can make fail.
+typedef enum { FIRN_MAKING = 1, FIRN_RUNNING, FIRN_SHOWING } FirnCalls;
+
+typedef struct {
+	FirnCalls calls; // 0 for none, and once it has struck
+	uint32_t after;  // so many of them succeed first
+	VkResult result;
+} FirnFault;
 
 // FirnVulkan is one instance, at most one device of it, and their functions.
 typedef struct {
@@ -80,9 +89,29 @@ typedef struct {
 	VkPipelineCache cache;
 	VkSampler linear, nearest;
 
+	FirnFault fault;
+	int32_t objects; // of the device, made and not yet destroyed
+
 	uint32_t messageCount; // all that came; message n is kept at n modulo the capacity
 	char messages[FIRN_MAX_MESSAGES][FIRN_MESSAGE_BYTES];
 } FirnVulkan;
+
+static inline VkBool32 firnStrikes(FirnVulkan *vk, FirnCalls calls) {
+	if (vk->fault.calls != calls || vk->fault.after-- > 0) return VK_FALSE;
+	vk->fault.calls = 0;
+	return VK_TRUE;
+}
+
+// What a failed call leaves in its output is undefined.
+static inline VkResult firnCount(FirnVulkan *vk, uint64_t *handle, VkResult result) {
+	if (result < 0) *handle = VK_NULL_HANDLE;
+	else vk->objects++;
+	return result;
+}
+
+#define FIRN_CALL(vk, calls, name, ...) (firnStrikes(vk, calls) ? vk->fault.result : vk->name(__VA_ARGS__))
+#define FIRN_MAKE(vk, name, handle, ...) firnCount(vk, handle, FIRN_CALL(vk, FIRN_MAKING, name, vk->device, __VA_ARGS__, NULL, handle))
+#define FIRN_DESTROY(vk, name, handle) do { if (handle) vk->name(vk->device, handle, NULL), vk->objects--; } while (0)
 
 // FirnFeatures holds the feature structs that we look at, unchained.
 typedef struct {
@@ -148,6 +177,7 @@ typedef struct {
 
 typedef struct {
 	VkPipelineBindPoint point;
+	VkPipelineCreateFlags flags;
 	VkShaderStageFlags pushStages;
 	uint32_t pushBytes;
 	uint32_t bindingCount;
@@ -190,7 +220,8 @@ typedef struct {
 typedef struct {
 	FirnVulkan *vk;
 	VkCommandPool pool;
-	VkCommandBuffer commands, blit;
+	VkCommandBuffer commands; // the one being recorded
+	VkCommandBuffer blit;
 	VkFence finished;
 	VkSemaphore acquired;
 	VkQueryPool queries;
@@ -206,7 +237,9 @@ typedef struct {
 
 VkResult firnCreateFrame(FirnVulkan *vk, FirnFrame *f);
 void firnDestroyFrame(FirnFrame *f);
-VkResult firnBegin(FirnFrame *f);
+VkResult firnAllocateCommands(FirnFrame *f, VkCommandBuffer *commands);
+VkResult firnReset(FirnFrame *f);
+VkResult firnBegin(FirnFrame *f, VkCommandBuffer commands);
 VkResult firnSubmit(FirnFrame *f, VkBool32 last);
 VkResult firnSignal(FirnFrame *f);
 VkResult firnWait(FirnFrame *f, uint32_t timestamps);
@@ -218,6 +251,7 @@ void firnEndLabel(FirnFrame *f);
 void firnBarrier(FirnFrame *f);
 void firnBind(FirnFrame *f, const FirnPipeline *p);
 void firnDispatch(FirnFrame *f, uint32_t x, uint32_t y, uint32_t z);
+void firnDispatchPart(FirnFrame *f, uint32_t firstX, uint32_t firstY, uint32_t firstZ, uint32_t x, uint32_t y, uint32_t z);
 void firnDispatchIndirect(FirnFrame *f, VkBuffer buffer, VkDeviceSize offset);
 void firnBeginRendering(FirnFrame *f, VkImageView color, VkImageView depth, uint32_t width, uint32_t height, VkAttachmentLoadOp load);
 void firnDraw(FirnFrame *f, VkBuffer indices, VkBuffer commands, VkDeviceSize offset, VkBuffer count, VkDeviceSize countOffset, uint32_t maxCount);

@@ -77,6 +77,10 @@ void firnBind(FirnFrame *f, const FirnPipeline *p) {
 
 void firnDispatch(FirnFrame *f, uint32_t x, uint32_t y, uint32_t z) { f->vk->CmdDispatch(f->commands, x, y, z); }
 
+void firnDispatchPart(FirnFrame *f, uint32_t firstX, uint32_t firstY, uint32_t firstZ, uint32_t x, uint32_t y, uint32_t z) {
+	f->vk->CmdDispatchBase(f->commands, firstX, firstY, firstZ, x, y, z);
+}
+
 void firnDispatchIndirect(FirnFrame *f, VkBuffer buffer, VkDeviceSize offset) {
 	f->vk->CmdDispatchIndirect(f->commands, buffer, offset);
 }

@@ -97,7 +97,7 @@ static VkResult createSampler(FirnVulkan *vk, VkFilter filter, VkSampler *sample
 		.addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
 		.addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
 	};
-	return vk->CreateSampler(vk->device, &info, NULL, sampler);
+	return FIRN_MAKE(vk, CreateSampler, sampler, &info);
 }
 
 VkResult firnCreateDevice(FirnVulkan *vk, uint32_t index, uint32_t family, const FirnFeatures *wanted, char **extensions, uint32_t count) {
@@ -123,7 +123,7 @@ VkResult firnCreateDevice(FirnVulkan *vk, uint32_t index, uint32_t family, const
 		.ppEnabledExtensionNames = (const char *const *)extensions,
 	};
 	VkDevice device;
-	FIRN_TRY(vk->CreateDevice(vk->physical, &info, NULL, &device));
+	FIRN_TRY(FIRN_CALL(vk, FIRN_MAKING, CreateDevice, vk->physical, &info, NULL, &device));
 	vk->device = device;
 #define LOAD(name) vk->name = (PFN_vk##name)vk->GetDeviceProcAddr(device, "vk" #name);
 	FIRN_DEVICE_FUNCTIONS(LOAD)
@@ -136,9 +136,9 @@ VkResult firnWaitIdle(FirnVulkan *vk) { return vk->DeviceWaitIdle(vk->device); }
 
 void firnDestroyDevice(FirnVulkan *vk) {
 	if (!vk->device) return;
-	vk->DestroySampler(vk->device, vk->linear, NULL);
-	vk->DestroySampler(vk->device, vk->nearest, NULL);
-	vk->DestroyPipelineCache(vk->device, vk->cache, NULL);
+	FIRN_DESTROY(vk, DestroySampler, vk->linear);
+	FIRN_DESTROY(vk, DestroySampler, vk->nearest);
+	FIRN_DESTROY(vk, DestroyPipelineCache, vk->cache);
 	vk->DestroyDevice(vk->device, NULL);
 	vk->device = NULL;
 }

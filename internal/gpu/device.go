@@ -6,6 +6,7 @@ import "C"
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"unsafe"
 )
 
@@ -50,6 +51,7 @@ type Device struct {
 	recording           *Frame
 	submitted, finished Ticket
 	onFinished          func(Ticket, *Timings)
+	pace                pace
 
 	failAllocation func(owner, name string) bool
 	dropBarriers   bool // the negative control of barrier derivation
@@ -63,7 +65,7 @@ func Open(c Config) (*Device, error) {
 	}
 	d := &Device{instance: in, pipelines: map[pipelineKey]*Pipeline{}}
 	if err := d.open(c); err != nil {
-		d.release()
+		err = errors.Join(err, d.release())
 		d.destroy()
 		return nil, err
 	}
@@ -83,6 +85,7 @@ func (d *Device) open(c Config) error {
 	d.offer = offers[chosen.Index]
 	d.offer.Features.Atomics64 = d.offer.Features.Atomics64 && !c.Without.Atomics64
 	d.offer.Features.IndirectCount = d.offer.Features.IndirectCount && !c.Without.IndirectCount
+	d.pace = firstPace(d.offer.Info)
 	d.fetchesTexels = d.offer.favoursTexels()
 	if err := d.createDevice(c); err != nil {
 		return err
@@ -121,6 +124,9 @@ func (d *Device) createDevice(c Config) error {
 // Info describes the device, less the features that Config.Without masked off.
 func (d *Device) Info() Info { return d.offer.Info }
 
+// Broken reports whether the device has failed for good, so that only a new one can go on.
+func (d *Device) Broken() bool { return d.broken != nil && d.vk != nil }
+
 // Finish waits for every frame, and returns the validation messages that no call has returned yet.
 func (d *Device) Finish() error {
 	if d.vk == nil {
@@ -146,16 +152,15 @@ func (d *Device) Close() error {
 		d.saveCache()
 	}
 	d.broken = errClosed
-	d.release()
-	err = cmp.Or(err, d.report())
+	err = cmp.Or(errors.Join(err, d.release()), d.report())
 	d.destroy()
 	return err
 }
 
 // release destroys the logical device and all that was made from it.
-func (d *Device) release() {
+func (d *Device) release() error {
 	if d.vk.device == nil {
-		return
+		return nil
 	}
 	C.firnWaitIdle(d.vk)
 	if d.swapchain != nil {
@@ -173,6 +178,10 @@ func (d *Device) release() {
 		d.destroyResource(d.ledger.live[0])
 	}
 	C.firnDestroyDevice(d.vk)
+	if d.vk.objects != 0 {
+		return fmt.Errorf("%w: %d of them; please report this", ErrLeak, d.vk.objects)
+	}
+	return nil
 }
 
 // name labels an object for validation messages and frame debuggers.

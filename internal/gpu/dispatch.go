@@ -58,7 +58,7 @@ func (c *Dispatch) run(sizes []int, perGroup [3]int) {
 		}
 	}
 	if f.err == nil && min(groups[0], groups[1], groups[2]) > 0 && c.bind() {
-		C.firnDispatch(f.c, C.uint32_t(groups[0]), C.uint32_t(groups[1]), C.uint32_t(groups[2]))
+		f.dispatch(c.pipeline, groups)
 	}
 }
 

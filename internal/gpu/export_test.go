@@ -21,3 +21,12 @@ func (p *Pipeline) Fetched() (numbers []int) {
 	}
 	return numbers
 }
+
+// SetSlice makes the next frame's slices hold so many workgroups of p.
+func (d *Device) SetSlice(p *Pipeline, groups float64) { d.pace = pace(groups * p.groupWork / sliceMs) }
+
+// Slices counts the submissions that the frame has taken so far.
+func (f *Frame) Slices() int { return f.slices.current + 1 }
+
+// Forget loses track of a resource without destroying it.
+func (d *Device) Forget(b *Buffer) { d.ledger.remove(&b.r) }

@@ -19,7 +19,7 @@ type Ticket uint64
 
 var errNotRecording = errors.New("the frame has been submitted already")
 
-// Frame records the commands of one submission, from Begin to Submit. Its first
+// Frame records the commands of one frame, from Begin to Submit. Its first
 // error sticks: later commands do nothing, and Submit returns it.
 type Frame struct {
 	device *Device
@@ -35,6 +35,7 @@ type Frame struct {
 	staging    staging
 	present    *Image
 	showing    time.Duration
+	slices     slicing
 
 	pass     string
 	sections []string // the pass that each timestamp begins
@@ -43,7 +44,10 @@ type Frame struct {
 
 func newFrame(d *Device, slot int) (*Frame, error) {
 	f := &Frame{device: d, slot: slot, err: errNotRecording, c: (*C.FirnFrame)(C.calloc(1, C.sizeof_FirnFrame))}
-	return f, check("preparing a frame", C.firnCreateFrame(d.vk, f.c))
+	if err := check("preparing a frame", C.firnCreateFrame(d.vk, f.c)); err != nil {
+		return f, err
+	}
+	return f, f.addCommands()
 }
 
 func (f *Frame) destroy() {
@@ -64,12 +68,13 @@ func (d *Device) Begin() (*Frame, error) {
 		}
 	}
 	f := d.frameOf(ticket)
-	if err := d.must("beginning a frame", C.firnBegin(f.c)); err != nil {
-		return nil, err
+	if d.must("beginning a frame", C.firnReset(f.c)) != nil || d.must("beginning a frame", C.firnBegin(f.c, f.slices.commands[0])) != nil {
+		return nil, d.broken
 	}
 	*f = Frame{
 		device: d, c: f.c, slot: f.slot, ticket: ticket,
 		claims: f.claims[:0], staging: f.staging, sections: f.sections[:0], timings: f.timings,
+		slices: slicing{commands: f.slices.commands},
 	}
 	f.staging.recycle(d)
 	d.recording = f
@@ -150,6 +155,10 @@ func (f *Frame) Submit() (Ticket, error) {
 
 func (f *Frame) submit() error {
 	d := f.device
+	if d.broken != nil { // by an earlier slice, which left nothing to record into
+		d.recording, f.err = nil, errNotRecording
+		return d.broken
+	}
 	if f.hostWrites.stages != 0 {
 		f.barrier(f.hostWrites, reach{stageHost, readHost})
 	}
@@ -184,8 +193,10 @@ func (d *Device) Wait(t Ticket) error {
 		}
 		d.finished = f.ticket
 		d.collect()
+		timings := f.readTimings()
+		d.pace = d.pace.after(f.slices.total, timings.Total)
 		if d.onFinished != nil {
-			d.onFinished(f.ticket, f.readTimings())
+			d.onFinished(f.ticket, timings)
 		}
 	}
 	return d.broken

@@ -31,6 +31,7 @@ var (
 	ErrOutOfMemory = errors.New("out of device memory")
 	ErrTooLarge    = errors.New("too large for this device")
 	ErrDeviceLost  = errors.New("the GPU was lost")
+	ErrLeak        = errors.New("some Vulkan objects were never destroyed")
 	ErrValidation  = errors.New("the Vulkan validation layer reported")
 )
 

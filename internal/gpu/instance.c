@@ -85,7 +85,7 @@ VkResult firnCreateInstance(FirnVulkan *vk, VkInstanceCreateFlags flags, const c
 		.ppEnabledExtensionNames = (const char *const *)extensions,
 	};
 	VkInstance instance;
-	FIRN_TRY(vk->CreateInstance(&info, NULL, &instance));
+	FIRN_TRY(FIRN_CALL(vk, FIRN_MAKING, CreateInstance, &info, NULL, &instance));
 	vk->instance = instance;
 	FIRN_INSTANCE_FUNCTIONS(LOAD)
 
@@ -97,7 +97,7 @@ VkResult firnCreateInstance(FirnVulkan *vk, VkInstanceCreateFlags flags, const c
 			.pfnUserCallback = collect,
 			.pUserData = vk,
 		};
-		FIRN_TRY(vk->CreateDebugUtilsMessengerEXT(instance, &messenger, NULL, &vk->messenger));
+		FIRN_TRY(FIRN_CALL(vk, FIRN_MAKING, CreateDebugUtilsMessengerEXT, instance, &messenger, NULL, &vk->messenger));
 	}
 	vk->physicalCount = FIRN_MAX_DEVICES;
 	return vk->EnumeratePhysicalDevices(instance, &vk->physicalCount, vk->physicals);

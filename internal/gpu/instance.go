@@ -37,6 +37,7 @@ type instance struct {
 
 func newInstance(loader string, c Config) (*instance, error) {
 	in := &instance{vk: (*C.FirnVulkan)(C.calloc(1, C.sizeof_FirnVulkan))}
+	in.vk.fault = takeFault().c()
 	err := in.create(loader, c)
 	if err == nil && c.Surface != nil {
 		err = in.createSurface(c.Surface)

@@ -88,6 +88,9 @@ func (d *Device) allocate(r *resource, where placement) C.VkResult {
 	if d.failAllocation != nil && d.failAllocation(r.Owner, r.Name) {
 		return C.VK_ERROR_OUT_OF_DEVICE_MEMORY
 	}
+	if len(d.ledger.live) >= d.offer.Limits.Allocations {
+		return C.VK_ERROR_TOO_MANY_OBJECTS
+	}
 	memory := &d.vk.memory
 	for _, wanted := range where {
 		// Drivers list types with fewer properties, and faster ones, first.

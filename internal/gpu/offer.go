@@ -21,6 +21,7 @@ type Limits struct {
 	StorageBuffer int64  // bytes in a buffer that shaders use
 	UniformBuffer int    // bytes of a buffer that a uniform block reaches
 	Allocation    int64  // bytes in one resource
+	Allocations   int    // resources at once
 	Memory        int64  // bytes in the largest device-local heap
 	Image         int    // pixels along a side
 	Groups        [3]int // workgroups in a dispatch, per axis
@@ -70,6 +71,7 @@ var requiredLimits = []struct {
 	{"maxPerStageDescriptorStorageImages", maxStorageImages, func(o *C.FirnOffer) C.uint32_t { return o.v10.limits.maxPerStageDescriptorStorageImages }},
 	{"maxComputeWorkGroupInvocations", 384, func(o *C.FirnOffer) C.uint32_t { return o.v10.limits.maxComputeWorkGroupInvocations }},
 	{"maxComputeWorkGroupSize[0]", 384, func(o *C.FirnOffer) C.uint32_t { return o.v10.limits.maxComputeWorkGroupSize[0] }},
+	{"maxComputeSharedMemorySize", 32 << 10, func(o *C.FirnOffer) C.uint32_t { return o.v10.limits.maxComputeSharedMemorySize }},
 	{"timestampValidBits", 36, func(o *C.FirnOffer) C.uint32_t { return o.timestampBits }},
 }
 
@@ -145,6 +147,7 @@ func (o *offer) describe(index int) {
 			StorageBuffer: min(int64(limits.maxStorageBufferRange), allocation),
 			UniformBuffer: clamp(limits.maxUniformBufferRange),
 			Allocation:    allocation,
+			Allocations:   clamp(limits.maxMemoryAllocationCount),
 			Memory:        int64(c.localBytes),
 			Image:         clamp(min(limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight)),
 			Groups:        [3]int{clamp(groups[0]), clamp(groups[1]), clamp(groups[2])},

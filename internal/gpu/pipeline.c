@@ -13,7 +13,7 @@ static VkResult createLayout(FirnVulkan *vk, FirnPipeline *p) {
 		.bindingCount = p->bindingCount,
 		.pBindings = bindings,
 	};
-	FIRN_TRY(vk->CreateDescriptorSetLayout(vk->device, &set, NULL, &p->set));
+	FIRN_TRY(FIRN_MAKE(vk, CreateDescriptorSetLayout, &p->set, &set));
 	VkPushConstantRange push = {p->pushStages, 0, p->pushBytes};
 	VkPipelineLayoutCreateInfo layout = {
 		.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -22,13 +22,13 @@ static VkResult createLayout(FirnVulkan *vk, FirnPipeline *p) {
 		.pushConstantRangeCount = p->pushBytes ? 1 : 0,
 		.pPushConstantRanges = &push,
 	};
-	return vk->CreatePipelineLayout(vk->device, &layout, NULL, &p->layout);
+	return FIRN_MAKE(vk, CreatePipelineLayout, &p->layout, &layout);
 }
 
 static VkResult createStage(FirnVulkan *vk, VkShaderStageFlagBits bit, const uint32_t *code, size_t words, VkPipelineShaderStageCreateInfo *stage) {
 	VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = 4 * words, .pCode = code};
 	VkShaderModule module;
-	FIRN_TRY(vk->CreateShaderModule(vk->device, &info, NULL, &module));
+	FIRN_TRY(FIRN_MAKE(vk, CreateShaderModule, &module, &info));
 	*stage = (VkPipelineShaderStageCreateInfo){
 		.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
 		.stage = bit,
@@ -40,7 +40,7 @@ static VkResult createStage(FirnVulkan *vk, VkShaderStageFlagBits bit, const uin
 
 VkResult firnCreateCompute(FirnVulkan *vk, FirnPipeline *p, const uint32_t *code, size_t words, const uint32_t *constants, uint32_t count) {
 	FIRN_TRY(createLayout(vk, p));
-	VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .layout = p->layout};
+	VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .flags = p->flags, .layout = p->layout};
 	FIRN_TRY(createStage(vk, VK_SHADER_STAGE_COMPUTE_BIT, code, words, &info.stage));
 
 	VkSpecializationMapEntry entries[FIRN_MAX_CONSTANTS];
@@ -48,8 +48,8 @@ VkResult firnCreateCompute(FirnVulkan *vk, FirnPipeline *p, const uint32_t *code
 	VkSpecializationInfo specialization = {count, entries, 4 * count, constants};
 	if (count) info.stage.pSpecializationInfo = &specialization;
 
-	VkResult result = vk->CreateComputePipelines(vk->device, vk->cache, 1, &info, NULL, &p->pipeline);
-	vk->DestroyShaderModule(vk->device, info.stage.module, NULL);
+	VkResult result = FIRN_MAKE(vk, CreateComputePipelines, &p->pipeline, vk->cache, 1, &info);
+	FIRN_DESTROY(vk, DestroyShaderModule, info.stage.module);
 	return result;
 }
 
@@ -117,7 +117,7 @@ static VkResult createGraphics(FirnVulkan *vk, FirnPipeline *p, const VkPipeline
 		.pDynamicState = &dynamic,
 		.layout = p->layout,
 	};
-	return vk->CreateGraphicsPipelines(vk->device, vk->cache, 1, &info, NULL, &p->pipeline);
+	return FIRN_MAKE(vk, CreateGraphicsPipelines, &p->pipeline, vk->cache, 1, &info);
 }
 
 VkResult firnCreateGraphics(FirnVulkan *vk, FirnPipeline *p, const uint32_t *vertex, size_t vertexWords,
@@ -128,21 +128,21 @@ VkResult firnCreateGraphics(FirnVulkan *vk, FirnPipeline *p, const uint32_t *ver
 	VkResult result = createStage(vk, VK_SHADER_STAGE_VERTEX_BIT, vertex, vertexWords, &stages[0]);
 	if (result >= 0 && fragmentWords) result = createStage(vk, VK_SHADER_STAGE_FRAGMENT_BIT, fragment, fragmentWords, &stages[1]);
 	if (result >= 0) result = createGraphics(vk, p, stages, count, color, cull);
-	for (uint32_t i = 0; i < count; i++) vk->DestroyShaderModule(vk->device, stages[i].module, NULL);
+	for (uint32_t i = 0; i < count; i++) FIRN_DESTROY(vk, DestroyShaderModule, stages[i].module);
 	return result;
 }
 
 void firnDestroyPipeline(FirnVulkan *vk, FirnPipeline *p) {
-	vk->DestroyPipeline(vk->device, p->pipeline, NULL);
-	vk->DestroyPipelineLayout(vk->device, p->layout, NULL);
-	vk->DestroyDescriptorSetLayout(vk->device, p->set, NULL);
+	FIRN_DESTROY(vk, DestroyPipeline, p->pipeline);
+	FIRN_DESTROY(vk, DestroyPipelineLayout, p->layout);
+	FIRN_DESTROY(vk, DestroyDescriptorSetLayout, p->set);
 	*p = (FirnPipeline){0};
 }
 
 VkResult firnCreateCache(FirnVulkan *vk, const uint8_t *data, size_t size) {
 	VkPipelineCacheCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, .initialDataSize = size, .pInitialData = data};
 	VkPipelineCache cache;
-	FIRN_TRY(vk->CreatePipelineCache(vk->device, &info, NULL, &cache));
+	FIRN_TRY(FIRN_MAKE(vk, CreatePipelineCache, &cache, &info));
 	vk->cache = cache;
 	return VK_SUCCESS;
 }

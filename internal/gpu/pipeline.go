@@ -43,6 +43,7 @@ type Pipeline struct {
 	name      string
 	bindings  []binding // by rising number
 	localSize [3]int
+	groupWork float64
 	color     Format
 	compile   func() error // nil once the driver has compiled it
 }
@@ -111,6 +112,7 @@ func (d *Device) computePipeline(sh Shader, spec []uint32) (*Pipeline, error) {
 		if size > limit {
 			return fmt.Errorf("a workgroup of %d invocations is %w, whose limit is %d", size, ErrTooLarge, limit)
 		}
+		p.weigh(sh, m)
 		if err := p.layOut(); err != nil {
 			return err
 		}

@@ -4,7 +4,7 @@
 VkResult firnCreateBuffer(FirnVulkan *vk, VkDeviceSize size, VkBufferUsageFlags usage, FirnResource *r) {
 	VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
 	VkBuffer buffer;
-	FIRN_TRY(vk->CreateBuffer(vk->device, &info, NULL, &buffer));
+	FIRN_TRY(FIRN_MAKE(vk, CreateBuffer, &buffer, &info));
 	r->buffer = buffer;
 	vk->GetBufferMemoryRequirements(vk->device, buffer, &r->needs);
 	return VK_SUCCESS;
@@ -23,7 +23,7 @@ VkResult firnCreateImage(FirnVulkan *vk, uint32_t width, uint32_t height, VkForm
 		.usage = usage,
 	};
 	VkImage image;
-	FIRN_TRY(vk->CreateImage(vk->device, &info, NULL, &image));
+	FIRN_TRY(FIRN_MAKE(vk, CreateImage, &image, &info));
 	r->image = image;
 	vk->GetImageMemoryRequirements(vk->device, image, &r->needs);
 	return VK_SUCCESS;
@@ -33,10 +33,10 @@ VkResult firnAllocate(FirnVulkan *vk, uint32_t memoryType, FirnResource *r) {
 	VkMemoryDedicatedAllocateInfo dedicated = {VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, NULL, r->image, r->buffer};
 	VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &dedicated, r->needs.size, memoryType};
 	VkDeviceMemory memory;
-	FIRN_TRY(vk->AllocateMemory(vk->device, &info, NULL, &memory));
+	FIRN_TRY(FIRN_MAKE(vk, AllocateMemory, &memory, &info));
 	r->memory = memory;
-	if (r->image) return vk->BindImageMemory(vk->device, r->image, memory, 0);
-	return vk->BindBufferMemory(vk->device, r->buffer, memory, 0);
+	if (r->image) return FIRN_CALL(vk, FIRN_MAKING, BindImageMemory, vk->device, r->image, memory, 0);
+	return FIRN_CALL(vk, FIRN_MAKING, BindBufferMemory, vk->device, r->buffer, memory, 0);
 }
 
 VkResult firnCreateView(FirnVulkan *vk, VkFormat format, FirnResource *r) {
@@ -48,7 +48,7 @@ VkResult firnCreateView(FirnVulkan *vk, VkFormat format, FirnResource *r) {
 		.subresourceRange = {r->aspect, 0, 1, 0, 1},
 	};
 	VkImageView view;
-	FIRN_TRY(vk->CreateImageView(vk->device, &info, NULL, &view));
+	FIRN_TRY(FIRN_MAKE(vk, CreateImageView, &view, &info));
 	r->view = view;
 	return VK_SUCCESS;
 }
@@ -61,20 +61,20 @@ VkResult firnCreateTexelView(FirnVulkan *vk, FirnResource *r) {
 		.range = VK_WHOLE_SIZE,
 	};
 	VkBufferView view;
-	FIRN_TRY(vk->CreateBufferView(vk->device, &info, NULL, &view));
+	FIRN_TRY(FIRN_MAKE(vk, CreateBufferView, &view, &info));
 	r->texels = view;
 	return VK_SUCCESS;
 }
 
 VkResult firnMap(FirnVulkan *vk, const FirnResource *r, void **data) {
-	return vk->MapMemory(vk->device, r->memory, 0, VK_WHOLE_SIZE, 0, data);
+	return FIRN_CALL(vk, FIRN_MAKING, MapMemory, vk->device, r->memory, 0, VK_WHOLE_SIZE, 0, data);
 }
 
 void firnDestroyResource(FirnVulkan *vk, FirnResource *r) {
-	vk->DestroyImageView(vk->device, r->view, NULL);
-	vk->DestroyImage(vk->device, r->image, NULL);
-	vk->DestroyBufferView(vk->device, r->texels, NULL);
-	vk->DestroyBuffer(vk->device, r->buffer, NULL);
-	vk->FreeMemory(vk->device, r->memory, NULL);
+	FIRN_DESTROY(vk, DestroyImageView, r->view);
+	FIRN_DESTROY(vk, DestroyImage, r->image);
+	FIRN_DESTROY(vk, DestroyBufferView, r->texels);
+	FIRN_DESTROY(vk, DestroyBuffer, r->buffer);
+	FIRN_DESTROY(vk, FreeMemory, r->memory);
 	*r = (FirnResource){0};
 }

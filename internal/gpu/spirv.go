@@ -30,12 +30,13 @@ type binding struct {
 
 // module is what a pipeline needs to know of a shader.
 type module struct {
-	code      []uint32
-	declared  *declarations
-	stage     stages
-	bindings  []binding
-	localSize [3]int
-	pushBytes int
+	code         []uint32
+	declared     *declarations
+	stage        stages
+	bindings     []binding
+	localSize    [3]int
+	pushBytes    int
+	countsGroups bool // it reads gl_NumWorkGroups
 }
 
 // Numbers from the SPIR-V specification.
@@ -81,6 +82,7 @@ const (
 	decorationSet          = 34
 	decorationOffset       = 35
 
+	builtInNumWorkgroups = 24
 	builtInWorkgroupSize = 25
 
 	classUniformConstant = 0
@@ -142,6 +144,9 @@ func reflectModule(code []byte, spec []uint32) (module, error) {
 	}
 	for _, v := range d.variables {
 		id, class, pointee := v.arg(1), v.arg(2), d.byID[v.arg(0)].arg(2)
+		if d.decorations[decorated{id, noMember, decorationBuiltIn}] == builtInNumWorkgroups {
+			m.countsGroups = true
+		}
 		switch class {
 		case classPushConstant:
 			m.pushBytes = d.sizeOf(pointee, 0)

@@ -36,26 +36,26 @@ VkResult firnCreateSwapchain(FirnVulkan *vk, FirnSwapchain *s, uint32_t images, 
 		.clipped = VK_TRUE,
 	};
 	VkSwapchainKHR handle;
-	FIRN_TRY(vk->CreateSwapchainKHR(vk->device, &info, NULL, &handle));
+	FIRN_TRY(FIRN_MAKE(vk, CreateSwapchainKHR, &handle, &info));
 	s->handle = handle;
 	FIRN_TRY(vk->GetSwapchainImagesKHR(vk->device, handle, &s->count, NULL));
 	if (s->count > FIRN_MAX_SWAP_IMAGES) return VK_ERROR_TOO_MANY_OBJECTS;
 	FIRN_TRY(vk->GetSwapchainImagesKHR(vk->device, handle, &s->count, s->images));
 	VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
-	for (uint32_t i = 0; i < s->count; i++) FIRN_TRY(vk->CreateSemaphore(vk->device, &semaphore, NULL, &s->drawn[i]));
+	for (uint32_t i = 0; i < s->count; i++) FIRN_TRY(FIRN_MAKE(vk, CreateSemaphore, &s->drawn[i], &semaphore));
 	return VK_SUCCESS;
 }
 
 void firnDestroySwapchain(FirnVulkan *vk, FirnSwapchain *s) {
-	if (s->handle) vk->DestroySwapchainKHR(vk->device, s->handle, NULL);
-	for (uint32_t i = 0; i < FIRN_MAX_SWAP_IMAGES; i++) vk->DestroySemaphore(vk->device, s->drawn[i], NULL);
+	FIRN_DESTROY(vk, DestroySwapchainKHR, s->handle);
+	for (uint32_t i = 0; i < FIRN_MAX_SWAP_IMAGES; i++) FIRN_DESTROY(vk, DestroySemaphore, s->drawn[i]);
 	*s = (FirnSwapchain){0};
 }
 
 // Gives up after a second, since a hidden window may never get an image.
 VkResult firnAcquire(FirnFrame *f, FirnSwapchain *s) {
 	const uint64_t nanoseconds = 1000000000;
-	return f->vk->AcquireNextImageKHR(f->vk->device, s->handle, nanoseconds, f->acquired, VK_NULL_HANDLE, &s->current);
+	return FIRN_CALL(f->vk, FIRN_SHOWING, AcquireNextImageKHR, f->vk->device, s->handle, nanoseconds, f->acquired, VK_NULL_HANDLE, &s->current);
 }
 
 static void transition(FirnFrame *f, VkImageMemoryBarrier2 barrier, VkImage image) {
@@ -113,7 +113,7 @@ VkResult firnSubmitBlit(FirnFrame *f, const FirnSwapchain *s, VkImage src, int32
 		.signalSemaphoreInfoCount = 1,
 		.pSignalSemaphoreInfos = &signal,
 	};
-	return vk->QueueSubmit2(vk->queue, 1, &info, f->finished);
+	return FIRN_CALL(vk, FIRN_RUNNING, QueueSubmit2, vk->queue, 1, &info, f->finished);
 }
 
 VkResult firnPresent(FirnVulkan *vk, const FirnSwapchain *s) {
@@ -125,5 +125,7 @@ VkResult firnPresent(FirnVulkan *vk, const FirnSwapchain *s) {
 		.pSwapchains = &s->handle,
 		.pImageIndices = &s->current,
 	};
-	return vk->QueuePresentKHR(vk->queue, &info);
+	// A presentation that fails still waits for its semaphore, so a fault lets the call run.
+	VkResult result = vk->QueuePresentKHR(vk->queue, &info);
+	return firnStrikes(vk, FIRN_SHOWING) ? vk->fault.result : result;
 }

@@ -3,6 +3,7 @@
 package window
 
 import (
+	"errors"
 	"image"
 	"image/color"
 	"os"
@@ -77,6 +78,34 @@ func TestPresentationIsExactAndFollowsTheWindow(t *testing.T) {
 	}
 	resize(120, 60)
 	x.Await("the picture after a storm of resizes", fills(120, 60))
+
+	// Each fault strikes in turn: on acquiring and presenting, and in all that a new swapchain makes.
+	for _, kind := range []gpu.FaultKind{gpu.FaultOutOfDate, gpu.FaultSurfaceLost} {
+		for after := range 2 {
+			d.Inject(gpu.Fault{Kind: kind, After: after})
+			present()
+			if d.Inject(gpu.Fault{}) {
+				t.Errorf("fault %d did not strike after %d calls", kind, after)
+			}
+			resize(100+20*after, 60)
+			x.Await("the picture after the swapchain was lost", fills(100+20*after, 60))
+		}
+	}
+	for after := 0; ; after++ {
+		d.SetVSync(after%2 == 0)
+		d.Inject(gpu.Fault{Kind: gpu.FaultMemory, After: after})
+		f, err := d.Begin()
+		if err == nil {
+			f.Present(picture)
+			_, err = f.Submit()
+		}
+		if d.Inject(gpu.Fault{}) && err == nil && after > 2 {
+			break
+		}
+		if !errors.Is(err, gpu.ErrOutOfMemory) {
+			t.Fatalf("failing call %d of a new swapchain gave %v", after, err)
+		}
+	}
 
 	source.size = &image.Point{}
 	for range 2 * gpu.FramesInFlight {

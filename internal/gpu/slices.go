@@ -1,0 +1,107 @@
+package gpu
+
+// #include "binding.h"
+import "C"
+
+import "math"
+
+// A desktop driver resets the GPU when one submission runs for about 2 s. So a long frame
+// goes out in slices, cut between dispatches or through them. Where the cuts fall changes no result.
+
+// sliceMs is how long a slice should run. The estimate of work is rough, so it leaves a wide margin.
+const sliceMs = 50
+
+// pace is the work that a device does in a millisecond. Work is invocations times bytes of SPIR-V.
+type pace float64
+
+// slowestPace is a hundredth of what an H200 does in the reference's path tracer.
+const slowestPace pace = 4e8
+
+func firstPace(device Info) pace {
+	if device.Software { // which has no watchdog
+		return pace(math.Inf(1))
+	}
+	return slowestPace
+}
+
+// after returns the pace that a finished frame shows. Indirect dispatches and
+// draws count as time but not as work, which errs towards short slices.
+func (p pace) after(work, ms float64) pace {
+	if math.IsInf(float64(p), 1) || work == 0 || ms == 0 {
+		return p
+	}
+	return max(pace(work/ms), slowestPace)
+}
+
+// slicing is a frame's command buffers, one for each slice, and the work in them.
+type slicing struct {
+	commands    []C.VkCommandBuffer
+	current     int
+	work, total float64 // of the current slice, and of all
+}
+
+// weigh notes a compute pipeline's work, and lets its dispatches be cut unless the shader would notice.
+func (p *Pipeline) weigh(sh Shader, m module) {
+	p.groupWork = float64(len(sh.Code) * m.localSize[0] * m.localSize[1] * m.localSize[2])
+	if !m.countsGroups {
+		p.c.flags = C.VK_PIPELINE_CREATE_DISPATCH_BASE_BIT
+	}
+}
+
+// dispatch runs the bound pipeline, in as many slices as that takes.
+func (f *Frame) dispatch(p *Pipeline, groups [3]int) {
+	axis := 0
+	for i, n := range groups {
+		if n > groups[axis] {
+			axis = i
+		}
+	}
+	s, room, rows := &f.slices, float64(f.device.pace)*sliceMs, groups[axis]
+	rowWork := p.groupWork * float64(groups[0]) * float64(groups[1]) * float64(groups[2]) / float64(rows)
+	perSlice := rows
+	if p.c.flags != 0 {
+		perSlice = int(min(max(room/rowWork, 1), float64(rows)))
+	}
+	for first := [3]int{}; first[axis] < rows; first[axis] += perSlice {
+		groups[axis] = min(perSlice, rows-first[axis])
+		work := rowWork * float64(groups[axis])
+		if s.work > 0 && s.work+work > room {
+			if !f.nextSlice() {
+				return
+			}
+			C.firnBind(f.c, &p.c)
+		}
+		s.work, s.total = s.work+work, s.total+work
+		x, y, z := C.uint32_t(groups[0]), C.uint32_t(groups[1]), C.uint32_t(groups[2])
+		if first[axis] == 0 {
+			C.firnDispatch(f.c, x, y, z)
+		} else {
+			C.firnDispatchPart(f.c, C.uint32_t(first[0]), C.uint32_t(first[1]), C.uint32_t(first[2]), x, y, z)
+		}
+	}
+}
+
+// nextSlice submits what has been recorded, and reports whether the frame is still sound.
+func (f *Frame) nextSlice() bool {
+	d, s := f.device, &f.slices
+	if s.current+1 == len(s.commands) {
+		f.Fail(f.addCommands())
+	}
+	if f.err == nil {
+		f.Fail(d.must("submitting a frame", C.firnSubmit(f.c, C.VK_FALSE)))
+	}
+	if f.err == nil {
+		s.current, s.work = s.current+1, 0
+		f.Fail(d.must("continuing a frame", C.firnBegin(f.c, s.commands[s.current])))
+	}
+	return f.err == nil
+}
+
+func (f *Frame) addCommands() error {
+	var commands C.VkCommandBuffer
+	err := check("preparing a frame", C.firnAllocateCommands(f.c, &commands))
+	if err == nil {
+		f.slices.commands = append(f.slices.commands, commands)
+	}
+	return err
+}
