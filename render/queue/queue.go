@@ -52,7 +52,6 @@ type Counters struct {
 	LastTurn    time.Duration // that the last turn took; 0 if the line was empty
 	LastApplied int           // members that it applied: 0 or 1
 	Applied     int           // members in all, immediate ones too
-	Changes     int           // rises whenever a snapshot would differ
 }
 
 // New returns an empty queue. Now gives the time that admissions record, in seconds. It has no
@@ -125,7 +124,6 @@ func (q *Queue) admit(r Request, mode Mode) (o *Operation, fresh bool, err error
 		return nil, false, fmt.Errorf("request %q: %w", r.Key, err)
 	}
 	q.enter(o)
-	q.counters.Changes++
 	return o, true, nil
 }
 

@@ -23,9 +23,6 @@ func (q *Queue) Turn() {
 	}
 	if q.line.pop(); o.Status == Pending {
 		q.line.push(o)
-		if q.line.count > 1 {
-			q.counters.Changes++
-		}
 	}
 	q.counters.LastTurn, q.counters.LastApplied = time.Since(began), q.counters.Applied-before
 }
@@ -33,7 +30,6 @@ func (q *Queue) Turn() {
 // step applies the next member of a pending operation, or faults it.
 func (q *Queue) step(p Provider, o *Operation) {
 	defer q.call()()
-	q.counters.Changes++
 	if blocker := p.Apply(o); blocker != nil {
 		o.Status, o.Blocker = Faulted, blocker.Error()
 		at, _ := slices.BinarySearch(q.faulted, o.Receipt.Index)
@@ -117,7 +113,6 @@ func (q *Queue) unfault(o *Operation) (Provider, error) {
 	}
 	at, _ := slices.BinarySearch(q.faulted, o.Receipt.Index)
 	q.faulted = slices.Delete(q.faulted, at, at+1)
-	q.counters.Changes++
 	return p, nil
 }
 
