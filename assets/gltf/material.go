@@ -13,9 +13,8 @@ import (
 
 // How surfaces that are partly see-through are drawn, since nothing is blended.
 const (
-	halfOpaque   = 0.5  // less is not drawn
-	nearlyOpaque = 0.95 // less casts no shadow, unless a texture cuts it out
-	frosted      = 0.35 // the roughness from which glass is drawn
+	halfOpaque = 0.5  // less is not drawn
+	frosted    = 0.35 // the roughness from which glass is drawn
 )
 
 // A look is one of the model's materials, and what it asks of a primitive's vertices.
@@ -99,10 +98,10 @@ func (b *materialBuilder) build() mesh.Material {
 func (b *materialBuilder) cutByAlpha(mask *mesh.Mask, alpha float32, texture *textureUse) {
 	*mask = mesh.Mask{Channel: 3, Gain: alpha, Seen: halfOpaque, Shadow: halfOpaque}
 	b.lay(&mask.Map, texture, mesh.Cutout)
-	if b.given.AlphaMode == "MASK" {
+	if mask.Blended = b.given.AlphaMode == "BLEND"; !mask.Blended {
 		mask.Seen = min(max(or(b.given.AlphaCutoff, 0.5), 0), mesh.Unreached)
 		mask.Shadow = mask.Seen
-	} else if alpha < nearlyOpaque {
+	} else if alpha < mesh.NearlyOpaque {
 		mask.Shadow, mask.Glass = mesh.Unreached, texture == nil
 	}
 }
@@ -116,11 +115,11 @@ func (b *materialBuilder) makeGlass(m *mesh.Material) {
 		share *= 1 - f.Metallic // metal transmits nothing
 	}
 	switch {
-	case share <= 1-nearlyOpaque:
+	case share <= 1-mesh.NearlyOpaque:
 	case f.Mask.Texture != nil && through.TransmissionTexture == nil: // a leaf or a curtain
 		f.Mask.Shadow = mesh.Unreached
 	case f.Mask.Texture == nil:
-		f.Mask = mesh.Mask{Bias: 1, Gain: -share, Seen: halfOpaque, Shadow: nearlyOpaque, Glass: true}
+		f.Mask = mesh.Mask{Bias: 1, Gain: -share, Seen: halfOpaque, Shadow: mesh.NearlyOpaque, Glass: true}
 		if b.lay(&f.Mask.Map, through.TransmissionTexture, mesh.Data); f.Gloss.Texture == nil && f.Roughness >= frosted {
 			f.Mask.Seen = 0
 		}

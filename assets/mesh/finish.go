@@ -16,6 +16,22 @@ type Finish struct {
 	Bumpiness           float32 // multiplies the slopes of Normal
 	TwoSided            bool
 	Mask                Mask
+	Unsampled           bool // its glow has no panes, so only bounces find it
+}
+
+// A triangle whose glow has a texture is cut in four, up to MostQuarterings times, until its
+// panes are no larger than PaneArea, in m².
+const (
+	PaneArea        = 0.25
+	MostQuarterings = 4
+)
+
+// Quarterings returns how often a glowing triangle of some area is cut in four to make its panes.
+func (f *Finish) Quarterings(area float32) (count int) {
+	for ; f.Glow.Texture != nil && area > PaneArea && count < MostQuarterings; area /= 4 {
+		count++
+	}
+	return count
 }
 
 // Mask cuts holes in a surface. The opacity at a point is Bias + Gain times one channel of the
@@ -27,10 +43,14 @@ type Mask struct {
 	Seen       float32 // the least opacity that is drawn
 	Shadow     float32 // the least that stops the light of lamps and the sun; not under Seen
 	Glass      bool    // it bears snow even where it is not drawn
+	Blended    bool    // the file means it to be blended, so it is glass wherever it is not nearly opaque
 }
 
-// Unreached is a cutoff above any opacity.
-const Unreached = 2
+// Cutoffs of opacity.
+const (
+	NearlyOpaque = 0.95
+	Unreached    = 2
+)
 
 // Wrap says what lies beyond the edge of a texture.
 type Wrap uint8
