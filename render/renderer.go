@@ -197,7 +197,7 @@ func (r *Renderer) changeSnow(w *world.World) error {
 }
 
 func (r *Renderer) load(w *world.World) error {
-	meshes, err := props.New(r.device, w, r.options.faults.listRoom)
+	meshes, err := props.New(r.device, w, r.options.faults.listRoom, r.options.Warn)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/x448/float16"
 
 	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/internal/frame"
@@ -51,7 +52,23 @@ func lampRow(l world.Lamp) layout.Producer {
 	} else if l.Radius > 0 {
 		row.Domain = layout.DomainSphere
 	}
+	row.Fade = fadeOf(l)
 	return row
+}
+
+func fadeOf(l world.Lamp) uint32 {
+	const least, most = 1e-4, 6e4 // that a half holds well
+	half := func(v float64) uint32 {
+		if v <= 0 || v > most {
+			return 0
+		}
+		return uint32(float16.Fromfloat32(float32(max(v, least))).Bits())
+	}
+	if l.Penumbra == 0 {
+		return half(l.Range)
+	}
+	cone := func(degrees float64) float64 { return 1 - math.Cos(mgl64.DegToRad(max(degrees, 0)/2)) }
+	return half(l.Range) | half(1-cone(l.Angle-l.Penumbra)/cone(l.Angle))<<16
 }
 
 func (c *catalogue) addEmitters(emitters []frame.Emitter) {
@@ -83,9 +100,12 @@ type pane struct {
 }
 
 func (c *catalogue) addPanes(m *mesh.Model) (panes []pane) {
+	for _, p := range m.Panes {
+		panes, c.corners = append(panes, pane{len(c.corners), widen(p.Luminance)}), append(c.corners, p.Corners[:]...)
+	}
 	full := &m.LODs[0]
 	for _, t := range full.Triangles {
-		if glow := m.Materials[t.Material].Emission; glow != (mgl32.Vec3{}) {
+		if glow := m.Materials[t.Material].Emission; glow != (mgl32.Vec3{}) && m.Materials[t.Material].Finish == nil {
 			panes = append(panes, pane{len(c.corners), widen(glow)})
 			for _, corner := range t.Corners {
 				c.corners = append(c.corners, full.Vertices[corner].Position)

@@ -10,8 +10,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/firn/firn/assets"
 	"github.com/firn/firn/assets/dem"
+	"github.com/firn/firn/assets/gltf"
 	"github.com/firn/firn/internal/suggest"
 )
 
@@ -24,11 +27,14 @@ const maxFileBytes = 64 << 20
 // bareCirrus keeps the sky over a bare file from being empty.
 const bareCirrus = 0.4
 
+// bareGround is the side of the flat ground under a bare model, in metres. It holds the widest.
+const bareGround = 40000
+
 // ErrUnknown is wrapped by Load's error when a name is neither a built-in scene nor a file.
 var ErrUnknown = errors.New("no such scene or file")
 
 // Load reads a built-in scene or a .toml scene file, or makes a scene of a bare elevation
-// file. The empty name means Default.
+// file or glTF model. The empty name means Default.
 func Load(name string) (*Scene, error) {
 	if name == "" {
 		name = Default
@@ -36,13 +42,18 @@ func Load(name string) (*Scene, error) {
 	if text, ok := assets.Scene(name); ok {
 		return Parse(name, text)
 	}
-	remedy := fmt.Sprintf("give a built-in scene (%s), a .toml scene file or an elevation model", suggest.OneOf(assets.SceneNames()))
+	remedy := fmt.Sprintf("give a built-in scene (%s), a .toml scene file, an elevation model or a glTF model", suggest.OneOf(assets.SceneNames()))
 	_, err := os.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%s: %w; %s", name, ErrUnknown, remedy)
 	case err != nil:
 		return nil, err
+	case gltf.IsFile(name):
+		sc := blank(name)
+		sc.Props = []Prop{{File: name, Bare: true, Scale: mgl64.Vec3{1, 1, 1}, Brightness: 1}}
+		sc.Terrain.Size, sc.Sky.Cirrus = bareGround, bareCirrus
+		return sc, nil
 	case dem.IsFile(name):
 		sc := blank(name)
 		sc.Terrain.File, sc.Sky.Cirrus = name, bareCirrus

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/firn/firn/assets/gltf"
 	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/internal/suggest"
 )
@@ -29,14 +30,29 @@ var (
 )
 
 func (t table) kindOfProp() string {
-	t.refuse("this version of Firn reads no glTF; use kind, with "+suggest.OneOf(mesh.Kinds()), "file")
+	if t.has("file") {
+		t.refuse("this is for a built-in prop; remove it or file", "kind", "variants")
+		return ""
+	}
 	kind := t.word("kind")
 	if !t.has("kind") {
-		t.fail(t.node, "kind", "missing; use %s", suggest.OneOf(mesh.Kinds()))
+		t.fail(t.node, "kind", "missing; give file, with a glTF model, or use %s", suggest.OneOf(mesh.Kinds()))
 	} else if !slices.Contains(mesh.Kinds(), kind) {
 		t.fail(t.find("kind"), "kind", "%q is not a built-in prop; use %s", kind, suggest.OneOf(mesh.Kinds()))
 	}
 	return kind
+}
+
+// model reads the path of a prop's file, if it has one.
+func (t table) model() string {
+	if !t.has("file") {
+		return ""
+	}
+	path := t.toFile(t.find("file"), "file")
+	if !gltf.IsFile(path) {
+		t.fail(t.find("file"), "file", "%q is not a .gltf or .glb file; export the model as glTF 2.0", t.word("file"))
+	}
+	return path
 }
 
 // seed reads the first of count seeds.
@@ -57,6 +73,7 @@ func (d *decoder) prop(t table) {
 		"along", "spacing", "offset", "stretch", "variants", "jitter", "join", "clear")
 	p := Prop{
 		Kind:       t.kindOfProp(),
+		File:       t.model(),
 		Position:   t.position("position").Or(Position{Line: t.line}),
 		Yaw:        t.number("yaw", 0, angles),
 		Scale:      t.scale(),
@@ -74,7 +91,9 @@ func (d *decoder) prop(t table) {
 		return
 	}
 	t.refuse("this is for a row; give along", "spacing", "stretch", "variants", "jitter", "join", "clear")
-	p.Seed = d.seed(t, p.Kind, 1)
+	if p.Seed = d.seed(t, p.Kind, 1); p.File != "" {
+		t.refuse("a file has only one shape; remove the seed", "seed")
+	}
 	if p.Route, p.Seat = d.ride(t); p.Route != "" && p.Level {
 		t.refuse("a prop on a route cannot level the ground; remove level or route", "level")
 	}
@@ -126,6 +145,7 @@ func (d *decoder) scatter(t table) {
 		"clump", "clump_size", "height", "scale", "lean", "spacing", "clear", "class")
 	s := Scatter{
 		Kind:      t.kindOfProp(),
+		File:      t.model(),
 		Variants:  int(t.whole("variants", usualVariants, 1, maxVariants)),
 		Count:     int(t.whole("count", 0, 1, MaxProps)),
 		Density:   t.number("density", 0, span{1e-6, 1e6}),

@@ -20,8 +20,9 @@ func TestErrorsOfPropsLinesAndTubes(t *testing.T) {
 	// The fault is on the last line, or where "#!" marks it.
 	for text, says := range map[string]string{
 		"[[prop]]":                                   "kind: missing; use cabin,",
-		"[[prop]]\nfile = 'a.glb'":                   "reads no glTF",
-		"[[scatter]]\nfile = 'a.glb'":                "reads no glTF",
+		"[[prop]]\nfile = 'a.obj'":                   "export the model as glTF",
+		"[[prop]]\nfile = 'a.glb'\nseed = 1":         "only one shape",
+		"[[scatter]]\nfile = 'a.glb'\nkind = 'pine'": "for a built-in prop",
 		"[[prop]]\nkind = 'oak'":                     "not a built-in prop",
 		pine + "height = 2\nscale = 2":               "not both",
 		pine + "scale = [1, 0, 1]":                   "flattens",

@@ -39,7 +39,9 @@ type Tube struct {
 
 // Prop is a model at one place. A row in the file gives one Prop for each of its members.
 type Prop struct {
-	Kind       string
+	Kind       string // empty if it has a File
+	File       string // a glTF model, relative to the working directory
+	Bare       bool   // the file is the whole scene, and is scaled to a plausible size
 	Seed       uint64
 	Position   Position // heights are measured from the ground
 	Yaw        float64  // degrees clockwise; at 0 its front faces south
@@ -66,7 +68,8 @@ type Area struct {
 
 // Scatter is a rule that strews props over the ground.
 type Scatter struct {
-	Kind      string
+	Kind      string  // empty if it has a File
+	File      string  // a glTF model, relative to the working directory
 	Seed      uint64  // of the places and of the first model
 	Variants  int     // models, with seeds from Seed up
 	Count     int     // 0 leaves it to Density

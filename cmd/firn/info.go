@@ -12,12 +12,13 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/firn/firn/assets/dem"
+	"github.com/firn/firn/assets/gltf"
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/render/world"
 )
 
 type infoCmd struct {
-	File  string    `arg:"" help:"An elevation model, a save, a scene file or a built-in scene."`
+	File  string    `arg:"" help:"An elevation model, a glTF model, a save, a scene file or a built-in scene."`
 	Pixel pixelFlag `placeholder:"COL,ROW" help:"Also print this sample of an elevation model, counted from 0,0 in the north-west."`
 	JSON  bool      `help:"Print JSON."`
 }
@@ -50,6 +51,9 @@ func (c *infoCmd) Run(env *environment) error {
 	describe := c.describeScene
 	if dem.IsFile(c.File) {
 		describe = c.describeElevation
+	}
+	if gltf.IsFile(c.File) {
+		describe = c.describeModel
 	}
 	if isSave(c.File) {
 		describe = c.describeSave
@@ -210,7 +214,7 @@ func (c *infoCmd) describeScene(env *environment) (description, error) {
 
 // count adds up the tubes, the props and all that gives light.
 func (d *sceneInfo) count(w *world.World) {
-	d.Tubes, d.Props, d.Models, d.Lights = len(w.Tubes), len(w.Props), len(w.Models), len(w.Lamps)+len(w.Tubes)
+	d.Tubes, d.Props, d.Models, d.Lights = len(w.Tubes), len(w.Props)-len(w.Owners()), len(w.Models), len(w.Lamps)+len(w.Tubes)
 	for _, body := range w.Bodies(0, nil) {
 		if body.Luminance > 0 {
 			d.Lights++

@@ -48,6 +48,7 @@ var layers = map[string]layer{
 	"render/world": world, "render/canvas": world, "internal/collide": world,
 	"render/queue": streaming, "snowmesh/stream": streaming,
 	"snowmesh/field": field, "internal/vantage": field, "internal/scatter": field,
+	"internal/assembly": field, "internal/simplify": field,
 	"internal/pyramid": assets, "snowmesh/edit": assets, "assets": assets,
 	"internal/capture/output": leaf, "internal/geo": leaf, "internal/heightmap": leaf, "internal/memo": leaf, "internal/suggest": leaf,
 

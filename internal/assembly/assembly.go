@@ -32,6 +32,7 @@ type Assembly struct {
 	Models []*mesh.Model
 	Parts  []Part
 	Origin mgl64.Vec3 // where the file's own origin is
+	Extent mesh.Box   // of all of it, without its snow
 }
 
 // Part places one of the models in the root's space.
@@ -41,10 +42,6 @@ type Part struct {
 	Rotation mgl64.Quat
 	Scale    mgl64.Vec3
 }
-
-// Far is the distance from a file's origin, in metres, beyond which its coordinates are taken to
-// be those of a map.
-const Far = 1000
 
 // Ground returns the height, in a file's units, at which it meets the ground. That is its origin,
 // unless more than foundations would be buried or it would hang far above.
@@ -77,7 +74,6 @@ type builder struct {
 	Assembly
 	palette
 	name   string
-	extent mesh.Box
 	shapes []shape
 	pieces []piece
 }
@@ -88,9 +84,9 @@ func Build(m *gltf.Model, o Options) (*Assembly, error) {
 	centre := m.Bounds.Min.Add(m.Bounds.Max).Mul(0.5)
 	b.Origin = mgl64.Vec3{centre[0], Ground(m, o.Rests), centre[2]}.Mul(-o.Scale)
 	toRoot := mgl64.Translate3D(b.Origin.Elem()).Mul4(mgl64.Scale3D(o.Scale, o.Scale, o.Scale))
-	b.extent = m.Bounds.Transformed(toRoot)
+	b.Extent = m.Bounds.Transformed(toRoot)
 	const widest = 200e3 // m
-	if size := b.extent.Max.Sub(b.extent.Min).Len(); !(size < widest) {
+	if size := b.Extent.Max.Sub(b.Extent.Min).Len(); !(size < widest) {
 		return nil, fmt.Errorf("%s would be %.3g m across, and the limit is %g km; give it a smaller scale or a height", m.Files[0], size, widest/1000)
 	}
 	if joined := b.sort(m, toRoot, o.Whole); joined > gltf.MaxTriangles {
@@ -104,7 +100,7 @@ func Build(m *gltf.Model, o Options) (*Assembly, error) {
 	b.makeRoot(top, o.Whole)
 
 	root := b.Models[0]
-	root.Lights, root.Masses, root.Footprint = lights, b.masses(), b.extent
+	root.Lights, root.Masses, root.Footprint = lights, b.masses(), b.Extent
 	if len(root.Masses) == 1 && root.Masses[0].Form == mesh.Crown {
 		const trunk = 0.3 // of the crown's width; others may stand under the boughs
 		for _, axis := range [2]int{0, 2} {

@@ -59,7 +59,7 @@ func newHeights(b mesh.Box, cell float64, most int) *heights {
 // survey finds what falling snow meets, as finely as the area that bears snow allows.
 func (b *builder) survey() *heights {
 	const roughSamples, mostSamples, mostBeds, mostVisits = 1 << 14, 1 << 22, 1 << 19, 1 << 28
-	rough := newHeights(b.extent, finestCell, roughSamples)
+	rough := newHeights(b.Extent, finestCell, roughSamples)
 	visits, beds := b.drawAll(rough, b.pieces), 0
 	if rough.cell == finestCell {
 		return rough
@@ -69,7 +69,7 @@ func (b *builder) survey() *heights {
 			beds++
 		}
 	}
-	fine := newHeights(b.extent, max(finestCell, rough.cell*math.Sqrt(max(float64(beds)/mostBeds, visits/mostVisits))), mostSamples)
+	fine := newHeights(b.Extent, max(finestCell, rough.cell*math.Sqrt(max(float64(beds)/mostBeds, visits/mostVisits))), mostSamples)
 	b.drawAll(fine, b.pieces)
 	return fine
 }
@@ -77,7 +77,7 @@ func (b *builder) survey() *heights {
 // lowest is the height under which a part is left to the snow on the ground.
 func (b *builder) lowest() float64 {
 	const buried = 0.15 // m
-	if b.extent.Max[1] < 2*buried {
+	if b.Extent.Max[1] < 2*buried {
 		return nothing
 	}
 	return buried

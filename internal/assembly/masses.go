@@ -37,7 +37,7 @@ func (b *builder) masses() (masses []mesh.Mass) {
 			Half: mgl64.Vec2{radius, radius}, Height: box.Max[1],
 		})
 	}
-	h := newHeights(b.extent, cell, mostSamples)
+	h := newHeights(b.Extent, cell, mostSamples)
 	b.drawAll(h, rest)
 	for _, p := range h.plots(b.lowest()) {
 		masses = append(masses, p.masses()...)

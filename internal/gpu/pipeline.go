@@ -46,6 +46,8 @@ type Pipeline struct {
 	groupWork float64
 	color     Format
 	compile   func() error // nil once the driver has compiled it
+	remake    remaker
+	variants  map[uint32]*Pipeline // by their switches
 }
 
 // pipelineKey is a digest of all that goes into a pipeline.
@@ -117,6 +119,7 @@ func (d *Device) computePipeline(sh Shader, spec []uint32) (*Pipeline, error) {
 			return err
 		}
 		spec := slices.Clone(spec)
+		p.remake = func(change func(Shader) Shader) (*Pipeline, error) { return d.computePipeline(change(sh), spec) }
 		p.c.point, p.compile = C.VK_PIPELINE_BIND_POINT_COMPUTE, func() error {
 			return check("compiling", C.firnCreateCompute(d.vk, &p.c, cWords(m.code), C.size_t(len(m.code)), cWords(spec), C.uint32_t(len(spec))))
 		}
@@ -141,6 +144,9 @@ func (d *Device) graphicsPipeline(desc GraphicsDesc) (*Pipeline, error) {
 		}
 		if err := cmp.Or(err, p.layOut()); err != nil {
 			return err
+		}
+		p.remake = func(change func(Shader) Shader) (*Pipeline, error) {
+			return d.graphicsPipeline(GraphicsDesc{Vertex: change(desc.Vertex), Fragment: change(desc.Fragment), Color: desc.Color, Cull: desc.Cull})
 		}
 		p.c.point, p.compile = C.VK_PIPELINE_BIND_POINT_GRAPHICS, func() error {
 			return check("compiling", C.firnCreateGraphics(d.vk, &p.c, cWords(vertex.code), C.size_t(len(vertex.code)),

@@ -36,6 +36,9 @@ func Write(r Resource) Use {
 type Group struct {
 	First int
 	Uses  []Use
+	// Switches turn on code in the include. A shader has those of all its groups in its uint
+	// with constant_id 100, so what is off costs nothing.
+	Switches uint32
 }
 
 // Binding numbers stay below bindingNumbers, and push constants within the size that every device takes.
@@ -51,6 +54,7 @@ type arguments struct {
 	uses      [bindingNumbers]Use
 	push      [maxPushBytes]byte
 	pushBytes int
+	switches  uint32
 }
 
 func (a *arguments) start(f *Frame, p *Pipeline, uses []Use) {
@@ -60,6 +64,7 @@ func (a *arguments) start(f *Frame, p *Pipeline, uses []Use) {
 
 func (a *arguments) add(groups []Group) {
 	for _, g := range groups {
+		a.switches |= g.Switches
 		if g.First >= 0 && g.First < bindingNumbers {
 			copy(a.uses[g.First:], g.Uses)
 		}
@@ -89,8 +94,12 @@ func (a *arguments) ready(point C.VkPipelineBindPoint) bool {
 // bind claims the resources that the shaders declare, records the barrier for
 // these and the earlier claims, and binds the pipeline. It reports whether the frame is still sound.
 func (a *arguments) bind() bool {
-	f, p := a.frame, a.pipeline
-	if err := f.device.compile(p); err != nil {
+	f := a.frame
+	p, err := a.pipeline.variant(a.switches)
+	if err == nil {
+		err = f.device.compile(p)
+	}
+	if err != nil {
 		f.Fail(err)
 		return false
 	}

@@ -17,6 +17,7 @@ import (
 type arena struct {
 	bytes    []byte
 	textures map[*mesh.Texture]uint32
+	imported
 }
 
 // reserve adds room for n elements. It returns the first one's index among
@@ -42,14 +43,15 @@ func add[T any](a *arena, elements []T) int {
 func (a *arena) addModel(m *mesh.Model) int {
 	materials := make([]layout.PropMaterial, len(m.Materials))
 	for i := range m.Materials {
-		materials[i] = a.pack(&m.Materials[i])
+		if materials[i] = a.pack(&m.Materials[i]); m.Materials[i].Finish != nil {
+			materials[i].Finish = a.addFinish(m.Materials[i].Finish, m.Cover)
+		}
 	}
+	a.switches |= flag(m.Cover != nil, layout.SwitchImports)
 	firstMaterial := uint32(add(a, materials))
 	tags := make([]uint32, len(materials))
 	for i := range tags {
-		if tags[i] = firstMaterial + uint32(i); m.Materials[i].Snow {
-			tags[i] |= layout.SnowTriangle
-		}
+		tags[i] = firstMaterial + uint32(i) | tagBits(&m.Materials[i])
 	}
 
 	centre := m.Bounds.Min.Add(m.Bounds.Max).Mul(0.5)
@@ -57,7 +59,7 @@ func (a *arena) addModel(m *mesh.Model) int {
 	for i := range model.Lods {
 		model.Lods[i].Error = float32(math.Inf(1))
 		if i < len(m.LODs) {
-			model.Lods[i] = a.addLOD(&m.LODs[i], tags)
+			model.Lods[i] = a.addLOD(&m.LODs[i], tags, vertexStride(m))
 		}
 	}
 	return add(a, []layout.PropModel{model})
@@ -91,9 +93,12 @@ func (a *arena) addTexture(t *mesh.Texture) uint32 {
 }
 
 // addLOD takes the word that stands for each of the model's materials in a triangle.
-func (a *arena) addLOD(lod *mesh.LOD, materials []uint32) layout.PropLod {
-	firstVertex, vertices := reserve[layout.PropVertex](a, len(lod.Vertices))
+func (a *arena) addLOD(lod *mesh.LOD, materials []uint32, stride uint32) layout.PropLod {
+	firstVertex, vertices := reserve[layout.PropVertex](a, int(stride)*len(lod.Vertices))
 	for i, v := range lod.Vertices {
+		if i *= int(stride); stride > 1 {
+			vertices[i+1].UV = v.UV2
+		}
 		// Rounded towards 0, so that the vertex stays inside its boxes.
 		sink := uint32(int16(mgl32.Clamp(v.Sink/layout.SinkUnit, math.MinInt16, math.MaxInt16)))
 		vertices[i] = layout.PropVertex{
@@ -104,7 +109,7 @@ func (a *arena) addLOD(lod *mesh.LOD, materials []uint32) layout.PropLod {
 	firstTriangle, triangles := reserve[layout.UVec4](a, len(lod.Triangles))
 	for i, t := range lod.Triangles {
 		base := uint32(firstVertex)
-		triangles[i] = layout.UVec4{base + t.Corners[0], base + t.Corners[1], base + t.Corners[2], materials[t.Material]}
+		triangles[i] = layout.UVec4{base + stride*t.Corners[0], base + stride*t.Corners[1], base + stride*t.Corners[2], materials[t.Material]}
 	}
 	firstCluster, clusters := reserve[layout.PropCluster](a, len(lod.Clusters))
 	for i, c := range lod.Clusters {

@@ -36,12 +36,13 @@ type Props struct {
 	// instances are the world's props, and then the previous pose of each that moves.
 	instances                   []layout.Instance
 	instanceBuffer, arenaBuffer *gpu.Buffer
-	arena                       []byte // until it is uploaded
+	arena                       []byte      // until it is uploaded
+	mips                        []placedMip // likewise
 }
 
 // New packs a world's models and builds the tree over its props. A listRoom
 // above 0 caps each view's draw list, so that tests can see it overflow.
-func New(d *gpu.Device, w *world.World, listRoom int) (*Props, error) {
+func New(d *gpu.Device, w *world.World, listRoom int, warn func(string)) (*Props, error) {
 	if len(w.Props) > mostInstances {
 		return nil, fmt.Errorf("the scene has %d props; scatter no more than %d", len(w.Props), mostInstances)
 	}
@@ -54,14 +55,19 @@ func New(d *gpu.Device, w *world.World, listRoom int) (*Props, error) {
 	}
 	s := d.Scope("props")
 	p := &Props{scope: s, world: w, top: newTop(a, w)}
+	a.addOwners(&p.top.set, len(w.Props), w.Owners())
 	if p.arena = a.bytes; len(a.bytes) > mostArenaBytes {
 		return nil, fmt.Errorf("the scene's models take %d MiB, and the limit is %d; use fewer or simpler ones",
 			len(a.bytes)>>20, mostArenaBytes>>20)
 	}
 	p.placeAll(models)
+	size, warning := a.placeMaps(roomOn(d))
+	if p.mips = a.mips; warning != "" && size <= roomOn(d) {
+		warn(warning)
+	}
 
 	p.instanceBuffer = s.Buffer("instances", setBytes+max(len(p.instances), 1)*instanceBytes)
-	p.arenaBuffer = s.Buffer("models", len(a.bytes))
+	p.arenaBuffer = s.Buffer("models", size)
 	p.culler = newCuller(s, w, listRoom)
 	if err := s.Err(); err != nil {
 		s.Free()
@@ -71,6 +77,7 @@ func New(d *gpu.Device, w *world.World, listRoom int) (*Props, error) {
 		return nil, err
 	}
 	p.bindings = frame.Reads(layout.PropsBinding, p.instanceBuffer, p.arenaBuffer, p.culler.draws.Items)
+	p.bindings.Switches = a.switches
 	p.culler.bindings = gpu.Group{First: layout.PropsBinding, Uses: []gpu.Use{
 		gpu.Read(p.instanceBuffer), gpu.Read(p.arenaBuffer), gpu.Write(p.culler.draws.Items),
 	}}
@@ -128,7 +135,10 @@ func (p *Props) Update(f *gpu.Frame, v *frame.View) gpu.Group {
 	if p.arena != nil {
 		f.Upload(p.arenaBuffer, 0, p.arena)
 		f.Upload(p.instanceBuffer, setBytes, gpu.SliceBytes(p.instances))
-		p.arena = nil
+		for _, mip := range p.mips {
+			f.Upload(p.arenaBuffer, mip.offset, mip.codes)
+		}
+		p.arena, p.mips = nil, nil
 	}
 	t, w := p.top, p.world
 	if len(t.moving) == 0 {

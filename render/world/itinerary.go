@@ -80,7 +80,9 @@ func (t *trip) onMapAfter(distance float64) (p mgl64.Vec2, yaw float64) {
 }
 
 // firstMemberObject is the number in the id AOV of the first party's leader.
-func (w *World) firstMemberObject() int { return 2 + len(w.bodies) + len(w.Tubes) + len(w.Props) }
+func (w *World) firstMemberObject() int {
+	return 2 + len(w.bodies) + len(w.Tubes) + len(w.wholeProps())
+}
 
 // memberObjects appends what the id AOV numbers of the parties.
 func (w *World) memberObjects(objects []Object) []Object {

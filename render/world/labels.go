@@ -27,7 +27,7 @@ func (w *World) Objects() []Object {
 	for i := range w.Tubes {
 		add("tube", w.site.scene.Tubes[i].Class)
 	}
-	for _, prop := range w.Props {
+	for _, prop := range w.wholeProps() {
 		add(w.Models[prop.Model].Name, prop.Class)
 	}
 	return w.memberObjects(objects)

@@ -19,6 +19,9 @@ type Lamp struct {
 	Radius    float64    // m
 	Aim       mgl64.Vec3 // unit axis of a spot's cone; zero for none
 	Angle     float64    // the full cone, in degrees
+	// Only the lamps of models from files have these.
+	Penumbra float64 // degrees of Angle over which the light fades, as in glTF
+	Range    float64 // m at which it has faded to nothing; 0 for no end
 }
 
 func (w *World) placeLamps() (err error) {

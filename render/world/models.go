@@ -26,6 +26,8 @@ type workshop struct {
 	models []*mesh.Model
 	errs   []error
 	busy   sync.WaitGroup
+	imports
+	importErr error
 }
 
 // openWorkshop starts on a scene's models in the background.
@@ -33,7 +35,7 @@ func openWorkshop(sc *scene.Scene) (*workshop, error) {
 	w := &workshop{index: map[modelKey]int{}}
 	var err error
 	order := func(key modelKey, line int) {
-		if _, known := w.index[key]; known || err != nil {
+		if _, known := w.index[key]; known || key.kind == "" || err != nil {
 			return
 		}
 		if len(w.keys) == maxModels {
@@ -54,6 +56,7 @@ func openWorkshop(sc *scene.Scene) (*workshop, error) {
 		return nil, err
 	}
 	w.models, w.errs = make([]*mesh.Model, len(w.keys)), make([]error, len(w.keys))
+	w.busy.Go(func() { w.imports, w.importErr = importModels(sc, len(w.keys)) })
 	var taken atomic.Int32
 	for range runtime.GOMAXPROCS(0) {
 		w.busy.Go(func() {
@@ -68,5 +71,17 @@ func openWorkshop(sc *scene.Scene) (*workshop, error) {
 // wait returns once all models are made.
 func (w *workshop) wait() error {
 	w.busy.Wait()
-	return cmp.Or(w.errs...)
+	w.models = append(w.models, w.imports.models...)
+	return cmp.Or(cmp.Or(w.errs...), w.importErr)
+}
+
+// variants returns the models that a rule scatters, and the factor on the scales that it gives.
+func (w *workshop) variants(rule *scene.Scatter) (models []int, unit float64) {
+	if m := w.scatters[rule]; m != nil {
+		return []int{m.first}, 1 / m.scale
+	}
+	for v := range uint64(rule.Variants) {
+		models = append(models, w.index[modelKey{rule.Kind, rule.Seed + v}])
+	}
+	return models, 1
 }

@@ -12,6 +12,9 @@ import (
 // mostGap is how far above the ground a prop may start and still shape the snow, in metres.
 const mostGap = 0.3
 
+// highestRoof is the same for a model from a file, which may be a roof alone.
+const highestRoof = 12
+
 var forms = [...]field.Form{
 	mesh.Roofed: field.Building, mesh.Round: field.Boulder, mesh.Slatted: field.Fence, mesh.Crown: field.Tree,
 }
@@ -29,7 +32,11 @@ func (at *site) obstacles() *obstacles {
 	for i := range at.given {
 		p := &at.props[i]
 		model, above := at.models[p.Model], p.Position[1]-at.field.Ground(p.Position[0], p.Position[2])
-		if p.Moving || above+model.Footprint.Min[1]*p.Scale[1] > mostGap {
+		gap := mostGap
+		if model.Cover != nil {
+			gap = highestRoof
+		}
+		if p.Moving || above+model.Footprint.Min[1]*p.Scale[1] > gap {
 			continue
 		}
 		for _, mass := range model.Masses {
@@ -72,6 +79,10 @@ func (p *Prop) obstacle(m *mesh.Mass) field.Obstacle {
 	}
 	if m.Form == mesh.Crown {
 		o.Half[0] = (o.Half[0] + o.Half[1]) / 2
+	} else if m.Turn != 0 {
+		sin, cos := math.Sincos(m.Turn)
+		along, across := times(mgl64.Vec3{cos, 0, sin}, p.Scale), times(mgl64.Vec3{-sin, 0, cos}, p.Scale)
+		o.Axis, o.Half = onMap(p.Rotation.Rotate(along)).Normalize(), mgl64.Vec2{m.Half[0] * along.Len(), m.Half[1] * across.Len()}
 	} else if axis := onMap(p.Rotation.Rotate(east)); axis.Len() > 0 {
 		o.Axis = axis.Normalize()
 	}

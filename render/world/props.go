@@ -22,6 +22,9 @@ const (
 	blendPerCut           = 2.5 // so a deep cut gets a longer bank
 )
 
+// leastPenumbra keeps the edge of a model's spot from being a step, in degrees.
+const leastPenumbra = 0.2
+
 // Prop is an instance of a model. A point p of the model lies at Position + Rotation·(Scale∘p).
 type Prop struct {
 	Model    int // index into World.Models
@@ -107,7 +110,7 @@ func (l *propLayout) placeProps() error {
 // standing returns the part of a model that others keep clear of. They may stand under a tree's
 // branches, but not under eaves.
 func standing(m *mesh.Model) mesh.Box {
-	if m.Class == "tree" {
+	if m.Class == "tree" || m.Cover != nil {
 		return m.Footprint
 	}
 	return m.Bounds
@@ -146,14 +149,21 @@ func (l *propLayout) upright(given *scene.Prop) Prop {
 		Model: l.shop.index[modelKey{given.Kind, given.Seed}], Position: onGround(l.field, given.Position),
 		Rotation: rotation(given.Yaw, 0, 0), Scale: given.Scale, Moving: given.Route != "",
 	}
+	file := l.shop.props[given]
+	if file != nil {
+		p.Model = file.first
+	}
 	model := l.models[p.Model]
 	p.Class = cmp.Or(given.Class, model.Class)
 	if given.Height > 0 {
-		p.Scale = p.Scale.Mul(given.Height / model.Bounds.Max[1])
+		p.Scale = p.Scale.Mul(given.Height / model.Footprint.Max[1])
+	} else if file != nil && !given.Bare {
+		p.Scale = p.Scale.Mul(1 / file.scale)
 	}
 	if given.Span > 0 {
 		p.Scale[0] = math.Copysign(given.Span/panelWidth(model), p.Scale[0])
 	}
+	p.Position = p.Position.Add(l.offset(given, &p))
 	return p
 }
 
@@ -189,7 +199,7 @@ func (l *propLayout) settle(i int, given *scene.Prop) {
 	case p.Moving:
 		l.riders = append(l.riders, i)
 		if len(l.models[p.Model].Lights) > 0 && given.Brightness > 0 {
-			l.warnAt(given.Position.Line, "lamps do not move, so this %s goes without its own; set brightness = 0, and give a glowing body the same route", given.Kind)
+			l.warnAt(given.Position.Line, "lamps do not move, so this %s goes without its own; set brightness = 0, and give a glowing body the same route", l.models[p.Model].Name)
 		}
 	case given.Level:
 	case given.Span > 0:
@@ -199,7 +209,7 @@ func (l *propLayout) settle(i int, given *scene.Prop) {
 		p.Position[1], p.Rotation = (left+right)/2, rotation(given.Yaw, 0, mgl64.RadToDeg(tilt))
 		p.Scale[0] /= math.Cos(tilt)
 	default:
-		p.Position = onGround(l.field, given.Position)
+		p.Position = onGround(l.field, given.Position).Add(l.offset(given, p))
 	}
 }
 
@@ -240,8 +250,12 @@ func (w *World) lightProps() error {
 		for _, light := range lights {
 			w.Lamps = append(w.Lamps, Lamp{
 				Position: p.FromModel(widen(light.Position)), Intensity: widen(light.Intensity).Mul(brightness),
-				Radius: float64(light.Radius) * least,
+				Radius: float64(light.Radius) * least, Range: float64(light.Range) * least,
 			})
+			if lamp := &w.Lamps[len(w.Lamps)-1]; light.Outer > 0 {
+				lamp.Aim = p.Rotation.Rotate(times(widen(light.Aim), p.Scale)).Normalize()
+				lamp.Angle, lamp.Penumbra = float64(light.Outer), max(float64(light.Outer-light.Inner), leastPenumbra)
+			}
 		}
 	}
 	return nil

@@ -32,14 +32,11 @@ func (l *propLayout) strew() error {
 	l.props = slices.Grow(l.props, total-len(l.props))
 	for i, spots := range sown {
 		rule, first := &l.scene.Scatters[i], len(l.props)
-		variants := make([]int, rule.Variants)
-		for v := range variants {
-			variants[v] = l.shop.index[modelKey{rule.Kind, rule.Seed + uint64(v)}]
-		}
+		variants, perUnit := l.shop.variants(rule)
 		l.props = l.props[:first+len(spots)]
 		heightmap.Bands(len(spots), func(from, end int) {
 			for n := from; n < end; n++ {
-				l.props[first+n] = l.grow(rule, variants, &spots[n])
+				l.props[first+n] = l.grow(rule, variants, perUnit, &spots[n])
 			}
 		})
 	}
@@ -71,7 +68,7 @@ func (l *propLayout) sow(rule *scene.Scatter, earlier [][]scatter.Spot, room int
 }
 
 // grow gives the prop at a spot its model, size, yaw and lean.
-func (l *propLayout) grow(rule *scene.Scatter, variants []int, spot *scatter.Spot) Prop {
+func (l *propLayout) grow(rule *scene.Scatter, variants []int, perUnit float64, spot *scatter.Spot) Prop {
 	var dice rand.PCG
 	dice.Seed(spot.Luck, rule.Seed)
 	unit := func() float64 { return float64(dice.Uint64()>>11) / (1 << 53) }
@@ -82,7 +79,9 @@ func (l *propLayout) grow(rule *scene.Scatter, variants []int, spot *scatter.Spo
 	// Where few grow, as at the tree line, they stay small.
 	scale := mix(rule.Size.Lo, rule.Size.Hi, unit()*mix(0.5, 1, float64(spot.Share)))
 	if rule.ByHeight {
-		scale /= model.Bounds.Max[1]
+		scale /= model.Footprint.Max[1]
+	} else {
+		scale *= perUnit
 	}
 	p.Scale = mgl64.Vec3{scale, scale, scale}
 	lean := rule.Lean * unit()

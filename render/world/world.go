@@ -58,6 +58,7 @@ type site struct {
 	props            []Prop        // those that move are not yet on their routes
 	given            []*scene.Prop // for each of props that was not scattered
 	riders           []int         // the props that have a route
+	owners           []int         // of the last props, which are parts of others
 	schedule         schedule
 	survey           func() survey // worked out on first use
 	classes          []string      // beyond those that every scene has
@@ -115,16 +116,18 @@ func (at *site) readTerrain() (err error) {
 func (at *site) furnish(shop *workshop) error {
 	bare := at.field
 	at.models, at.survey = shop.models, sync.OnceValue(func() survey { return surveyOf(bare) })
+	at.inputs, at.warnings = append(at.inputs, shop.inputs...), append(at.warnings, shop.warnings...)
 	layout := propLayout{site: at, shop: shop}
 	if err := layout.placeProps(); err != nil {
 		return err
 	}
 	at.compose()
+	at.showcase(shop)
 	if err := layout.strew(); err != nil {
 		return err
 	}
 	at.field = at.field.WithObstacles(at.obstacles())
-	return at.listClasses()
+	return cmp.Or(at.listClasses(), at.addParts(shop))
 }
 
 func (at *site) faultAt(line int, format string, args ...any) error {

@@ -38,7 +38,7 @@ struct Producer {
     uint domain;
     int source; // its body or prop; a flock's first producer
     int detail; // the word of a triangle's corners in the light grid; a flock's size
-    int pad0;
+    uint fade; // two halves, 0 for none: a lamp's range in metres, and the share of Cone that is penumbra
 };
 
 // Manifest heads the rows. They are the producers that roam, the rest of those

@@ -24,9 +24,9 @@ type Producer struct {
 	Axis      mgl32.Vec3 // a spot's aim or a triangle's normal
 	Cone      float32    // 1 - cos of half a spot's angle; negative for a triangle; else 0
 	Domain    uint32
-	Source    int32 // its body or prop; a flock's first producer
-	Detail    int32 // the word of a triangle's corners in the light grid; a flock's size
-	_         int32
+	Source    int32  // its body or prop; a flock's first producer
+	Detail    int32  // the word of a triangle's corners in the light grid; a flock's size
+	Fade      uint32 // two halves, 0 for none: a lamp's range in metres, and the share of Cone that is penumbra
 }
 
 // Manifest heads the rows. They are the producers that roam, the rest of those

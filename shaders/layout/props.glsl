@@ -29,8 +29,16 @@ const int NO_NODE = -1073741824; // where there is nothing to visit
 // TraceStack is room for a path down both levels of the BVH.
 const int TRACE_STACK = 96;
 
-// SnowTriangle is set, beside its material, in a triangle that is left out where no snow lies.
-const uint SNOW_TRIANGLE = 2147483648u;
+// A triangle's fourth word holds its material, and these bits.
+const uint SNOW_TRIANGLE = 2147483648u; // it is left out where no snow lies
+const uint TWO_SIDED_TRIANGLE = 1073741824u;
+const uint HOLED_TRIANGLE = 536870912u; // its mask leaves some of it undrawn
+const uint SHEER_TRIANGLE = 268435456u; // its mask lets some light through
+const uint MATERIAL_BITS = 268435455u;
+
+// The switches of lib/props.glsl, which are off unless a scene needs them.
+const uint SWITCH_IMPORTS = 1u; // it has models from files
+const uint SWITCH_MASKS = 2u; // some of their triangles have masks
 
 // InstanceBits is how many bits number an instance.
 const int INSTANCE_BITS = 24;
@@ -38,13 +46,33 @@ const int INSTANCE_BITS = 24;
 // SinkUnit is in metres.
 const float SINK_UNIT = 0.00012207031;
 
+// The maps of a finish.
+const int MAP_COLOR = 0;
+const int MAP_GLOW = 1;
+const int MAP_GLOSS = 2;
+const int MAP_NORMAL = 3;
+const int MAP_MASK = 4;
+const int PROP_MAPS = 5;
+
+// The ways to wrap, as mesh.Wrap numbers them.
+const uint WRAP_REPEAT = 0u;
+const uint WRAP_MIRROR = 2u;
+
+// As in package mesh.
+const float PANE_AREA = 0.25;
+const int MOST_QUARTERINGS = 4;
+
 // PropSet heads the instances.
 struct PropSet {
     ivec3 anchor; // in PlaceUnit; the top level's boxes are counted from it
     int root;
     float laden; // the share of their full load of snow that props above the snow line bear
     float line; // the elevation below which they shed it, in PlaceUnit
-    float pad0[2];
+    // Instances from FirstPart on may be parts of others, whose numbers are words from Owners on.
+    int firstPart;
+    uint parts;
+    uint owners;
+    float pad0[3];
 };
 
 // Instance places a model.
@@ -101,7 +129,38 @@ struct PropMaterial {
     vec3 emission;
     uint size; // height << 16 | width; 0 without a texture
     uint thawed; // the material that it turns into as its snow goes, or 0
-    uint pad0[3];
+    uint finish; // of an imported material, or 0
+    uint pad0[2];
+};
+
+// PropMap is a mesh.Map.
+struct PropMap {
+    vec3 u;
+    uint texels;
+    vec3 v;
+    uint size; // as in PropMaterial
+    uvec2 wrap;
+    uint secondUV; // 1 if it takes the UV of the vertex after each corner's own
+    uint nearest;
+};
+
+// PropFinish is a mesh.Finish, and the mesh.Cover of its model.
+struct PropFinish {
+    PropMap maps[5];
+    float bias;
+    float gain;
+    float seen;
+    float shadow;
+    uint channel;
+    uint unsampled;
+    float metallic;
+    float roughness;
+    vec2 coverCorner;
+    ivec2 coverSize;
+    float coverCell;
+    uint heights; // the word of the first
+    float bumpiness;
+    uint pad0;
 };
 
 // PropTally is how many clusters one cull workgroup lists for each view.

@@ -37,11 +37,26 @@ type PropSet struct {
 	Root   int32
 	Laden  float32 // the share of their full load of snow that props above the snow line bear
 	Line   float32 // the elevation below which they shed it, in PlaceUnit
-	_      [2]float32
+	// Instances from FirstPart on may be parts of others, whose numbers are words from Owners on.
+	FirstPart     int32
+	Parts, Owners uint32
+	_             [3]float32
 }
 
-// SnowTriangle is set, beside its material, in a triangle that is left out where no snow lies.
-const SnowTriangle uint32 = 1 << 31
+// A triangle's fourth word holds its material, and these bits.
+const (
+	SnowTriangle     uint32 = 1 << 31 // it is left out where no snow lies
+	TwoSidedTriangle uint32 = 1 << 30
+	HoledTriangle    uint32 = 1 << 29 // its mask leaves some of it undrawn
+	SheerTriangle    uint32 = 1 << 28 // its mask lets some light through
+	MaterialBits     uint32 = 1<<28 - 1
+)
+
+// The switches of lib/props.glsl, which are off unless a scene needs them.
+const (
+	SwitchImports uint32 = 1 // it has models from files
+	SwitchMasks   uint32 = 2 // some of their triangles have masks
+)
 
 // Instance places a model.
 type Instance struct {
@@ -102,7 +117,55 @@ type PropMaterial struct {
 	Emission mgl32.Vec3
 	Size     uint32 // height << 16 | width; 0 without a texture
 	Thawed   uint32 // the material that it turns into as its snow goes, or 0
-	_        [3]uint32
+	Finish   uint32 // of an imported material, or 0
+	_        [2]uint32
+}
+
+// The maps of a finish.
+const (
+	MapColor = iota
+	MapGlow
+	MapGloss
+	MapNormal
+	MapMask
+	PropMaps
+)
+
+// The ways to wrap, as mesh.Wrap numbers them.
+const (
+	WrapRepeat uint32 = 0
+	WrapMirror uint32 = 2
+)
+
+// As in package mesh.
+const (
+	PaneArea        = 0.25
+	MostQuarterings = 4
+)
+
+// PropMap is a mesh.Map.
+type PropMap struct {
+	U        mgl32.Vec3
+	Texels   uint32
+	V        mgl32.Vec3
+	Size     uint32 // as in PropMaterial
+	Wrap     UVec2
+	SecondUV uint32 // 1 if it takes the UV of the vertex after each corner's own
+	Nearest  uint32
+}
+
+// PropFinish is a mesh.Finish, and the mesh.Cover of its model.
+type PropFinish struct {
+	Maps                     [PropMaps]PropMap
+	Bias, Gain, Seen, Shadow float32
+	Channel, Unsampled       uint32
+	Metallic, Roughness      float32
+	CoverCorner              mgl32.Vec2
+	CoverSize                IVec2
+	CoverCell                float32
+	Heights                  uint32 // the word of the first
+	Bumpiness                float32
+	_                        uint32
 }
 
 // PropTally is how many clusters one cull workgroup lists for each view.

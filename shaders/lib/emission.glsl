@@ -39,7 +39,7 @@ LampRay sphereRay(uint lamp, vec2 coordinate, vec3 position, vec3 normal) {
     float opening = sine * sine / (1.0 + cosine), drop = opening * coordinate.x;
     vec3 dir = coneDirection(axis, opening, coordinate);
     float reach = dist * (1.0 - drop - sqrt(max(sine * sine - drop * (2.0 - drop), 0.0)));
-    float falloff = 2.0 * beam(lamp, -axis) / ((1.0 + cosine) * apart * apart);
+    float falloff = 2.0 * beam(lamp, -axis) * withinRange(lamp, dist * dist) / ((1.0 + cosine) * apart * apart);
     return LampRay(dir, max(reach - LAMP_CLEARANCE, 0.0), producers[lamp].intensity * (falloff * max(dot(normal, dir), 0.0) / PI));
 }
 
@@ -148,7 +148,7 @@ struct Find {
 float triangleArea(int instance, uint triangle) {
     uvec3 corners = propTriangles[triangle].xyz;
     vec3 a = propVertices[corners.x].position, scale = instances[instance].scale;
-    return 0.5 * length(cross((propVertices[corners.y].position - a) * scale, (propVertices[corners.z].position - a) * scale));
+    return paneArea(triangle, 0.5 * length(cross((propVertices[corners.y].position - a) * scale, (propVertices[corners.z].position - a) * scale)));
 }
 
 // With `shadow`, any surface within the distance will do, and only its object means anything.

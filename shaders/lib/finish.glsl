@@ -3,6 +3,7 @@
 // Lambertian. The real-time passes and the reference share this.
 #ifndef LIB_FINISH
 #define LIB_FINISH
+#include "lib/gloss.glsl"
 #include "lib/random.glsl"
 #include "lib/sky.glsl"
 #include "lib/surface.glsl"
@@ -108,6 +109,7 @@ vec3 soakedNormal(Surface s) {
 
 Finish finishOf(Surface s, vec3 toEye, vec3 toSun) {
     Finish plain = Finish(vec3(1), s.albedo * (max(dot(s.normal, toSun), 0.0) / PI), s.position, s.normal);
+    if (IMPORTS && s.gloss.x > 0.0) addGloss(s, toEye, toSun, plain.gain, plain.sun);
     if (s.snowShare == 0.0) return plain;
     float crust = smoothstep(0.0, 1.0, s.exposure), hollow = smoothstep(0.0, 1.0, -s.exposure), trodden = saturate(s.exposure - 1.0);
 

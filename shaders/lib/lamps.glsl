@@ -2,6 +2,7 @@
 #ifndef LIB_LAMPS
 #define LIB_LAMPS
 #include "layout/lamps.glsl"
+#include "lib/switches.glsl"
 #include "lib/view.glsl"
 
 #ifndef MANIFEST_ACCESS
@@ -39,7 +40,19 @@ float beam(uint producer, vec3 outwards) {
     vec3 axis = producers[producer].axis, chord = outwards - axis;
     float rim = max(softness * min(cone, 2.0 - cone), 1e-12);
     float spot = 1.0 - smoothstep(-rim, rim, 0.5 * dot(chord, chord) - cone);
+    // That of a model's spot fades inside its cone, by glTF's rule.
+    float penumbra = IMPORTS ? unpackHalf2x16(producers[producer].fade).y * cone : 0.0;
+    if (penumbra > 0.0) {
+        spot = saturate((cone - 0.5 * dot(chord, chord)) / penumbra);
+        spot *= spot;
+    }
     return cone == 0.0 ? 1.0 : cone < 0.0 ? max(dot(outwards, axis), 0.0) : spot;
+}
+
+// The share of a lamp's light that its range leaves at a squared distance, by glTF's rule.
+float withinRange(uint producer, float squared) {
+    float range = IMPORTS ? unpackHalf2x16(producers[producer].fade).x : 0.0, share = squared / max(range * range, 1e-12);
+    return range > 0.0 ? saturate(1.0 - share * share) : 1.0;
 }
 
 // A guess at a producer's light, up to a constant factor. It is positive
@@ -49,7 +62,7 @@ float lampGuess(uint producer, vec3 position, vec3 normal) {
     float radius = producers[producer].radius, nearest = max(radius, LAMP_NEAREST);
     float squared = max(dot(to, to), 1e-12), closeness = inversesqrt(max(squared, nearest * nearest));
     float height = dot(normal, to), facing = max(max(height, 0.5 * (height + radius)), 0.0) * closeness;
-    return worth(producers[producer].intensity) * beam(producer, -to * inversesqrt(squared)) * facing * closeness * closeness;
+    return worth(producers[producer].intensity) * beam(producer, -to * inversesqrt(squared)) * withinRange(producer, squared) * facing * closeness * closeness;
 }
 
 #endif

@@ -1,12 +1,11 @@
 // What a point on a prop's triangle looks like.
 #ifndef LIB_MATERIAL
 #define LIB_MATERIAL
-#include "lib/props.glsl"
+#include "lib/dusting.glsl"
+#include "lib/maps.glsl"
 
-// Within 0.002 of the sRGB curve, without its branch or its power.
 vec3 fromCodes(uint codes) {
-    vec3 c = unpackUnorm4x8(codes).rgb;
-    return c * (c * (c * 0.305306011 + 0.682171111) + 0.012522878);
+    return fromSrgb(unpackUnorm4x8(codes).rgb);
 }
 
 // A bilinear sample of a repeating image.
@@ -43,17 +42,57 @@ vec3 vertexNormal(PropVertex v) {
 struct PropLook {
     vec3 normal, albedo, emission;
     float snowShare;
+    vec2 gloss; // as in Surface
 };
 
 vec3 materialColour(PropMaterial m, vec2 uv, float area) {
     return m.size == 0u ? m.color : m.color * textureColour(m, uv, area);
 }
 
-// A ray along dir that meets a triangle's back sees its colour, and no glow.
+// Where on a triangle a point lies, and how its pixel meets it, in the model's space.
+struct TrianglePoint {
+    vec3 ab, ac;  // the triangle's sides
+    vec2 weights; // of b and c
+    float share;  // of the parallelogram of the sides that the pixel covers
+};
+
+// Applies a finish's maps to a look whose normal is a unit vector in the model's space.
+void addMaps(inout PropLook look, uint finish, uvec4 t, TrianglePoint at) {
+    look.gloss = vec2(finishes[finish].roughness, finishes[finish].metallic);
+    [[dont_unroll]] for (int i = MAP_COLOR; i <= MAP_NORMAL; i++) {
+        PropMap m = finishes[finish].maps[i];
+        if (m.size == 0u) continue;
+        vec2 a = mapped(m, t.x), u = mapped(m, t.y) - a, v = mapped(m, t.z) - a;
+        float spanned = u.x * v.y - u.y * v.x;
+        vec3 value = mapSample(m, a + u * at.weights.x + v * at.weights.y, at.share * abs(spanned), i <= MAP_GLOW).rgb;
+        if (i == MAP_COLOR) look.albedo *= value;
+        if (i == MAP_GLOW) look.emission *= value;
+        if (i == MAP_GLOSS) look.gloss *= value.gb;
+        vec3 right = (at.ab * v.y - at.ac * u.y) * sign(spanned), up = (at.ab * v.x - at.ac * u.x) * sign(spanned);
+        right -= look.normal * dot(right, look.normal);
+        if (i == MAP_NORMAL && dot(right, right) > 1e-30) {
+            right = normalize(right);
+            vec3 across = cross(look.normal, right), tilt = 2.0 * value - 1.0;
+            tilt.xy *= finishes[finish].bumpiness;
+            look.normal = right * tilt.x + across * (tilt.y * sign(dot(across, up))) + look.normal * max(tilt.z, 0.05);
+        }
+    }
+    look.gloss.x = max(look.gloss.x, 1e-3);
+}
+
+void addDusting(inout PropLook look, float share) {
+    const vec3 snow = vec3(0.88, 0.9, 0.92);
+    share *= saturate(1.0 - 20.0 * luminance(look.emission)); // what glows is warm
+    look.albedo = mix(look.albedo, snow, share);
+    look.gloss = mix(look.gloss, vec2(1, 0), share);
+    look.snowShare = share;
+}
+
+// A ray along dir that meets a triangle's back sees its colour, and no glow unless it is two-sided.
 PropLook propLook(int instance, uint triangle, vec3 p, vec3 dir) {
     uvec4 t = propTriangles[triangle];
     PropVertex a = propVertices[t.x], b = propVertices[t.y], c = propVertices[t.z];
-    PropMaterial m = materials[t.w & ~SNOW_TRIANGLE];
+    PropMaterial m = materials[t.w & MATERIAL_BITS];
     float load = snowLoad(instance);
     a.position = ladenVertex(t.x, load), b.position = ladenVertex(t.y, load), c.position = ladenVertex(t.z, load);
     vec3 ab = b.position - a.position, ac = c.position - a.position, ap = toModel(instance, p) - a.position;
@@ -76,11 +115,19 @@ PropLook propLook(int instance, uint triangle, vec3 p, vec3 dir) {
     albedo *= mat3(fromCodes(a.color), fromCodes(b.color), fromCodes(c.color)) * w;
     float snowShare = m.thawed != 0u ? smoothstep(0.4, 0.75, albedo.g) : float(t.w >= SNOW_TRIANGLE);
 
-    vec3 normal = mat3(vertexNormal(a), vertexNormal(b), vertexNormal(c)) * w + 1e-4 * face;
-    normal = normalize(rotate(instances[instance].rotation, normal / instances[instance].scale));
+    bool imported = IMPORTS && m.finish != 0u, twoSided = IMPORTS && (t.w & TWO_SIDED_TRIANGLE) != 0u;
     // The margin keeps a face that is drawn edge-on from turning over.
-    bool behind = facing > 0.01;
-    return PropLook(behind ? -normal : normal, albedo, behind ? vec3(0) : m.emission, snowShare);
+    bool behind = facing > (twoSided ? 0.0 : 0.01);
+    vec3 normal = mat3(vertexNormal(a), vertexNormal(b), vertexNormal(c)) * w + 1e-4 * face;
+    PropLook look = PropLook(normal, albedo, behind && !twoSided ? vec3(0) : m.emission, snowShare, vec2(0));
+    if (imported) {
+        // Rays would start inside the model from a normal that a file has point the wrong way.
+        look.normal = normalize(dot(normal, face) < 0.0 ? reflect(normal, face) : normal);
+        addMaps(look, m.finish, t, TrianglePoint(ab, ac, bc, width * width / (max(abs(facing), 0.1) * doubled)));
+    }
+    look.normal = normalize(rotate(instances[instance].rotation, (behind ? -look.normal : look.normal) / instances[instance].scale));
+    if (imported) addDusting(look, dusting(instance, m.finish, p, look.normal.y, length(p) * pixelAngle(), (t.w & HOLED_TRIANGLE) != 0u));
+    return look;
 }
 
 #endif

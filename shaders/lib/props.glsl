@@ -3,6 +3,7 @@
 #define LIB_PROPS
 #include "layout/props.glsl"
 #include "lib/space.glsl"
+#include "lib/switches.glsl"
 #include "lib/view.glsl"
 
 layout(binding = PROPS_BINDING) readonly buffer InstanceBlock {
@@ -15,9 +16,10 @@ layout(binding = PROPS_BINDING) readonly buffer InstanceBlock {
 layout(binding = PROPS_BINDING + 1) readonly buffer ModelBlock { PropModel models[]; };
 layout(binding = PROPS_BINDING + 1) readonly buffer NodeBlock { PropNode propNodes[]; };
 layout(binding = PROPS_BINDING + 1) readonly buffer PropClusterBlock { PropCluster propClusters[]; };
-layout(binding = PROPS_BINDING + 1) readonly buffer TriangleBlock { uvec4 propTriangles[]; }; // corners, material | SNOW_TRIANGLE
+layout(binding = PROPS_BINDING + 1) readonly buffer TriangleBlock { uvec4 propTriangles[]; }; // corners, and a material with its bits
 layout(binding = PROPS_BINDING + 1) readonly buffer VertexBlock { PropVertex propVertices[]; };
 layout(binding = PROPS_BINDING + 1) readonly buffer MaterialBlock { PropMaterial materials[]; };
+layout(binding = PROPS_BINDING + 1) readonly buffer FinishBlock { PropFinish finishes[]; };
 layout(binding = PROPS_BINDING + 1) readonly buffer TextureBlock { uint texels[]; };
 
 struct ListedCluster {
@@ -42,10 +44,17 @@ int instanceBefore(int instance) {
     return int(instances[instance].tag & ((1u << INSTANCE_BITS) - 1u));
 }
 
+// The prop that an instance is a part of: itself, unless it comes from a large file.
+int ownerOf(int instance) {
+    if (!IMPORTS) return instance;
+    uint part = uint(instance - propSet.firstPart);
+    return part < propSet.parts ? int(texels[propSet.owners + part]) : instance;
+}
+
 // The share of its full load of snow that a prop bears.
 float snowLoad(int instance) {
     const float lineFade = 25.0 / PLACE_UNIT; // below the snow line
-    return propSet.laden * saturate(1.0 + (float(instances[instance].place.y) - propSet.line) / lineFade);
+    return propSet.laden * saturate(1.0 + (float(instances[ownerOf(instance)].place.y) - propSet.line) / lineFade);
 }
 
 // Whether a triangle is snow that a prop does not bear.
@@ -115,16 +124,25 @@ bool holds(ListedCluster cluster, uint triangle) {
     return triangle <= (cluster.run & (CLUSTER_TRIANGLES - 1u));
 }
 
-// A corner of a cluster's triangle. A mirrored instance swaps two, so that its
-// front faces still wind counter-clockwise. Melted snow shrinks to a point.
-vec3 clusterVertex(ListedCluster cluster, uint triangle, uint corner) {
+bool turnsItsBack(int instance, uvec4 triangle) {
+    vec3 a = propVertices[triangle.x].position, face = cross(propVertices[triangle.y].position - a, propVertices[triangle.z].position - a);
+    return dot(face, toModel(instance, vec3(0)) - a) < 0.0;
+}
+
+// A cluster's triangle, wound so that the side to be drawn is counter-clockwise: the front, even
+// if the instance is mirrored, or of two sides the eye's. Melted snow shrinks to a point.
+uvec4 clusterTriangle(ListedCluster cluster, uint triangle) {
     int instance = int(cluster.instance);
     vec3 scale = instances[instance].scale;
     uvec4 t = propTriangles[(cluster.run >> CLUSTER_BITS) + triangle];
-    float load = snowLoad(instance);
-    uvec3 corners = melted(t, load) ? t.xxx : t.xyz;
-    if (scale.x * scale.y * scale.z < 0.0) corners = corners.xzy;
-    return fromModel(instance, ladenVertex(corners[corner], load));
+    bool swap = scale.x * scale.y * scale.z < 0.0;
+    if (IMPORTS && (t.w & TWO_SIDED_TRIANGLE) != 0u) swap = swap != turnsItsBack(instance, t);
+    return melted(t, snowLoad(instance)) ? t.xxxw : swap ? t.xzyw : t;
+}
+
+vec3 clusterVertex(ListedCluster cluster, uint triangle, uint corner) {
+    int instance = int(cluster.instance);
+    return fromModel(instance, ladenVertex(clusterTriangle(cluster, triangle)[corner], snowLoad(instance)));
 }
 
 #endif

@@ -1,6 +1,6 @@
 // Materials: what a point on the snow, a body or a prop looks like. The real-time
 // passes and the reference share them. Every surface is Lambertian, but for
-// the finish of snow.
+// the finish of snow and the gloss of imported materials.
 #ifndef LIB_SURFACE
 #define LIB_SURFACE
 #include "lib/bodies.glsl"
@@ -17,6 +17,7 @@ struct Surface {
     uint object;   // OBJECT_SKY when there is no surface
     float snowShare; // how much of it takes the finish of snow, in lib/finish.glsl
     float exposure;  // to the wind, as in SnowTexel, and on up to 2 where it is trodden
+    vec2 gloss;      // the roughness of an imported material, and its share of metal; 0 for any other
 };
 
 const vec3 CLAY_ALBEDO = vec3(0.8);
@@ -48,9 +49,9 @@ vec3 groundAlbedo(float snowShare, float pallor) {
 Surface snowSurface(vec3 p) {
     SnowTexel t = snowAt(p.xz);
     vec3 normal = normalize(vec3(-t.slope.x, 1.0, -t.slope.y));
-    if (view.clay != 0u) return Surface(p, normal, CLAY_ALBEDO, vec3(0), t.depth, OBJECT_SNOW, 0.0, 0.0);
+    if (view.clay != 0u) return Surface(p, normal, CLAY_ALBEDO, vec3(0), t.depth, OBJECT_SNOW, 0.0, 0.0, vec2(0));
     float share = smoothstep(0.0, 2.0 * HALF_BURIED, burial(t.depth, normal));
-    return Surface(p, normal, groundAlbedo(share, 0.0), vec3(0), t.depth, OBJECT_SNOW, share, mix(t.exposure, 2.0, t.trodden));
+    return Surface(p, normal, groundAlbedo(share, 0.0), vec3(0), t.depth, OBJECT_SNOW, share, mix(t.exposure, 2.0, t.trodden), vec2(0));
 }
 
 // Adds crags to the ground wherever the snow is thin.
@@ -83,18 +84,18 @@ Surface seenSnowSurface(vec3 p) {
 Surface bodySurface(int index, uint face, vec3 p) {
     vec3 normal, albedo, emission;
     bodyLook(index, face, p, normal, albedo, emission);
-    return Surface(p, normal, view.clay != 0u ? CLAY_ALBEDO : albedo, emission, 0.0, OBJECT_BODIES + uint(index), 0.0, 0.0);
+    return Surface(p, normal, view.clay != 0u ? CLAY_ALBEDO : albedo, emission, 0.0, OBJECT_BODIES + uint(index), 0.0, 0.0, vec2(0));
 }
 
 // A point on a prop's triangle, as a ray along dir finds it.
 Surface propSurface(int instance, uint triangle, vec3 p, vec3 dir) {
     PropLook look = propLook(instance, triangle, p, dir);
     return Surface(p, look.normal, view.clay != 0u ? CLAY_ALBEDO : look.albedo, look.emission, 0.0,
-                   OBJECT_PROPS + uint(instance), view.clay != 0u ? 0.0 : look.snowShare, 0.0);
+                   OBJECT_PROPS + uint(instance), view.clay != 0u ? 0.0 : look.snowShare, 0.0, view.clay != 0u ? vec2(0) : look.gloss);
 }
 
 Surface noSurface() {
-    return Surface(vec3(0), vec3(0), vec3(0), vec3(0), 0.0, OBJECT_SKY, 0.0, 0.0);
+    return Surface(vec3(0), vec3(0), vec3(0), vec3(0), 0.0, OBJECT_SKY, 0.0, 0.0, vec2(0));
 }
 
 bool isProp(uint object) {
