@@ -36,7 +36,7 @@ func (t table) kindOfProp() string {
 	}
 	kind := t.word("kind")
 	if !t.has("kind") {
-		t.fail(t.node, "kind", "missing; give file, with a glTF model, or use %s", suggest.OneOf(mesh.Kinds()))
+		t.fail(t.node, "kind", "missing; use %s, or give a glTF file", suggest.OneOf(mesh.Kinds()))
 	} else if !slices.Contains(mesh.Kinds(), kind) {
 		t.fail(t.find("kind"), "kind", "%q is not a built-in prop; use %s", kind, suggest.OneOf(mesh.Kinds()))
 	}
