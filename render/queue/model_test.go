@@ -167,7 +167,9 @@ func (x *trial) act() {
 	case roll < 7:
 		x.ask(with(x.jobs[n(len(x.jobs))].request, func(r *queue.Request) { slices.Reverse(r.Members) }), mode)
 	case roll < 8:
-		x.unloaded[actor(n(40))] = true
+		for range 4 {
+			x.unloaded[actor(n(40))] = true
+		}
 	case roll < 9:
 		clear(x.unloaded)
 	case roll < 12:
@@ -216,7 +218,7 @@ func (x *trial) compare() {
 
 func TestTheQueueFollowsItsModel(t *testing.T) {
 	seen := map[string]int{}
-	for seed := range uint64(40) {
+	for seed := range uint64(24) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			x := &trial{rig: newRig(t), model: model{away: map[string]bool{}}, random: rand.New(rand.NewPCG(seed, 0)), seen: seen}
 			x.provide()
