@@ -1,7 +1,9 @@
 package snowmesh
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -23,7 +25,7 @@ const (
 	coarsestPadLevel = 8
 	// apronCells is the width of a tile with its apron.
 	apronCells = layout.TileCells + 2
-	// maxMarksInTile is more than the prints that a tile can have. Of a tile with more, the oldest are left out.
+	// maxMarksInTile is more than the prints that a tile of level 2 can have.
 	maxMarksInTile = 12288
 )
 
@@ -88,7 +90,7 @@ func newLists(s *gpu.Scope, f *field.Field) *lists {
 	return &lists{
 		field: f, near: make([]int32, 0, pads),
 		pads: newList[layout.Pad](s, "pads", pads), drifts: newList[layout.Drift](s, "drifts", drifts),
-		marks: newList[layout.Mark](s, "marks", maxMarksInTile),
+		edits: f.Edits(), marks: newList[layout.Mark](s, "marks", maxMarksInTile),
 	}
 }
 
@@ -116,12 +118,29 @@ func (l *lists) add(t *layout.TileJob) bool {
 	l.field.DriftsIn(level, lo, hi, func(d field.Drift) { l.drifts.staged = append(l.drifts.staged, packDrift(&d)) })
 	t.Pads, t.Drifts = int32(len(l.pads.staged))-t.FirstPad, int32(len(l.drifts.staged))-t.FirstDrift
 
-	l.found = l.edits.Marks(level, lo, hi, l.found)
-	t.FirstMark, t.Marks = int32(len(l.marks.staged)), int32(min(len(l.found), l.marks.room))
-	for i := len(l.found) - int(t.Marks); i < len(l.found); i++ {
+	l.found = thinned(l.edits.Marks(level, lo, hi, l.found), l.marks.room)
+	t.FirstMark, t.Marks = int32(len(l.marks.staged)), int32(len(l.found))
+	for i := range l.found {
 		l.marks.staged = append(l.marks.staged, packMark(&l.found[i], l.field.Snow()))
 	}
 	return !l.pads.overfull() && !l.drifts.overfull() && !l.marks.overfull()
+}
+
+// thinned cuts a tile's marks down to its room. The oldest prints go first, and then the oldest edits.
+func thinned(marks []edit.Mark, room int) []edit.Mark {
+	excess := len(marks) - room
+	if excess <= 0 {
+		return marks
+	}
+	slices.SortStableFunc(marks, func(a, b edit.Mark) int { return cmp.Compare(a.Time, b.Time) })
+	marks = slices.DeleteFunc(marks, func(m edit.Mark) bool {
+		if m.Serial != 0 || excess == 0 {
+			return false
+		}
+		excess--
+		return true
+	})
+	return slices.Delete(marks, 0, excess)
 }
 
 // send uploads the records of a batch, up to those of its last job.

@@ -27,7 +27,7 @@ func (d *decoder) document(t table) {
 	if n := t.find("version"); n != nil && spelling(n) != "1" {
 		t.fail(n, "version", "this Firn reads version 1, not %s; update Firn or set version = 1", describe(n))
 	}
-	t.allow("", "version", "render", "terrain", "snow", "sky", "camera", "line", "route", "lamp", "tube", "body", "prop", "scatter", "party", "source")
+	t.allow("", "version", "render", "terrain", "snow", "sky", "camera", "line", "route", "lamp", "tube", "body", "prop", "scatter", "party", "source", "edit")
 	d.render(t.sub("render"))
 	d.terrain(t.sub("terrain"))
 	d.snow(t.sub("snow"))
@@ -57,6 +57,7 @@ func (d *decoder) document(t table) {
 			}
 		}
 	}
+	d.edits(t.each("edit"))
 }
 
 func (d *decoder) render(t table) {

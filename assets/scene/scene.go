@@ -29,6 +29,7 @@ type Scene struct {
 	Sources  []Source
 	Routes   []Route
 	Lines    []Line
+	Edits    []Edit
 }
 
 // Snow says how much snow lies, and where.

@@ -75,11 +75,6 @@ func (t table) fail(at *node, key, format string, args ...any) {
 	}
 }
 
-// unsupported lists keys of the scene format that this version cannot act on.
-var unsupported = map[string][]string{
-	"": {"edit"},
-}
-
 // synonyms leads from what people may call a key to its name.
 var synonyms = map[string]string{
 	"latitude": "lat", "longitude": "lon", "lng": "lon", "long": "lon", "easting": "east", "northing": "north",
@@ -89,15 +84,13 @@ var synonyms = map[string]string{
 	"date": "time", "direction": "from", "center": "centre", "type": "kind",
 }
 
-// allow refuses any key but those given. Kind indexes unsupported.
-func (t table) allow(kind string, keys ...string) {
+// allow refuses any key but those given.
+func (t table) allow(_ string, keys ...string) {
 	for _, item := range t.items {
 		if slices.Contains(keys, item.key) {
 			continue
 		}
 		switch nearest, likely := suggest.Nearest(item.key, keys); {
-		case slices.Contains(unsupported[kind], item.key):
-			t.fail(item, item.key, "this version of Firn does not support it; use only %s", suggest.OneOf(keys))
 		case slices.Contains(keys, synonyms[strings.ToLower(item.key)]):
 			t.fail(item, item.key, "unknown key; did you mean %q?", synonyms[strings.ToLower(item.key)])
 		case likely:

@@ -89,5 +89,5 @@ func (p *editProvider) Apply(o *queue.Operation) error {
 	if e.Parts() != len(o.Plan) {
 		return fmt.Errorf("its plan has %d stretches, and its edit %d", len(o.Plan), e.Parts())
 	}
-	return p.edits.ApplyPart(e, o.Applied, p.world.fresh())
+	return p.edits.ApplyPart(e, o.Applied, p.world.Field.Fresh())
 }

@@ -7,8 +7,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/firn/firn/render/queue"
 	"github.com/firn/firn/snowmesh/edit"
+	"github.com/firn/firn/snowmesh/field"
 )
 
 // A sceneEdit is an [[edit]] table. Its key is unique in its scene.
@@ -22,6 +25,49 @@ type sceneEdit struct {
 // and those that are queued, by their times.
 type schedule struct{ first, timed []sceneEdit }
 
+// listEdits makes the site's schedule.
+func (at *site) listEdits() error {
+	for _, given := range at.scene.Edits {
+		e := sceneEdit{given.Key, edit.Edit{Kind: given.Kind, Width: given.Width, Depth: given.Depth, Time: given.At.Value}, given.Line}
+		for _, p := range given.Path {
+			e.edit.Path = append(e.edit.Path, mgl64.Vec2{p.X, p.Z})
+		}
+		if err := e.edit.Check(); err != nil {
+			return at.faultAt(e.line, "edit: %w", err)
+		}
+		if given.At.Set {
+			at.schedule.timed = append(at.schedule.timed, e)
+		} else {
+			at.schedule.first = append(at.schedule.first, e)
+		}
+	}
+	slices.SortStableFunc(at.schedule.timed, func(a, b sceneEdit) int { return cmp.Compare(a.edit.Time, b.edit.Time) })
+	return nil
+}
+
+// edited returns a field with the edits that come before the first frame. So cameras, lamps and
+// routes stand on a ploughed street, and not above it.
+func (at *site) edited(f *field.Field) (*field.Field, error) {
+	if len(at.schedule.first) == 0 {
+		return f, nil
+	}
+	store := edit.NewStore()
+	for _, e := range at.schedule.first {
+		if err := store.Apply(e.edit, f.Fresh()); err != nil {
+			return nil, at.faultAt(e.line, "edit: %w", err)
+		}
+	}
+	return f.WithEdits(store), nil
+}
+
+// startEdits gives a new state the edits that its world's field has.
+func (s *State) startEdits() {
+	s.edits = s.world.Field.Edits().Clone()
+	for _, e := range s.world.site.schedule.first {
+		s.applied = append(s.applied, e.key)
+	}
+}
+
 // applySceneEdits applies those of the edits before the first frame that the state lacks.
 func (s *State) applySceneEdits() (err error) {
 	had := make(map[string]bool, len(s.applied))
@@ -32,7 +78,7 @@ func (s *State) applySceneEdits() (err error) {
 		if had[e.key] {
 			continue
 		}
-		if refused := s.edits.Apply(e.edit, s.world.fresh()); refused != nil {
+		if refused := s.edits.Apply(e.edit, s.world.Field.Fresh()); refused != nil {
 			err = cmp.Or(err, s.world.site.faultAt(e.line, "edit: %w", refused))
 			continue
 		}
@@ -41,8 +87,6 @@ func (s *State) applySceneEdits() (err error) {
 	s.applied = slices.Clip(s.applied)
 	return err
 }
-
-func (w *World) fresh() edit.Snow { return edit.Snow{Depth: w.Field.Depth, Fall: w.Field.Snow().Fall} }
 
 // admitSceneEdits asks for the edits that have come due. One that is due just now is always queued.
 func (s *State) admitSceneEdits(mode queue.Mode) {

@@ -20,6 +20,7 @@ type State struct {
 
 	queue   *queue.Queue
 	edits   *edit.Store
+	tracks  tracks
 	parties parties
 	lamps   []looseLamp
 
@@ -36,10 +37,7 @@ func NewState(w *World) (*State, error) {
 		return Resume(w, w.resumes)
 	}
 	s := blankState(w)
-	s.edits = edit.NewStore()
-	if err := s.applySceneEdits(); err != nil {
-		return nil, err
-	}
+	s.startEdits()
 	return s, nil
 }
 
@@ -112,6 +110,7 @@ func (s *State) tick(seconds float64, camera Camera, mode queue.Mode) bool {
 	s.seconds, s.camera, s.begun = seconds, camera, true
 	s.forgetPoses()
 	s.admitSceneEdits(mode)
+	s.layBodyTracks()
 	s.tickParties(elapsed, mode)
 	return true
 }

@@ -89,6 +89,9 @@ func New(sc *scene.Scene, s scene.Settings) (*World, error) {
 	if err := at.furnish(shop); err != nil {
 		return nil, err
 	}
+	if err := at.listEdits(); err != nil {
+		return nil, err
+	}
 	at.warnOfStrays()
 	return at.world(s, at.field)
 }
@@ -143,7 +146,11 @@ func (at *site) world(s scene.Settings, like *field.Field) (*World, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	w := &World{Field: at.under(at.snow(s), like), Models: at.models, Inputs: at.inputs, Warnings: at.warnings, Sky: at.sky(s), site: at}
+	f, err := at.edited(at.under(at.snow(s), like))
+	if err != nil {
+		return nil, err
+	}
+	w := &World{Field: f, Models: at.models, Inputs: at.inputs, Warnings: at.warnings, Sky: at.sky(s), site: at}
 	if err := w.populate(s); err != nil {
 		return nil, err
 	}

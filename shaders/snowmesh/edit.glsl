@@ -37,7 +37,7 @@ void takeMark(inout Marked c, inout Pieces pieces, int index, ivec2 finest) {
         print(c, m, offset);
         return;
     }
-    float weight = (m.reach - dist) * (m.reach - dist);
+    float weight = nearness(dist / m.reach);
     pieces = Pieces(index, m.serial, min(pieces.nearest, dist), pieces.weight + weight, pieces.banks + weight * vec2(m.bank, m.spill));
 }
 

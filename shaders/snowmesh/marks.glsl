@@ -7,7 +7,7 @@
 #include "layout/snow.glsl"
 
 const float FILLING = 0.5, BLUR_CELLS = 0.75, SQUEEZE = 0.8, RIM_SHARE = 0.2, RAGGED = 0.5;
-const float BOOT_DEPTH = 0.10, RUNNER_DEPTH = 0.055, TROUGH_DEPTH = 0.04, DEEPEST_PRINT = 0.16;
+const float BOOT_DEPTH = 0.10, RUNNER_DEPTH = 0.055, TROUGH_DEPTH = 0.014, DEEPEST_PRINT = 0.16;
 
 float edge(float v, float soft) {
     return smoothstep(-1.0, 1.0, v / soft);
@@ -52,13 +52,17 @@ Marked unmarked(ivec2 finest, int level, float amount, float fresh) {
 
 // From a mark's own point to a vertex, in metres.
 vec2 fromMark(Mark m, ivec2 finest) {
-    return vec2(finest * int(FINEST_CELL / MARK_UNIT) - m.from) * MARK_UNIT;
+    return vec2(finest * int(round(FINEST_CELL / MARK_UNIT)) - m.from) * MARK_UNIT;
 }
 
 // To a stroke's middle line, or to a print's middle.
 float markDistance(Mark m, vec2 offset) {
     vec2 line = m.kind <= MARK_PLOUGH ? m.along : vec2(0);
     return length(offset - line * unitClamp(dot(offset, line) / max(dot(line, line), MARK_UNIT * MARK_UNIT)));
+}
+
+float nearness(float share) {
+    return (1.0 - share) * (1.0 - share) + 1e-9;
 }
 
 void stroke(inout Marked c, Mark m, float dist, vec2 banks) {

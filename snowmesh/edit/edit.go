@@ -105,6 +105,9 @@ func outlying(p mgl64.Vec2) bool {
 	return !(math.Abs(p[0]) <= MaxDistance && math.Abs(p[1]) <= MaxDistance)
 }
 
+// course is the path that the strokes follow.
+func (e Edit) course() []mgl64.Vec2 { return straightened(e.Path, e.Width/100) }
+
 func (e Edit) length() (length float64) {
 	for i := 1; i < len(e.Path); i++ {
 		length += e.Path[i].Sub(e.Path[i-1]).Len()
@@ -115,6 +118,14 @@ func (e Edit) length() (length float64) {
 // Parts is how many stretches a valid edit is made of, from 1 to [MaxParts]. [Store.ApplyPart]
 // applies one at a time.
 func (e Edit) Parts() int {
+	if len(e.Path) == 0 {
+		return 1
+	}
+	e.Path = e.course()
+	return e.partsOfCourse()
+}
+
+func (e Edit) partsOfCourse() int {
 	const leastLength, leastWidths = 8, 6
 	return int(mgl64.Clamp(e.length()/max(leastLength, leastWidths*e.Width), 1, MaxParts))
 }

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -9,10 +10,11 @@ import (
 // A ploughing finds how high a plough's banks must be to hold what it takes away. That depends on
 // the snow that lies there, on earlier edits, and on the bends of the path, so it is measured.
 type ploughing struct {
-	store *Store
-	path  strokes // all of the edit, whichever parts have been applied
-	snow  Snow
-	marks []Mark
+	store  *Store
+	path   strokes // all of the edit, whichever parts have been applied
+	snow   Snow
+	marks  []Mark
+	around []neighbour
 }
 
 func newPloughing(s *Store, all []stroke, snow Snow) *ploughing {
@@ -39,17 +41,20 @@ func (p *ploughing) raiseBanks(part []stroke) {
 	var n, due float64
 	for i := range part {
 		m = part[i].mark(0)
-		ahead, own := mgl64.Vec2{1, 0}, m.Along.Len()
-		if own > 0 {
-			ahead = m.Along.Mul(1 / own)
+		p.findNeighbours(&part[i], part)
+		ahead, piece := mgl64.Vec2{1, 0}, m.Along.Len()
+		if piece > 0 {
+			ahead = m.Along.Mul(1 / piece)
 		}
-		first, count := due, perMetre*(own+2*m.Reach)
+		first, count := due, perMetre*(piece+2*m.Reach)
 		for due += count; n < due; n++ {
 			// A golden lattice: even steps along the stroke, and steps of 0.618 of its width across.
 			_, across := math.Modf(n * math.Phi)
 			at := m.From.Add(ahead.Mul((n-first)/perMetre - m.Reach)).Add(mgl64.Vec2{-ahead[1], ahead[0]}.Mul((2*across - 1) * m.Reach))
-			if d := m.distance(at); d < m.Reach && p.nearest(&part[i], at, d) {
-				p.measure(&sum, m, at, d)
+			if d := m.distance(at); d < m.Reach {
+				if d, share := p.weigh(at, d, m.Reach); share > 0 {
+					p.measure(&sum, m, at, d, share)
+				}
 			}
 		}
 	}
@@ -67,21 +72,50 @@ const steepestBank = 4
 // A haul sums depths over samples: what a plough takes, and what a Bank or a Spill of 1 would add.
 type haul struct{ taken, banked, spilt float64 }
 
-// nearest reports whether a point belongs to a stroke, which is at a distance from it.
-func (p *ploughing) nearest(k *stroke, at mgl64.Vec2, distance float64) bool {
-	const tie = 1e-9 // beyond a bend, two strokes are equally near
-	nearest := true
-	p.path.each(0, boxOf(at, at), func(o *stroke) {
-		if order := o.compare(k); nearest && order != 0 {
-			line := Mark{From: o.from.metres(), Along: o.to.metres().Sub(o.from.metres())}
-			nearest = line.distance(at)+tie*float64(order) > distance
-		}
-	})
-	return nearest
+// A neighbour is a piece of the plough's path near the one that is being sampled.
+type neighbour struct {
+	line   Mark
+	inPart bool
+	first  bool // it takes the points that both are equally near to, as they are beyond a bend
 }
 
-// measure adds a point that lies at a distance from the path.
-func (p *ploughing) measure(sum *haul, m Mark, at mgl64.Vec2, distance float64) {
+// findNeighbours lists the other pieces that share ground with one of a part.
+func (p *ploughing) findNeighbours(k *stroke, part []stroke) {
+	p.around = p.around[:0]
+	reach := k.mark(0).Reach
+	around := box{k.from, k.from}.join(box{k.to, k.to}).grown(units(reach))
+	p.path.each(0, around, func(o *stroke) {
+		if order, line := o.compare(k), o.mark(0); order != 0 && line.reaches(around) {
+			inPart := slices.ContainsFunc(part, func(own stroke) bool { return own.compare(o) == 0 })
+			p.around = append(p.around, neighbour{line, inPart, order < 0})
+		}
+	})
+}
+
+// weigh takes a point that lies at a distance from the piece that is being sampled. It returns the
+// distance from the whole path, and how much the part's banks count there. That is 0 if the point
+// belongs to another piece of the part.
+func (p *ploughing) weigh(at mgl64.Vec2, distance, reach float64) (nearest, share float64) {
+	const tie = 1e-9
+	own, others := nearness(distance/reach), 0.0
+	nearest = distance
+	for i := range p.around {
+		n := &p.around[i]
+		switch d := n.line.distance(at); {
+		case d >= reach:
+		case !n.inPart:
+			nearest, others = min(nearest, d), others+nearness(d/reach)
+		case d < distance-tie || n.first && d < distance+tie:
+			return 0, 0
+		default:
+			own += nearness(d / reach)
+		}
+	}
+	return nearest, own / (own + others)
+}
+
+// measure adds a share of a point that lies at a distance from the path.
+func (p *ploughing) measure(sum *haul, m Mark, at mgl64.Vec2, distance, share float64) {
 	p.marks = p.marks[:0]
 	p.store.strokes.each(0, boxOf(at, at), func(k *stroke) {
 		if earlier := k.mark(0); earlier.Time < m.Time || earlier.Time == m.Time && earlier.Serial < m.Serial {
@@ -95,7 +129,7 @@ func (p *ploughing) measure(sum *haul, m Mark, at mgl64.Vec2, distance float64) 
 	cleared.stroke(&m, distance, 0, 0)
 	banked.stroke(&m, distance, 1, 0)
 	spilt.stroke(&m, distance, 0, 1)
-	sum.taken += before.depth - cleared.depth
-	sum.banked += banked.depth - cleared.depth
-	sum.spilt += spilt.depth - cleared.depth
+	sum.taken += share * (before.depth - cleared.depth)
+	sum.banked += share * (banked.depth - cleared.depth)
+	sum.spilt += share * (spilt.depth - cleared.depth)
 }

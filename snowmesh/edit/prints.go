@@ -13,7 +13,7 @@ import (
 // The caps on prints. The newest stay, so what is kept does not depend on the order of laying.
 const (
 	MaxPrints               = 1 << 23
-	MaxPrintsPerSquareMetre = 32
+	MaxPrintsPerSquareMetre = 64
 )
 
 const (

@@ -19,7 +19,7 @@ const (
 	rimShare = 0.2
 
 	// How deep prints of size 1 are in powder, and the deepest of any size, in metres.
-	bootDepth, runnerDepth, troughDepth, deepestPrint = 0.10, 0.055, 0.04, 0.16
+	bootDepth, runnerDepth, troughDepth, deepestPrint = 0.10, 0.055, 0.014, 0.16
 	// highestRim bounds that of a print.
 	highestRim = 2.5 * rimShare * deepestPrint
 )
@@ -119,7 +119,7 @@ func (c *column) take(marks []Mark) {
 		var bank, spill, weights float64
 		for ; i < len(marks) && marks[i].Serial == m.Serial; i++ {
 			if d := marks[i].distance(c.At); d < m.Reach {
-				weight := (m.Reach - d) * (m.Reach - d)
+				weight := nearness(d / m.Reach)
 				nearest, weights = min(nearest, d), weights+weight
 				bank, spill = bank+weight*marks[i].Bank, spill+weight*marks[i].Spill
 			}
@@ -129,6 +129,10 @@ func (c *column) take(marks []Mark) {
 		}
 	}
 }
+
+// nearness weighs the banks of an edit's pieces, by the share of their reach at which a point lies.
+// So parts whose banks differ meet with no step.
+func nearness(share float64) float64 { return (1-share)*(1-share) + 1e-9 }
 
 // since returns how much of the present snow was there when a mark was made, and how much of the
 // mark has been filled.

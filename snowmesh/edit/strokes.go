@@ -135,11 +135,28 @@ func (ks *strokes) latest(k *stroke, also func(*stroke) bool) *stroke {
 	return nil
 }
 
+// straightened leaves out the points that a path passes within a tolerance without them. A curve
+// from a scene or a GPX file has many, and each would cost a stroke.
+func straightened(path []mgl64.Vec2, tolerance float64) []mgl64.Vec2 {
+	const mostSkipped = 32
+	kept, from := []mgl64.Vec2{path[0]}, 0
+	for to := 2; to < len(path); to++ {
+		line := Mark{From: path[from], Along: path[to].Sub(path[from])}
+		// A point that the path comes back from is never left out, however straight its way.
+		doublesBack := path[to-1].Sub(path[from]).LenSqr() > line.Along.LenSqr()
+		if to-from > mostSkipped || doublesBack || slices.ContainsFunc(path[from+1:to], func(p mgl64.Vec2) bool { return line.distance(p) > tolerance }) {
+			kept, from = append(kept, path[to-1]), to-1
+		}
+	}
+	return append(kept, path[len(path)-1])
+}
+
 // cut returns the strokes of a valid edit, and where in them each part starts and the last ends.
 // No part is empty.
 func (e Edit) cut() (all []stroke, starts []int) {
+	e.Path = e.course()
+	parts, gone := e.partsOfCourse(), 0.0
 	k := stroke{from: pointAt(e.Path[0]), radius: units(e.Width / 2), depth: units(e.Depth), time: ticks(e.Time), kind: e.Kind}
-	parts, gone := e.Parts(), 0.0
 	partLength := e.length() / float64(parts)
 	longest := 7 * cellSize(k.coarsestLevel())
 	if parts > 1 {

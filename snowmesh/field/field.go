@@ -19,6 +19,7 @@ import (
 	"github.com/firn/firn/assets/dem"
 	"github.com/firn/firn/internal/heightmap"
 	"github.com/firn/firn/internal/memo"
+	"github.com/firn/firn/snowmesh/edit"
 )
 
 // Snow says how much snow there is and what shaped it.
@@ -52,6 +53,7 @@ type Field struct {
 	pads   padIndex
 
 	obstacles *obstacleSet // nil for none
+	edits     *edit.Store  // likewise
 }
 
 // Options says how a large terrain is read. Any field may be zero.
@@ -122,7 +124,7 @@ func (f *Field) CoarseGround(x, z float64) float64 {
 func (f *Field) WithSnow(s Snow) *Field {
 	if s.WindFrom != f.snow.WindFrom || s.WindSpeed != f.snow.WindSpeed || s.Line != f.snow.Line {
 		other := f.ground.under(s)
-		other.pads, other.obstacles = f.pads, f.obstacles
+		other.pads, other.obstacles, other.edits = f.pads, f.obstacles, f.edits
 		return other
 	}
 	other := *f
@@ -149,11 +151,11 @@ func (f *Field) Ground(x, z float64) float64 {
 	return f.pads.level(x, z, f.heightAt(x, z))
 }
 
-// Depth returns the depth of the snow at a time, drifts and relief included.
+// Depth returns the depth of the snow at a time, with drifts, relief and edits.
 func (f *Field) Depth(x, z, seconds float64) float64 { return f.DepthOn(0, x, z, seconds) }
 
-// DepthOn is Depth without the shapes that are too fine for a level, whose cells are 2^level/32 m.
-func (f *Field) DepthOn(level int, x, z, seconds float64) float64 {
+// freshOn is DepthOn before any edit.
+func (f *Field) freshOn(level int, x, z, seconds float64) float64 {
 	lying, rough := f.snow.Amount(seconds)*max(0, f.coverAt(x, z)), 1.0
 	if lying > 0 && f.obstacles != nil {
 		lying, rough = f.shaped(level, x, z, lying)
