@@ -24,18 +24,26 @@ const float CRAG_SHIFT = 8.0, GRAIN_SHIFT = 3.0;
 
 // Octaves fade in and out with distance, so that none is finer than two pixels.
 struct Octaves {
-    uvec3 at;   // in the lattice
-    int first;  // the finest one's shift
-    float fade; // how far that one has faded, and the coarsest come in
+    uvec3 at[2]; // in the lattice and in its mirror image, which octaves take in turn
+    float hand;  // -1 if the first is the mirror image
+    int first;   // the finest one's shift
+    float fade;  // how far that one has faded, and the coarsest come in
 };
 
 // The lattice's columns must be whole numbers, which keep it fixed to the world.
 Octaves octavesAt(vec3 p, mat3 lattice, float finest, float pixels) {
-    const float coarsest = 24.0; // 4 km
-    uvec3 w = uvec3(view.eye + ivec3((p + view.eyeRest) / PLACE_UNIT));
-    uvec3 at = uvec3(ivec3(lattice[0])) * w.x + uvec3(ivec3(lattice[1])) * w.y + uvec3(ivec3(lattice[2])) * w.z;
+    const float coarsest = 23.0; // 2 km
     float first = clamp(log2(pixels * length(p) * pixelAngle() / PLACE_UNIT), finest, coarsest);
-    return Octaves(at, int(first) + 1, fract(first));
+    int hand = 1 - 2 * (int(first) & 1);
+    uvec3 w = uvec3(view.eye + ivec3((p + view.eyeRest) / PLACE_UNIT));
+    uvec3 across = uvec3(ivec3(lattice[0]) * hand) * w.x, rest = uvec3(ivec3(lattice[1])) * w.y + uvec3(ivec3(lattice[2])) * w.z;
+    return Octaves(uvec3[](rest + across, rest - across), float(hand), int(first) + 1, fract(first));
+}
+
+// Noise, and a quarter of its gradient along the world's axes.
+vec4 octave(Octaves o, mat3 lattice, int n) {
+    vec4 noise = solidNoise(o.at[n & 1], o.first + n);
+    return vec4(noise.x, noise.yzw * lattice * vec3((n & 1) == 0 ? o.hand : -o.hand, 1.0, 1.0) * 0.25);
 }
 
 float octaveWeight(Octaves o, int n, int count) {
@@ -49,22 +57,22 @@ struct Crags {
 };
 
 Crags cragsAt(vec3 p) {
-    const int count = 5;
+    const int count = 6;
     // Cells are twice as tall as they are wide, so ribs and gullies run down a face.
     const mat3 lattice = mat3(3, -1, -2, 1, 1, 1, 1, -3, 2);
     Octaves o = octavesAt(p, lattice, CRAG_SHIFT, 3.4);
     Crags sum = Crags(0.0, 0.0, vec3(0), vec3(0));
     [[unroll]] for (int n = 0; n < count; n++) {
         float weight = octaveWeight(o, n, count), size = float(n) - o.fade;
-        vec4 noise = solidNoise(o.at, o.first + n);
+        vec4 noise = octave(o, lattice, n);
         // The coarse octaves are folded, which cuts them into buttresses with sharp gullies between.
         vec4 folded = mix(noise, vec4(2.3 * abs(noise.x) - 0.75, 1.5 * sign(noise.x) * noise.yzw), saturate(size / 2.5));
-        sum.height += weight * pow(1.2, size - 2.0) * folded.x;
+        sum.height += weight * 0.9 * pow(1.15, size - 2.0) * folded.x;
         sum.pallor += weight * noise.x;
-        sum.gradient += weight * folded.yzw;
+        sum.gradient += weight * 0.85 * pow(1.1, size - 2.0) * folded.yzw;
         sum.fineGradient += weight * pow(0.6, size) * folded.yzw;
     }
-    return Crags(sum.height, sum.pallor, 0.25 * sum.gradient * lattice, 0.25 * sum.fineGradient * lattice);
+    return sum;
 }
 
 // The gradient of the snow's grain. As `far` goes from 0 to 1, grains give way to swells.
@@ -74,9 +82,9 @@ vec3 grainAt(vec3 p, float far) {
     Octaves o = octavesAt(p, lattice, GRAIN_SHIFT, mix(2.8, 9.0, far));
     vec3 sum = vec3(0);
     [[unroll]] for (int n = 0; n < count; n++) {
-        sum += octaveWeight(o, n, count) * pow(mix(0.68, 1.0, far), float(n) - o.fade) * solidNoise(o.at, o.first + n).yzw;
+        sum += octaveWeight(o, n, count) * pow(mix(0.68, 1.0, far), float(n) - o.fade) * octave(o, lattice, n).yzw;
     }
-    return 0.25 * sum * lattice;
+    return sum;
 }
 
 #endif

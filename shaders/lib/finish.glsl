@@ -116,7 +116,7 @@ Finish finishOf(Surface s, vec3 toEye, vec3 toSun) {
     // It is strongest where single grains show. From afar it is the lumps of the ground under the snow.
     float dist = length(s.position), far = smoothstep(30.0, 600.0, dist);
     vec3 grain = grainAt(s.position, far);
-    float rough = mix(mix(0.045, 0.15, 1.0 / (1.0 + 0.25 * dist)) * (mix(1.0, 0.55, crust) + 0.7 * trodden), 0.02 + 0.09 * length(s.normal.xz), far);
+    float rough = mix(mix(0.045, 0.15, 1.0 / (1.0 + 0.25 * dist)) * (mix(1.0, 0.55, crust) + 0.7 * trodden), 0.012 + 0.07 * length(s.normal.xz), far);
     vec3 tilt = rough * (grain - s.normal * dot(grain, s.normal));
     vec3 normal = normalize(s.normal - tilt), soaked = soakedNormal(s);
 

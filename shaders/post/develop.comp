@@ -51,15 +51,18 @@ vec3 whiteBalance() { return mix(vec3(1), vec3(0.9, 1.01, 1.35), meter.night); }
 vec3 expose(vec3 light) {
     const vec3 nightBlue = vec3(0.44, 1.0, 2.65); // of luminance 1
     const float mostBlue = 0.6, conesWake = 0.1;  // the second in cd/m²
+    const float flameBlue = 0.24;                 // over its luminance
     float level = luminance(light);
     if (meter.night == 0.0 || level < 1e-9) return light * meter.exposure;
-    // Rods are nearly blind to red, so lamplight keeps its warmth and its contrast.
-    float cool = min(1.4 * light.b / level, 1.0);
-    // The lift gives out just above open snow, so as not to wash out lit streets. Stars keep a little.
-    float above = cool * level / meter.liftKnee;
-    float lifted = meter.lift * meter.liftKnee * (0.62 * above * inversesqrt(0.3 + above * above) + 0.025 * log(1.0 + above));
+    // Rods are nearly blind to red. What they see is linear in the light, and next to
+    // nothing of a flame's, so lamplit things keep their warmth and their contrast.
+    float rods = max(light.b - flameBlue * level, 0.0) / (1.0 - flameBlue), cool = min(rods / level, 1.0);
+    // The lift gives out just above open snow. Stars keep a little.
+    float above = rods / meter.liftKnee;
+    float lifted = meter.lift * meter.liftKnee * (0.75 * above * inversesqrt(0.6 + above * above) + 0.02 * log(1.0 + above));
+    vec3 seen = light * whiteBalance();
     float blue = mostBlue * meter.night * cool * cool / (1.0 + level / conesWake);
-    return mix(light * whiteBalance(), nightBlue * level, blue) * (meter.exposure + lifted / level);
+    return mix(seen, nightBlue * level, blue) * meter.exposure + mix(seen / level, nightBlue, mostBlue) * lifted;
 }
 
 vec3 encodeSrgb(vec3 x) { return mix(1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, 12.92 * x, lessThan(x, vec3(0.0031308))); }

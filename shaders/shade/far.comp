@@ -12,6 +12,21 @@ layout(binding = 0) writeonly buffer FarBlock { uint answers[]; };
 // Past the last cascade's fade, so that a pixel in it finds its neighbours answered.
 const float MARGIN = 1.5;
 
+// The picture's jitter spans one of its pixels. This stretches it over the work pixel,
+// along the surface, or the edges of shadows would show the grid's steps.
+vec3 spreadOut(Site site) {
+    const float farthest = 6.0; // pixels' widths, for ground seen edge-on
+    vec2 step = view.lens.jitter * (gridPitch() - 1.0) * (site.depth * pixelAngle());
+    vec3 across = view.lens.right * step.x - view.lens.up * step.y, sight = normalize(site.position);
+    return site.position + across + sight * (dot(across, site.normal) / max(-dot(sight, site.normal), 1.0 / farthest));
+}
+
+// A point of the sun's disc. Any few work pixels cover it evenly, and so do any few frames.
+vec3 towardsSun(ivec2 cell) {
+    vec2 u = evenDither(cell), step = SUN_RADIUS * sqrt(u.x) * vec2(cos(2.0 * PI * u.y), sin(2.0 * PI * u.y));
+    return normalize(sunDirection() + step * mat3x2(view.clipFromWorld[1]) * view.cascadeRadii[0]);
+}
+
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     if (!inGrid(cell)) return;
@@ -21,7 +36,8 @@ void main() {
     bool facing = site.object == OBJECT_SNOW || dot(site.normal, sunDirection()) > 0.0;
     int cascade = cascadeAt(site.position, MARGIN);
     bool far = cascade == CASCADE_COUNT, lit = false;
-    if (surface && facing && far) lit = !occluded(rayOrigin(site.position, site.normal), sunDirection(), RAY_END, SHARP);
+    vec3 origin = rayOrigin(site.object == OBJECT_SNOW ? spreadOut(site) : site.position, site.normal);
+    if (surface && facing && far) lit = !occluded(origin, towardsSun(cell), RAY_END, SHARP);
     // At a grazing angle, far ground may have none but near neighbours.
     if (surface && facing && !far) lit = roughlyLit(cascade, site.position);
     uint answer = floatBitsToUint(site.depth) & ~(FAR_LIT | FAR_UNSURE) | (lit ? FAR_LIT : 0u) | (far && facing ? 0u : FAR_UNSURE);

@@ -19,20 +19,13 @@ layout(local_size_x = GROUP.x, local_size_y = GROUP.y) in;
 shared vec3 colours[GROUP.y][GROUP.x];
 shared vec3 motions[GROUP.y][GROUP.x]; // pixels to the previous frame, and reversed depth
 
-// Covers the unit square evenly over any few pixels, and over any few frames.
-vec2 dither(ivec2 pixel) {
-    const vec2 plastic = vec2(0.7548777, 0.5698403);
-    vec2 start = vec2(dot(vec2(pixel), plastic), dot(vec2(pixel), vec2(0.3819660, 0.7071068)));
-    return fract(start + float(view.frame & 1023u) * plastic);
-}
-
 // What leaves a surface towards the camera.
 vec3 radiance(ivec2 pixel, Surface s, vec3 dir) {
     if (s.object == OBJECT_SKY) return vec3(0);
     Finish finish = finishOf(s, -dir, sunDirection());
     vec3 light = s.albedo * finish.gain * resolveLighting(pixel, s) + s.emission;
     if (!SUN_SHINES) return light;
-    float sunlit = sunVisibility(pixel, s.object, finish.soakedPosition, finish.soakedNormal, dither(pixel));
+    float sunlit = sunVisibility(pixel, s.object, finish.soakedPosition, finish.soakedNormal, evenDither(pixel));
     return light + sunIlluminance(s.position.y) * finish.sun * sunlit;
 }
 

@@ -14,11 +14,11 @@ float cirrusDepth(vec2 p, float blur) {
     const mat2 finer = mat2(1.9, -0.45, 0.25, 2.05);
     p.x /= 2.3;
     float sum = 0.0, weight = 0.5;
-    [[dont_unroll]] for (int i = 0; i < 8; i++) {
+    [[dont_unroll]] for (int i = 0; i < 9; i++) {
         vec3 n = swell(p + float(i) * 17.3);
         sum += weight * n.x * saturate(1.5 - 3.0 * blur);
-        p = finer * (p + (i < 4 ? 0.2 : 0.08) * vec2(0.5 * n.z, 1.6 * n.x));
-        weight *= 0.67;
+        p = finer * (p + (i < 4 ? 0.15 : 0.07) * vec2(0.5 * n.z, 1.6 * n.x));
+        weight *= 0.7;
         blur *= 2.0;
     }
     float excess = max(sum + mix(-0.4, 0.45, skyState.scenery.cirrus), 0.0);
@@ -45,7 +45,7 @@ vec3 withCirrus(vec3 clear, vec3 beyond, vec3 dir, float width) {
     float cover = (1.0 - exp(-depth / (sine + 0.25))) * smoothstep(0.0, 1500.0, rise) * smoothstep(0.0, 0.08, dir.y);
 
     // After sunset it is lit by the afterglow, whose arch it sees from higher up than the camera does.
-    const float archSteradians = 2.0, archSine = 0.03, scatteredAgain = 2.0;
+    const float archSteradians = 2.0, archSine = 0.03, scatteredAgain = 2.8;
     vec3 arch = vec3(skyState.params.sunHeading.x, archSine, skyState.params.sunHeading.y);
     vec3 light = sunIlluminance(rise) * icePhase(dot(dir, sunDirection())) * scatteredAgain;
     light += skyRadiance(arch) * archSteradians * icePhase(dot(dir, arch));
