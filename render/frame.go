@@ -80,7 +80,7 @@ func (q Request) context() context.Context {
 func (r *Renderer) drawSurfaces(f *gpu.Frame, s *stage) frame.Targets {
 	f.Pass("upload")
 	r.uploadView(f, s, &r.view)
-	s.snow.Build(f, &s.scene, &r.view, r.buildLimit())
+	s.snow.Build(f, &s.scene, &r.view, buildLimit(&r.settings))
 	s.draws = frame.Draws{Snow: s.snow.Cull(f, &s.scene), Props: r.props.Cull(f, &s.scene)}
 	views := r.view.Views()
 	targets := s.raster.Draw(f, &s.scene, s.draws, views)
@@ -154,6 +154,7 @@ func (r *Renderer) aim(fr Frame) error {
 	v.EarthRadius, v.Clay = r.EarthRadius(), r.settings.Clay
 	sky := r.skyParams()
 	v.Sun = frame.Sun{Shines: sky.Sunlit(), Direction: sky.Key(), CascadeSize: r.main.spec.raster.CascadeSize}
+	r.feed.step(r.main.snow, v, &r.settings, r.options.Warn)
 	return nil
 }
 
@@ -193,9 +194,9 @@ func (r *Renderer) resample(f *gpu.Frame, s *stage, jitter mgl64.Vec2, before fr
 	s.scene.Cascades = cascades
 }
 
-func (r *Renderer) buildLimit() int {
-	if r.settings.Streaming != scene.StreamingAsync {
+func buildLimit(s *scene.Settings) int {
+	if s.Streaming != scene.StreamingAsync {
 		return 0
 	}
-	return presets[r.settings.Quality].buildLimit
+	return presets[s.Quality].buildLimit
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/firn/firn/reservoir"
 	"github.com/firn/firn/shaders/layout"
 	"github.com/firn/firn/snowmesh"
+	"github.com/firn/firn/snowmesh/stream"
 )
 
 // Options say how to make a [Renderer].
@@ -34,6 +35,8 @@ type Options struct {
 	Warn func(string)
 	// OnFrame hears of each frame once the device has finished it. It may be nil.
 	OnFrame func(*Stats)
+	// Tracer hears when frames and pages are made. It may be nil.
+	Tracer stream.Tracer
 
 	faults faults
 }
@@ -67,6 +70,7 @@ type Renderer struct {
 	scope    *gpu.Scope
 
 	world  *world.World
+	feed   feed
 	own    *world.State // for frames that bring none; made on first use
 	bodies *bodies.Bodies
 	props  *props.Props
@@ -131,6 +135,7 @@ func newOn(d *gpu.Device, w *world.World, o Options) (*Renderer, error) {
 // Close waits for the device and frees it. With Settings.Validate it returns
 // any validation message that no other call has.
 func (r *Renderer) Close() error {
+	r.feed.pages.Close()
 	return r.device.Close()
 }
 

@@ -88,6 +88,7 @@ func (r *Renderer) apply(s scene.Settings) error {
 		r.forgetPictures()
 	}
 	r.settings = s
+	r.feed.configure(r.world, s, r.options.Tracer)
 	return nil
 }
 

@@ -1,11 +1,13 @@
 package render
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/snowmesh"
 )
 
 // Stats describes a finished frame. It is valid only during the call to OnFrame.
@@ -37,6 +39,10 @@ type SnowStats struct {
 	Resident, Slots int
 	Late            int // tiles that wait for a later frame
 	Reach           int // of each level, in cells; a tight budget shortens it
+
+	Independent int // tiles that were built while some page was pending
+	Declined    int // tiles that waited for a page of their own
+	GlobalSkips int // 1 if the global gate held tiles back
 
 	BudgetBytes, PeakBytes int64
 }
@@ -76,6 +82,9 @@ func (r *Renderer) submit(f *gpu.Frame, ends bool) (gpu.Ticket, error) {
 	fl := &l.flights[f.Slot()]
 	ticket, err := f.Submit()
 	l.cpu += time.Since(l.began) - f.DisplayWait()
+	if tracer := r.options.Tracer; tracer != nil {
+		tracer.Span("frames", fmt.Sprint("frame ", r.view.Index), l.began, time.Now())
+	}
 	*fl = flight{ticket: ticket, ends: ends && err == nil}
 	if ends {
 		fl.stats = r.recorded()
@@ -92,16 +101,21 @@ func (r *Renderer) recorded() Stats {
 		Index: r.view.Index,
 		CPUMs: r.ledger.cpu.Seconds() * 1000,
 		Queue: r.queueStats(),
-		Snow: SnowStats{
-			Path:       r.Settings().SnowPath,
-			FullBuilds: snow.FullBuilds, TilesBuilt: snow.Tiles, VerticesBuilt: snow.Vertices, Evictions: snow.Evictions,
-			Resident: snow.Resident, Slots: snow.Slots, Late: snow.Waiting, Reach: snow.Reach,
-			BudgetBytes: spec.budget, PeakBytes: snow.Bytes,
-		},
+		Snow:  snowStats(snow, r.Settings().SnowPath, spec.budget),
 		Reservoir: ReservoirStats{
 			Grid: [2]int{spec.grid.X, spec.grid.Y}, Bytes: r.main.sampler.Bytes(),
 			Producers: producers, ManifestCap: manifestCap,
 		},
+	}
+}
+
+func snowStats(snow snowmesh.Stats, path scene.SnowPath, budget int64) SnowStats {
+	return SnowStats{
+		Path:       path,
+		FullBuilds: snow.FullBuilds, TilesBuilt: snow.Tiles, VerticesBuilt: snow.Vertices, Evictions: snow.Evictions,
+		Resident: snow.Resident, Slots: snow.Slots, Late: snow.Waiting, Reach: snow.Reach,
+		Independent: snow.Independent, Declined: snow.Declined, GlobalSkips: snow.GlobalSkips,
+		BudgetBytes: budget, PeakBytes: snow.Bytes,
 	}
 }
 
@@ -116,6 +130,9 @@ func (r *Renderer) finished(ticket gpu.Ticket, t *gpu.Timings) {
 		r.warnedOfProps = true
 		r.options.Warn("more props are in view than the draw lists hold, so they are drawn more coarsely; " +
 			"scatter fewer, or use simpler models")
+	}
+	if tracer := r.options.Tracer; tracer != nil {
+		tracer.Count("device ms", time.Now(), t.Total)
 	}
 	if r.options.OnFrame == nil {
 		return

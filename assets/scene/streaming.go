@@ -3,6 +3,7 @@ package scene
 import (
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -51,6 +52,11 @@ var streamingDeclarations = []Setting{
 		number(func(s *Settings) *float64 { return &s.CellSize }, span{4, 512})),
 	declare("page-budget", "MiB", "512", "Main memory for the pages of ground and props.",
 		number(func(s *Settings) *float64 { return &s.PageBudget }, span{1, 1 << 20})),
+}
+
+// TeleportPatience is TeleportTimeout as a duration.
+func (s Settings) TeleportPatience() time.Duration {
+	return time.Duration(s.TeleportTimeout * float64(time.Second))
 }
 
 // Paces reports whether a setting only decides how soon pages come, and so changes no frame that

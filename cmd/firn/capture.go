@@ -25,7 +25,7 @@ func (f *jobFlags) job(env *environment) (capture.Job, error) {
 		World: w, Settings: s, Save: f.Save,
 		Length:   capture.Length{Frames: f.Frames, Duration: f.Duration},
 		AOVs:     capture.AOVs{Names: f.AOV, Format: f.AOVFormat, DepthScale: f.DepthScale},
-		Progress: env.stderr, Warn: env.warn,
+		Progress: env.stderr, Warn: env.warn, Tracer: env.tracer,
 	}, err
 }
 

@@ -25,6 +25,7 @@ type sceneFlags struct {
 type renderFlags struct {
 	sceneFlags
 	saveFlags
+	Trace string `placeholder:"FILE" env:"FIRN_TRACE" help:"Write the timelines of workers and frames, for Perfetto."`
 }
 
 // settingsCommand is a command that takes settings. Embedding renderFlags makes one.
@@ -53,7 +54,7 @@ func (f *sceneFlags) openFrom(env *environment, save loaded) (*world.World, scen
 	if err != nil {
 		return nil, s, usageError(err)
 	}
-	w, err := world.New(sc, s)
+	w, err := env.openWorld(sc, s)
 	if err == nil {
 		w, err = save.resume(w, s)
 	}

@@ -10,9 +10,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/snowmesh/stream"
 )
 
 // commands is the root of the command line.
@@ -33,6 +37,8 @@ type environment struct {
 	ctx            context.Context // ends on Ctrl-C
 	stdout, stderr io.Writer
 	warn           func(string)
+	tracer         stream.Tracer               // nil without --trace
+	opened         atomic.Pointer[world.World] // last
 }
 
 // printJSON writes a command's result for --json.
@@ -101,5 +107,5 @@ func execute(env *environment, args []string) error {
 	if err := misspeltCommand(parser, args); err != nil {
 		return usageError(err)
 	}
-	return parsed.Run(env)
+	return runCommand(env, parsed)
 }

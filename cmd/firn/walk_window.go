@@ -24,7 +24,7 @@ func (c *walkCmd) Run(env *environment) error {
 	defer win.Close()
 	return walk.Run(env.ctx, w, walk.Options{
 		Scene: cmp.Or(c.Scene, scene.Default), Settings: settings, Window: win, Stdout: env.stdout, Warn: env.warn,
-		Load: c.Load, Save: c.Save,
+		Load: c.Load, Save: c.Save, Tracer: env.tracer,
 		Reload: func() (*world.World, scene.Settings, error) { return c.sceneFlags.open(env) },
 	})
 }

@@ -4,10 +4,12 @@ package bench
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/snowmesh/stream"
 )
 
 // Frames that repeat the first one before measuring starts. A GPU needs time under load to
@@ -26,25 +28,26 @@ type Options struct {
 	Frames   int
 	Save     string // if not empty, the file that gets the state of the last frame
 	Warn     func(string)
-	Progress func() // if set, called once for each measured frame
+	Progress func()        // if set, called once for each measured frame
+	Tracer   stream.Tracer // may be nil
+	Opening  time.Duration // that the scene took to open, which counts in the start-up times
 }
 
 // Run measures Frames frames on a renderer of its own.
 func Run(ctx context.Context, w *world.World, o Options) (report *Report, err error) {
+	o.Settings.Route = cmp.Or(o.Settings.Route, "walk")
 	s := o.Settings
-	s.Route = cmp.Or(s.Route, "walk")
-	route, err := w.Route(s)
-	if err != nil {
-		return nil, err
-	}
 	state, err := world.NewState(w)
 	if err != nil {
 		return nil, err
 	}
 	var t *tally
-	blocking := s
-	blocking.Streaming = scene.StreamingBlock
-	r, err := render.New(w, render.Options{Settings: blocking, Warn: o.Warn, OnFrame: func(stats *render.Stats) { t.add(stats) }})
+	// First entry has all its pages at once, unless that would get round a limit on them.
+	first := s
+	if first.Streaming = cmp.Or(s.Streaming, scene.StreamingAsync); s.ApplyLimit == 0 {
+		first.Streaming = scene.StreamingBlock
+	}
+	r, err := render.New(w, render.Options{Settings: first, Warn: o.Warn, Tracer: o.Tracer, OnFrame: func(stats *render.Stats) { t.add(stats) }})
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +56,10 @@ func Run(ctx context.Context, w *world.World, o Options) (report *Report, err er
 			report, err = nil, closing
 		}
 	}()
+	route, err := newTour(w, &o, r.Streamer())
+	if err != nil {
+		return nil, err
+	}
 	device := r.Device()
 	entry := 1 + warmUpFrames
 	if device.Software {
@@ -64,8 +71,10 @@ func Run(ctx context.Context, w *world.World, o Options) (report *Report, err er
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		seconds := s.Start + float64(max(i-entry, 0))/s.FPS
-		if err := r.Draw(render.Frame{Index: i, Time: seconds, Camera: route.At(seconds), State: state}); err != nil {
+		if i >= entry {
+			route.advance()
+		}
+		if err := r.Draw(render.Frame{Index: i, Time: route.seconds(max(i-entry, 0)), Camera: route.camera(), State: state}); err != nil {
 			return nil, err
 		}
 		if i == 0 && s.Streaming != scene.StreamingBlock {
@@ -87,6 +96,7 @@ func Run(ctx context.Context, w *world.World, o Options) (report *Report, err er
 			return nil, err
 		}
 	}
+	route.count(&t.Streaming)
 	ran := r.Settings()
 	t.Device, t.Driver, t.Route = device.Name, device.Driver, s.Route
 	t.Size, t.Quality, t.Raster, t.Sampler = [2]int{ran.Size.Width, ran.Size.Height}, ran.Quality, ran.Raster, ran.Sampler

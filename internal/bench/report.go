@@ -26,6 +26,7 @@ type Report struct {
 	Snow          Snow      `json:"snow"`
 	Reservoir     Reservoir `json:"reservoir"`
 	Queue         Queue     `json:"queue"`
+	Streaming     Streaming `json:"streaming"`
 	Stutter       float64   `json:"stutter"`
 	VRAMPeakBytes int64     `json:"vram_peak_bytes"`
 
@@ -115,6 +116,7 @@ func (t *tally) add(s *render.Stats) {
 	t.Snow.TilesBuilt += s.Snow.TilesBuilt
 	t.Snow.VerticesBuilt += s.Snow.VerticesBuilt
 	t.Snow.Evictions += s.Snow.Evictions
+	t.Streaming.add(&s.Snow)
 
 	t.Queue.add(s.Queue)
 

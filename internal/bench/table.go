@@ -80,5 +80,9 @@ func Table(runs ...*Report) string {
 	for _, counter := range counters {
 		row(counter.label, counter.value)
 	}
+	out.WriteByte('\n')
+	for _, line := range streamingRows {
+		row(line.label, func(r *Report) string { return line.value(&r.Streaming) })
+	}
 	return out.String()
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/firn/firn/internal/capture/progress"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/snowmesh/stream"
 )
 
 // Frames rendered when nothing else gives a length.
@@ -33,6 +34,7 @@ type Job struct {
 	Save     string // if not empty, the file that gets the state of the last frame
 	Progress io.Writer
 	Warn     func(string)
+	Tracer   stream.Tracer // may be nil
 }
 
 // UsageError is a request that cannot be met as it was worded.
@@ -94,7 +96,7 @@ func Picture(ctx context.Context, job Job, path string) (err error) {
 		}
 	}
 
-	r, err := render.New(job.World, render.Options{Settings: job.Settings, Warn: job.Warn})
+	r, err := render.New(job.World, render.Options{Settings: job.Settings, Warn: job.Warn, Tracer: job.Tracer})
 	if err != nil {
 		return err
 	}

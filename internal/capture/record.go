@@ -34,8 +34,8 @@ func (s *sequence) record(r *render.Renderer) (manifest.Settings, error) {
 	resolved, running := s.Settings, r.Settings()
 	resolved.Quality, resolved.Raster, resolved.SnowPath = running.Quality, running.Raster, running.SnowPath
 	for _, setting := range scene.Declarations() {
-		// The device is recorded by name, and validation changes no pixel.
-		if setting.Name != "gpu" && setting.Name != "validate" {
+		// The device is recorded by name, and neither validation nor the pace of streaming changes a pixel.
+		if setting.Name != "gpu" && setting.Name != "validate" && !setting.Paces() {
 			values[setting.Name] = setting.Get(resolved)
 		}
 	}

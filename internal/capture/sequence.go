@@ -112,7 +112,7 @@ func (s *sequence) running(v Variant, base scene.Settings) scene.Settings {
 
 // fill writes what is missing of the shard.
 func (s *sequence) fill(ctx context.Context, f *folder) (summary Summary, err error) {
-	r, err := render.New(s.World, render.Options{Settings: s.running(s.Variants[0], s.Settings), Warn: s.Warn})
+	r, err := render.New(s.World, render.Options{Settings: s.running(s.Variants[0], s.Settings), Warn: s.Warn, Tracer: s.Tracer})
 	if err != nil {
 		return summary, err
 	}

@@ -59,7 +59,7 @@ func (s *session) captureCommand() string {
 	}
 	for _, d := range scene.Declarations() {
 		saved := s.lastSave != "" && (d.Name == "start" || d.Name == "fov")
-		if text := d.Get(c); saved || text != d.Get(own) || text != d.Get(s.Settings) {
+		if text := d.Get(c); saved || !d.Paces() && (text != d.Get(own) || text != d.Get(s.Settings)) {
 			words = append(words, quoted("--"+d.Name+"="+text))
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/firn/firn/internal/window/input"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/snowmesh/stream"
 )
 
 // Window is what a walk needs of the desktop.
@@ -41,6 +42,7 @@ type Options struct {
 	Window Window
 	Stdout io.Writer // gets the commands that capture views
 	Warn   func(string)
+	Tracer stream.Tracer // may be nil
 }
 
 const (
@@ -70,7 +72,7 @@ func Run(ctx context.Context, w *world.World, o Options) (err error) {
 	go prepared() //nolint:errcheck // The call below gets the same results.
 
 	k := &walk{session: session{Options: o}}
-	k.device, err = render.New(w, render.Options{Settings: live(o.Settings), Window: o.Window, Warn: k.complain, OnFrame: k.meter.add})
+	k.device, err = render.New(w, render.Options{Settings: live(o.Settings), Window: o.Window, Warn: k.complain, OnFrame: k.meter.add, Tracer: o.Tracer})
 	if err != nil {
 		return err
 	}

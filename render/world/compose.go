@@ -16,8 +16,8 @@ func (at *site) compose() {
 	if !sc.Camera.Position.Set {
 		position, target := scene.Position{Z: min(10, sc.Terrain.Size/4)}, scene.Position{}
 		if !flat {
-			from, to := vantage.Find(at.field)
-			position = scene.Position{X: from[0], Y: from[1] - at.field.Ground(from[0], from[2]), Z: from[2], Level: scene.AboveSurface}
+			from, to := vantage.Find(at.field.Coarse())
+			position = scene.Position{X: from[0], Y: from[1] - at.field.CoarseGround(from[0], from[2]), Z: from[2], Level: scene.AboveSurface}
 			target = scene.Position{X: to[0], Y: to[1], Z: to[2], Level: scene.Absolute}
 		}
 		at.position, at.target = position, sc.Camera.LookAt.Or(target)
@@ -28,7 +28,7 @@ func (at *site) compose() {
 		at.sun = geo.Direction(180, 45)
 	} else if !sc.Sky.Sun.Set && !sc.Sky.Time.Set {
 		view := LookAt(place(at.field, at.position, EyeHeight), place(at.field, at.target, 0), 0)
-		at.sun = vantage.Sun(at.field, view.Position, view.heading(), at.location.Or(alps)[0])
+		at.sun = vantage.Sun(at.field.Coarse(), view.Position, view.heading(), at.location.Or(alps)[0])
 	}
 }
 

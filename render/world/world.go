@@ -5,6 +5,7 @@ package world
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -54,6 +55,7 @@ type site struct {
 	sun              mgl64.Vec3                 // for a scene that gives neither time nor sun
 	source           dem.Source
 	inputs, warnings []string
+	late             inbox
 	models           []*mesh.Model
 	props            []Prop        // those that move are not yet on their routes
 	given            []*scene.Prop // for each of props that was not scattered
@@ -68,6 +70,12 @@ type site struct {
 // LookAt, FOV, Time, SnowDepth, WindFrom and WindSpeed, and reads the GPX file that Route may name.
 // The scene must not be changed afterwards.
 func New(sc *scene.Scene, s scene.Settings) (*World, error) {
+	return Open(context.Background(), sc, s, field.Options{})
+}
+
+// Open is New with a say in how a large terrain is read. Its warnings go to the world, and not to
+// the options' Warn.
+func Open(ctx context.Context, sc *scene.Scene, s scene.Settings, o field.Options) (*World, error) {
 	at := &site{scene: sc, location: sc.Sky.Location, warnings: slices.Clone(sc.Warnings)}
 	if sc.File != "" {
 		at.inputs = append(at.inputs, sc.File)
@@ -76,8 +84,8 @@ func New(sc *scene.Scene, s scene.Settings) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = at.readTerrain()
-	if err != nil && sc.Terrain.Line > 0 {
+	err = at.readTerrain(ctx, o)
+	if err != nil && sc.Terrain.Line > 0 && ctx.Err() == nil {
 		err = &scene.Error{File: sc.Name, Line: sc.Terrain.Line, Err: err}
 	}
 	if err = cmp.Or(err, shop.wait()); err != nil {
@@ -99,8 +107,8 @@ func New(sc *scene.Scene, s scene.Settings) (*World, error) {
 // Terrain returns the raster that the ground was made from.
 func (w *World) Terrain() dem.Source { return w.site.source }
 
-func (at *site) readTerrain() (err error) {
-	source, err := at.scene.Terrain.Open(func(message string) { at.warnings = append(at.warnings, message) })
+func (at *site) readTerrain(ctx context.Context, o field.Options) (err error) {
+	source, err := at.scene.Terrain.Open(at.late.put)
 	if err != nil {
 		return err
 	}
@@ -111,7 +119,9 @@ func (at *site) readTerrain() (err error) {
 	at.chart = scene.NewMap(at.scene, source)
 	snow := field.Snow(at.scene.Snow)
 	snow.WindFrom += at.chart.North()
-	at.field, err = field.New(source, snow)
+	o.Warn = at.late.put
+	at.field, err = field.Open(ctx, source, snow, o)
+	at.warnings = append(at.warnings, at.late.take()...)
 	return err
 }
 

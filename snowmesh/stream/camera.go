@@ -15,6 +15,8 @@ const (
 	ringReach  = 2 * math.Sqrt2
 	leadMargin = 1
 	mostLead   = 16
+	// standingReach holds the ring of a first step to any side.
+	standingReach = ringReach + 0.75*leadMargin
 	// viewAngle is the width of the lead along the view, in degrees.
 	viewAngle = 60
 
@@ -131,7 +133,7 @@ func (s *Streamer) Regions(into []Region, layer int) []Region {
 	}
 	// A step to any side must find its ring, and so must every point of the way ahead.
 	radius := (ringReach + 1.0/stepsPerCell) * s.config.CellSize
-	into = append(into, Region{Shape{Centre: f.centre, Radius: radius + leadMargin*s.config.CellSize/2}, Loaded, ahead})
+	into = append(into, Region{Shape{Centre: f.centre, Radius: standingReach * s.config.CellSize}, Loaded, ahead})
 	if f.moves {
 		into = append(into,
 			Region{Shape{Centre: f.centre.Add(forward.Mul(0.5)), Size: mgl64.Vec2{2 * radius, f.lead}, Heading: f.course}, Loaded, ahead},

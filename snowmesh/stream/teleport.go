@@ -49,7 +49,7 @@ func (s *Streamer) Teleport(to mgl64.Vec2, timeout time.Duration) *Teleport {
 	t := &Teleport{streamer: s, to: to, began: time.Now(), timeout: timeout}
 	// Below the camera's own ring, which has priority 0.
 	t.sources[0] = s.add(Source{Name: "teleport", Shape: s.ringShape(to), State: Activated, Priority: -1, Levels: drawn}, underfoot)
-	t.sources[1] = s.add(Source{Name: "teleport's surroundings", Shape: Shape{Centre: to, Radius: ringReach * s.config.CellSize}, State: Loaded, Priority: -1, Levels: walkable}, underfoot)
+	t.sources[1] = s.add(Source{Name: "teleport's surroundings", Shape: Shape{Centre: to, Radius: standingReach * s.config.CellSize}, State: Loaded, Priority: -1, Levels: walkable}, underfoot)
 	s.teleports = append(s.teleports, t)
 	t.check(t.began)
 	return t

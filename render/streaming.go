@@ -1,0 +1,144 @@
+package render
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/snowmesh"
+	"github.com/firn/firn/snowmesh/stream"
+)
+
+// Streamer returns what keeps the world's pages in memory, for adding sources, teleporting and
+// looking on. The renderer updates it on every frame, configures it and closes it.
+func (r *Renderer) Streamer() *stream.Streamer { return r.feed.pages }
+
+// A feed streams the pages of a world for a camera.
+type feed struct {
+	pages   *stream.Streamer
+	world   *world.World
+	sources []*stream.Handle // the scene's
+	ranges  []float64
+	entered bool // a frame has had these pages
+	warned  bool // of the budget
+}
+
+// configure takes on a world and settings. Pages that they leave as they are, stay.
+func (f *feed) configure(w *world.World, s scene.Settings, tracer stream.Tracer) {
+	c := stream.Config{
+		Workers: s.Workers, MaxLoading: s.MaxLoading, BacklogCap: s.BacklogCap, ApplyLimit: s.ApplyLimit,
+		Budget: int64(s.PageBudget * (1 << 20)), CellSize: s.CellSize, BlockWhenSlow: s.BlockWhenSlow, Tracer: tracer,
+	}
+	if f.pages == nil {
+		f.pages = stream.New(nil, c)
+	}
+	f.pages.Configure(c)
+	old := f.world
+	if f.world = w; old == nil || !w.SameScene(old) {
+		for _, h := range f.sources {
+			h.Release()
+		}
+		f.sources = f.sources[:0]
+		for _, source := range w.Sources() {
+			f.sources = append(f.sources, f.pages.Add(source))
+		}
+	}
+	if old == nil || !w.Field.SharesPages(old.Field) {
+		f.pages.Replace(stream.Ground(w.Field))
+		f.entered = false
+	}
+}
+
+// step streams for one frame, and tells the snow which tiles it may build.
+func (f *feed) step(snow *snowmesh.Snow, v *frame.View, s *scene.Settings, warn func(string)) {
+	// The legacy path has no coarser stand-in, and a terrain that is all in memory is quick to enter.
+	blocks := s.Streaming != scene.StreamingAsync || snow.Stats().Legacy || s.Debug == scene.ViewSplit
+	waits := blocks || !f.entered && !f.world.Field.Paged() && s.ApplyLimit == 0
+	if waits {
+		snow.Admit(nil, false)
+	} else {
+		snow.Admit(f.pages, s.Admission == scene.AdmissionGlobal)
+	}
+	camera := snow.Source(v, s.LoadingRange, f.ranges)
+	if f.ranges = camera.Ranges; blocks {
+		// The lead goes by measured latencies, and no timing may reach a picture.
+		camera.Velocity, camera.View = mgl64.Vec2{}, mgl64.Vec2{}
+	}
+	if f.pages.Update(camera); waits {
+		f.pages.Wait()
+	}
+	f.entered = true
+
+	for _, message := range f.world.LateWarnings() {
+		warn(message)
+	}
+	if f.pages.OverBudget() > 0 && !f.warned {
+		f.warned = true
+		warn(fmt.Sprintf("more pages are asked for than %g MiB holds, so the farthest are left out; raise --page-budget, or shrink the sources and --loading-range", s.PageBudget))
+	}
+}
+
+// A Rehearsal streams pages and chooses snow tiles as a [Renderer] does, with no device and no picture.
+type Rehearsal struct {
+	options Options
+	feed    feed
+	snow    *snowmesh.Snow
+	view    frame.View
+}
+
+// NewRehearsal takes the options of a Renderer. With no device to go by, QualityAuto is high.
+// OnFrame hears of each frame's CPU time and snow.
+func NewRehearsal(w *world.World, o Options) (*Rehearsal, error) {
+	s := &o.Settings
+	if err := s.Check(); err != nil {
+		return nil, err
+	}
+	if o.Warn == nil {
+		o.Warn = func(string) {}
+	}
+	if s.Quality == scene.QualityAuto {
+		s.Quality = scene.QualityHigh
+	}
+	snow, err := snowmesh.NewRehearsal(w.Field, snowmesh.Config{Detail: presets[s.Quality].detail, Budget: int64(s.SnowBudget * (1 << 20))})
+	if err != nil {
+		return nil, err
+	}
+	r := &Rehearsal{options: o, snow: snow}
+	r.feed.configure(w, *s, o.Tracer)
+	return r, nil
+}
+
+// Settings returns the settings as they run.
+func (r *Rehearsal) Settings() scene.Settings { return r.options.Settings }
+
+// Streamer is as [Renderer.Streamer].
+func (r *Rehearsal) Streamer() *stream.Streamer { return r.feed.pages }
+
+// Draw does all of a frame's streaming.
+func (r *Rehearsal) Draw(fr Frame) error {
+	if err := checkFrame(fr); err != nil {
+		return err
+	}
+	began, v, o := time.Now(), &r.view, &r.options
+	shot := frame.Shot{Camera: fr.Camera, Time: fr.Time}
+	if v.Before = shot; r.feed.entered {
+		v.Before = v.Shot
+	}
+	v.Shot, v.Culling = shot, fr.Camera
+	r.feed.step(r.snow, v, &o.Settings, o.Warn)
+	r.snow.Rehearse(v, buildLimit(&o.Settings))
+	if o.Tracer != nil {
+		o.Tracer.Span("frames", fmt.Sprint("frame ", fr.Index), began, time.Now())
+	}
+	if o.OnFrame != nil {
+		o.OnFrame(&Stats{Index: fr.Index, CPUMs: time.Since(began).Seconds() * 1000, Snow: snowStats(r.snow.Stats(), scene.SnowCached, int64(o.Settings.SnowBudget*(1<<20)))})
+	}
+	return nil
+}
+
+// Close waits for the workers.
+func (r *Rehearsal) Close() { r.feed.pages.Close() }
