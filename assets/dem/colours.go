@@ -100,6 +100,7 @@ func (op *opener) decodeColours(r *raster) error {
 		return explain(r.name, errors.New("terrain.range is for grey images, and this one's colours are heights; remove it"))
 	}
 	if op.Encoding == Detect {
+		op.guess.Encoding = e
 		op.warn(r.name, "by its colours it is taken to be %v; set terrain.encoding in a scene file to change that", e)
 	}
 	if r.content, r.step = heights, 0; e == TerrainRGB {

@@ -29,12 +29,12 @@ func Files(src Source) []string {
 	return nil
 }
 
-// Guessed returns how the heights of src were made up, or nil if they were not.
-func Guessed(src Source) *Guess {
+// Guessed returns what was assumed about the files of src.
+func Guessed(src Source) Guess {
 	if s, ok := src.(*stored); ok {
 		return s.guess
 	}
-	return nil
+	return Guess{}
 }
 
 func (s *stored) Overviews() []Source { return s.coarser }

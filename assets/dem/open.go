@@ -37,8 +37,8 @@ func (o Options) check() error {
 	if o.Cell < 0 || !finite(o.Cell) {
 		return fmt.Errorf("a cell cannot be %g m wide; set terrain.cell to a positive number of metres", o.Cell)
 	}
-	if lo, hi := o.Range[0], o.Range[1]; o.hasRange() && (lo == hi || !finite(lo+hi) || max(math.Abs(lo), math.Abs(hi)) > MaxHeight) {
-		return fmt.Errorf("heights cannot range from %g to %g m; set terrain.range to two different heights within %d m of sea level", lo, hi, MaxHeight)
+	if lo, hi := o.Range[0], o.Range[1]; o.hasRange() && (lo == hi || !finite(lo-hi)) {
+		return fmt.Errorf("heights cannot range from %g to %g m; set terrain.range to two different heights", lo, hi)
 	}
 	return nil
 }
@@ -92,6 +92,7 @@ func OpenTiles(paths []string, o Options) (Source, error) {
 type opener struct {
 	Options
 	cache *cache
+	guess Guess
 
 	mutex  sync.Mutex
 	warned []string

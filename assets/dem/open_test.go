@@ -77,7 +77,7 @@ func TestRealFiles(t *testing.T) {
 			if silent := row["crs"] == "-"; silent != (len(warnings) > 0) {
 				t.Errorf("its system is %q, and it warned %q", row["crs"], warnings)
 			}
-			if guess := dem.Guessed(src); guess != nil {
+			if guess := dem.Guessed(src); guess.Codes != nil {
 				src = guess.Codes
 			}
 			checkAgainstGDAL(t, src, row)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/firn/firn/assets/crs"
 	"github.com/firn/firn/assets/geotiff"
+	"github.com/firn/firn/internal/suggest"
 )
 
 // A content is what the samples of a raster are.
@@ -152,7 +153,7 @@ func (op *opener) settleUnit(f *file, r *raster) {
 	case r.heightUnit != 0:
 	case system != nil && !system.Geographic() && math.Abs(system.Unit()-foot) < 1e-5:
 		r.heightUnit = system.Unit()
-		op.warn(r.name, "heights have no unit, so they are taken to be in feet, like the grid; if they are metres, run: gdal_edit.py -units m %s", shellWord(f.gdal))
+		op.warn(r.name, "heights have no unit, so they are taken to be in feet, like the grid; if they are metres, run: gdal_edit.py -units m %s", suggest.Path(f.gdal))
 	default:
 		r.heightUnit = 1
 	}

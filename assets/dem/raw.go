@@ -3,6 +3,7 @@ package dem
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // rawSampleBytes is how much of a raw file is looked at to tell its type.
@@ -18,6 +19,10 @@ func (op *opener) parseRaw(f *file) (*raster, error) {
 		types = []number{f32}
 	case ".raw":
 		types = append(types, f32, number{bytes: 1})
+	}
+	square := slices.DeleteFunc(slices.Clone(types), func(t number) bool { return squareSide(f.size, t.bytes) != op.Columns })
+	if op.Columns > 0 && len(square) > 0 {
+		types = square
 	}
 	head, err := f.head(rawSampleBytes)
 	if err != nil {
@@ -51,7 +56,10 @@ func (op *opener) parseRaw(f *file) (*raster, error) {
 	if r.codes = best.codes(); !best.float {
 		r.content = codes
 	}
-	if op.Columns == 0 || best != types[0] {
+	if op.Columns == 0 {
+		op.guess.Columns = width
+	}
+	if op.Columns == 0 || best != types[0] || types[0].bytes != types[len(types)-1].bytes {
 		op.warn(f.name, "it has no header, so it is taken for %d × %d %v, with north at the top; set terrain.columns in a scene file for another width", r.size.X, r.size.Y, best)
 	}
 	return r, nil
@@ -71,8 +79,8 @@ func (t number) String() string {
 	return fmt.Sprintf("%s%d-bit %s", order, 8*t.bytes, kind)
 }
 
-// roughness is the mean step between samples of type t, as a share of their range.
-// The wrong type reads noise, which has about a third.
+// roughness is the mean step between samples of type t, as a share of all its codes
+// or of the floats' range. The wrong type reads noise, which has about a third.
 func (t number) roughness(stored []byte) float64 {
 	lo, hi, steps := math.Inf(1), math.Inf(-1), 0.0
 	var count int
@@ -89,7 +97,10 @@ func (t number) roughness(stored []byte) float64 {
 		}
 		lo, hi, last = min(lo, v), max(hi, v), v
 	}
-	if !(hi > lo) {
+	if !t.float {
+		lo, hi = t.codes()[0], t.codes()[1]
+	}
+	if !(hi > lo) || count == 0 {
 		return 0
 	}
 	return steps / float64(count) / (hi - lo)

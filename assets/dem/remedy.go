@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/firn/firn/assets/geotiff"
+	"github.com/firn/firn/internal/suggest"
 )
 
 // GDAL commands that make a file that can be read.
@@ -32,7 +32,7 @@ func unsupported(what, command string) error {
 // explain adds the file's name and a remedy to an error.
 func (f *file) explain(err error) error {
 	if refusal, ok := errors.AsType[*geotiff.UnsupportedError](err); ok {
-		return fmt.Errorf("%s: %w; convert it with: %s %s %s", f.name, err, refusal.Command, shellWord(f.gdal), shellWord(f.stem()+"-converted.tif"))
+		return fmt.Errorf("%s: %w; convert it with: %s %s %s", f.name, err, refusal.Command, suggest.Path(f.gdal), suggest.Path(f.stem()+"-converted.tif"))
 	}
 	return explain(f.name, err)
 }
@@ -48,19 +48,6 @@ func explain(name string, err error) error {
 		return fmt.Errorf("%s: %w; download or export it again", name, err)
 	}
 	return fmt.Errorf("%s: %w", name, err)
-}
-
-var plainWord = regexp.MustCompile(`^[\w./+,:@-]+$`)
-
-// shellWord makes a path safe to paste: neither shell syntax nor an option.
-func shellWord(path string) string {
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
-	}
-	if plainWord.MatchString(path) {
-		return path
-	}
-	return "'" + strings.ReplaceAll(printable(path), "'", `'\''`) + "'"
 }
 
 // printable keeps a name from an archive from steering the terminal.

@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/firn/firn/assets/crs"
 )
@@ -14,14 +15,17 @@ type stored struct {
 	raster
 	cellX, cellZ float64
 	coarser      []Source
-	guess        *Guess
+	guess        Guess
 }
 
-// A Guess is the range of heights that was assumed for an image that gives none.
+// A Guess holds the [Options] that were assumed for a file that does not give them.
+// The rest are zero.
 type Guess struct {
-	// Range holds the heights of the lowest and the highest code, in metres.
-	Range [2]float64
-	// Codes has the numbers in the file in place of heights.
+	Cell     float64
+	Range    [2]float64
+	Encoding Encoding
+	Columns  int
+	// Codes, if the range was made up, has the numbers in the file in place of heights.
 	Codes Source
 }
 
@@ -50,14 +54,19 @@ func (r *raster) change(value func(float32) float32) {
 }
 
 // spread turns the codes of r into heights between two ends.
-func (r *raster) spread(ends [2]float64) {
+func (op *opener) spread(r *raster, ends [2]float64) {
+	var once sync.Once
 	lowest, scale := r.codes[0], (ends[1]-ends[0])/(r.codes[1]-r.codes[0])
 	r.content, r.step = heights, r.step*math.Abs(scale)
 	r.change(func(code float32) float32 {
-		if metres := ends[0] + (float64(code)-lowest)*scale; math.Abs(metres) <= MaxHeight {
-			return float32(metres)
+		metres := ends[0] + (float64(code)-lowest)*scale
+		if math.Abs(metres) > MaxHeight {
+			once.Do(func() {
+				op.warn(r.name, "some heights are more than %d m from sea level, and are taken for voids; check terrain.range", MaxHeight)
+			})
+			return void
 		}
-		return void
+		return float32(metres)
 	})
 }
 
@@ -69,7 +78,7 @@ func (op *opener) finish(r *raster) (Source, error) {
 		}
 	}
 	if op.hasRange() {
-		r.spread(op.Range)
+		op.spread(r, op.Range)
 	}
 	s := new(stored)
 	var err error
@@ -85,7 +94,7 @@ func (op *opener) finish(r *raster) (Source, error) {
 		}
 	}
 
-	s.raster = *r
+	s.raster, s.guess = *r, op.guess
 	s.files = slices.Compact(slices.Sorted(slices.Values(r.files)))
 	for _, level := range r.overviews {
 		x, z := float64(r.size.X)/float64(level.size.X), float64(r.size.Y)/float64(level.size.Y)
@@ -115,18 +124,17 @@ func (op *opener) guessTheRest(s *stored, r *raster) error {
 		cell = middle.likelyCell()
 	case middle.likelyMetres(r.codes[1], s.cellX):
 		cell = middle.likelyCell()
-		for _, level := range r.levels() {
-			level.read = op.inMetres(level.read, r)
-		}
+		op.guess.Range = r.codes
+		op.spread(r, r.codes)
 		op.warn(r.name, "nothing gives the heights of its grey levels, so each is taken for a metre; set terrain.range in a scene file to change that")
 	default:
 		ends := [2]float64{0, middle.likelyTop(r.codes[1]-r.codes[0], cell)}
-		s.guess = &Guess{ends, &stored{raster: *r, cellX: cell, cellZ: cmp.Or(s.cellZ, 1)}}
+		op.guess.Range, op.guess.Codes = ends, &stored{raster: *r, cellX: cell, cellZ: cmp.Or(s.cellZ, 1)}
 		op.warn(r.name, "nothing gives the heights of its grey levels, so %g to %g are taken for 0 to %g m; set terrain.range in a scene file to change that", r.codes[0], r.codes[1], ends[1])
-		r.spread(ends)
+		op.spread(r, ends)
 	}
 	if s.cellX == 0 {
-		s.cellX, s.cellZ = cell, cell
+		s.cellX, s.cellZ, op.guess.Cell = cell, cell, cell
 		op.warn(r.name, "the file gives no cell size, so %g m is assumed; set terrain.cell in a scene file to change that", cell)
 	}
 	return nil

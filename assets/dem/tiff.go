@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/firn/firn/assets/geotiff"
+	"github.com/firn/firn/internal/suggest"
 )
 
 func isTIFF(head []byte) bool {
@@ -60,7 +61,7 @@ func (op *opener) parseTIFF(f *file) (*raster, error) {
 	case im.Colour:
 		r.content = colours
 	case im.Bands > 1:
-		op.warn(f.name, "it has %d bands, and the first is taken for the heights; to use another, run: gdal_translate -b 2 %s heights.tif", im.Bands, shellWord(f.gdal))
+		op.warn(f.name, "it has %d bands, and the first is taken for the heights; to use another, run: gdal_translate -b 2 %s heights.tif", im.Bands, suggest.Path(f.gdal))
 	}
 	// An image editor's grey levels have no place on Earth, and a hillshade has only 8 bits.
 	if r.content == heights && r.whole && r.codes[0] == 0 && (r.codes[1] <= 255 || r.codes[1] <= 65535 && !r.placed()) {

@@ -87,7 +87,7 @@ func (d *decoder) terrainFiles(t table) {
 
 // terrainMeaning reads what an elevation file may leave unsaid.
 func (d *decoder) terrainMeaning(t table) {
-	terrain, heights := &d.scene.Terrain, span{-dem.MaxHeight, dem.MaxHeight}
+	terrain, heights := &d.scene.Terrain, span{-1e10, 1e10} // which 32-bit codes in metres reach
 	terrain.Cell = t.number("cell", 0, lengths)
 	ends := t.pair("range", "[height of the lowest code, height of the highest]", heights, heights)
 	if terrain.Range = ends.Value; ends.Set && ends.Value[0] == ends.Value[1] {
@@ -96,7 +96,7 @@ func (d *decoder) terrainMeaning(t table) {
 	t.value("encoding", &terrain.Encoding)
 	terrain.Columns = int(t.whole("columns", 0, 1, 1<<20))
 	if t.has("nodata") {
-		terrain.NoData = Some(t.number("nodata", 0, span{-1e10, 1e10}))
+		terrain.NoData = Some(t.number("nodata", 0, heights))
 	}
 	if n := t.find("crs"); n != nil {
 		code, err := strconv.ParseUint(strings.TrimPrefix(strings.ToUpper(n.text), "EPSG:"), 10, 20)

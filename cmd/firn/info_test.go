@@ -30,7 +30,7 @@ func TestInfo(t *testing.T) {
 	if err := os.WriteFile(site, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	const summary = `{"width":3,"height":2,"cell":[50,25],"min":10,"max":50.5,"mean":30.1,"nodata_count":1`
+	const summary = `{"width":3,"height":2,"cell":[50,25],"min":10,"max":50.5,"mean":30.1,"nodata_count":1,"crs":"an unnamed system","grid_bounds":[0,-50,150,0]`
 	for _, c := range []struct {
 		args   []string
 		status int

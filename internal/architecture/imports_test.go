@@ -35,6 +35,7 @@ var layers = map[string]layer{
 
 	"internal/walk": command, "internal/capture": command, "internal/bench": command,
 	"internal/measure": command, "internal/export": command, "internal/window": command,
+	"internal/starter": command,
 
 	"render": renderer,
 
