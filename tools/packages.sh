@@ -15,6 +15,7 @@ describe_need() {
 	xdotool) echo "xdotool|xdotool" ;;
 	numpy) echo "python3-numpy|NumPy for /usr/bin/python3" ;;
 	openexr) echo "openexr|OpenEXR's command-line tools" ;;
+	gdal) echo "gdal-bin|GDAL's command-line tools" ;;
 	esac
 }
 
@@ -57,6 +58,7 @@ has_need() {
 	xdotool) has_command xdotool ;;
 	numpy) /usr/bin/python3 -c 'import numpy' 2>/dev/null ;;
 	openexr) has_command exrheader ;;
+	gdal) has_command gdal_translate ;;
 	esac
 }
 

@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
 
-require cc vulkan-headers vulkan-loader lavapipe validation x11-headers xvfb xdotool numpy openexr
+require cc vulkan-headers vulkan-loader lavapipe validation x11-headers xvfb xdotool numpy openexr gdal
 
 (($#)) || set -- ./...
 # On a first run a software driver also compiles every shader.
