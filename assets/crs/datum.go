@@ -31,6 +31,10 @@ func (r region) holds(lat, lon float64) bool {
 	return r.south <= lat && lat <= r.north && r.eastward(lon) <= r.east-r.west
 }
 
+func (r region) surrounds(o region) bool {
+	return r.west < o.west && o.east < r.east && r.south < o.south && o.north < r.north
+}
+
 // overlap returns a measure of the area that two regions share.
 func (r region) overlap(o region) (area float64) {
 	height := math.Sin(min(r.north, o.north)*degree) - math.Sin(max(r.south, o.south)*degree)
@@ -63,14 +67,17 @@ func (d *datum) approximate() bool {
 	return len(d.shifts) == 0 && d.a != wgs84.a
 }
 
-func (d *datum) shiftAt(lat, lon float64) *shift {
+// shiftAt returns the best shift for a place. Of two that are as good, an island's beats that of
+// the country around it.
+func (d *datum) shiftAt(lat, lon float64) (best *shift) {
 	for i := range d.shifts {
 		s := &d.shifts[i]
-		if i == len(d.shifts)-1 || s.holds(lat, lon) {
-			return s
+		if best == nil && (s.holds(lat, lon) || i == len(d.shifts)-1) ||
+			best != nil && s.accuracy == best.accuracy && s.holds(lat, lon) && best.surrounds(s.region) {
+			best = s
 		}
 	}
-	return nil
+	return best
 }
 
 // favour keeps the shifts that reach the region where a grid is used. Of equally good ones, it

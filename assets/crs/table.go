@@ -7,15 +7,28 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// table is described at its top. It is searched as text, since a run looks up a few lines only.
+// table is described at its top.
 //
 //go:embed epsg.txt
 var table string
+
+// starts gives the place in the table of the first line of each kind and code, such as "P2056".
+var starts = sync.OnceValue(func() map[string]int {
+	index, at := make(map[string]int, strings.Count(table, "\n")), 0
+	for line := range strings.Lines(table) {
+		if head, _, _ := strings.Cut(line, ","); index[head] == 0 {
+			index[head] = at
+		}
+		at += len(line)
+	}
+	return index
+})
 
 // A row is a line of the table, after its kind and code.
 type row []string
@@ -38,13 +51,9 @@ func (r row) region() region { return region{r.number(0), r.number(1), r.number(
 // rows yields the lines that have a kind and a code. They stand together.
 func rows(kind string, code int) iter.Seq[row] {
 	return func(yield func(row) bool) {
-		start := kind + strconv.Itoa(code) + ","
-		at := strings.Index(table, "\n"+start)
-		if at < 0 {
-			return
-		}
-		for line := range strings.Lines(table[at+1:]) {
-			rest, ok := strings.CutPrefix(strings.TrimSpace(line), start)
+		head := kind + strconv.Itoa(code)
+		for line := range strings.Lines(table[starts()[head]:]) {
+			rest, ok := strings.CutPrefix(strings.TrimSpace(line), head+",")
 			if !ok || !yield(strings.Split(rest, ",")) {
 				return
 			}
@@ -107,6 +116,7 @@ func (s *System) setProjected(code int) bool {
 // usedIn finds where a projected system with no code is used, from one with a code that is the same
 // in all else. Only systems whose datum has several shifts have that on record.
 func (s *System) usedIn() (region, bool) {
+	alike := func(a, b float64) bool { return math.Abs(a-b) <= 1e-7*max(1, math.Abs(a)) }
 	datums := map[int]int{} // by geographic system
 	for line := range strings.Lines(table) {
 		if !strings.HasPrefix(line, "P") || strings.Count(line, ",") <= 3 {
@@ -117,13 +127,13 @@ func (s *System) usedIn() (region, bool) {
 			base, _ := lookUp("G", r.code(0))
 			datums[r.code(0)] = base.code(0)
 		}
-		if datums[r.code(0)] != s.datum.code {
+		if datums[r.code(0)] != s.datum.code || math.Abs(unitSize(r.code(1))-s.unit) > 1e-8 {
 			continue
 		}
 		var other System
 		other.setConversion(r.code(2))
 		other.parameters.complete(other.method)
-		if other.method == s.method && slices.EqualFunc(other.parameters[:], s.parameters[:], func(a, b float64) bool { return math.Abs(a-b) < 1e-3 }) {
+		if other.method == s.method && slices.EqualFunc(other.parameters[:], s.parameters[:], alike) {
 			return r[3:].region(), true
 		}
 	}
