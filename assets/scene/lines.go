@@ -98,15 +98,21 @@ func (d *decoder) chain(t table, key string) (points []Position) {
 	return points
 }
 
-// inheritPace returns the speed of the GPX file that a line's or a route's points come from, or 0 if none.
-func (d *decoder) inheritPace(t table, name, key string) (pace float64) {
+// pace returns the speed of the GPX file that a list of points comes from, or 0 if none.
+func (d *decoder) pace(t table, key string) float64 {
 	n := t.find(key)
 	if n == nil || n.kind != unstable.String {
 		return 0
 	}
-	if pace = d.paces[n.text]; gpx.IsFile(n.text) {
-		pace = d.tracks[t.toFile(n, key)].Speed
+	if gpx.IsFile(n.text) {
+		return d.tracks[t.toFile(n, key)].Speed
 	}
+	return d.paces[n.text]
+}
+
+// inheritPace is pace for a line or a route, which hands it on under its name.
+func (d *decoder) inheritPace(t table, name, key string) float64 {
+	pace := d.pace(t, key)
 	if d.paces == nil {
 		d.paces = map[string]float64{}
 	}

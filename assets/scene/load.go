@@ -3,7 +3,6 @@ package scene
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"math"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"github.com/firn/firn/assets"
 	"github.com/firn/firn/assets/dem"
 	"github.com/firn/firn/assets/gltf"
+	"github.com/firn/firn/assets/gpx"
 	"github.com/firn/firn/internal/suggest"
 )
 
@@ -58,6 +58,8 @@ func Load(name string) (*Scene, error) {
 		sc := blank(name)
 		sc.Terrain.File, sc.Sky.Cirrus = name, bareCirrus
 		return sc, nil
+	case gpx.IsFile(name):
+		return nil, fmt.Errorf("%s is a route, which needs a terrain under it; name an elevation model, and add --route %s", name, suggest.Path(name))
 	case !strings.EqualFold(filepath.Ext(name), ".toml"):
 		return nil, fmt.Errorf("%s: this version does not read this kind of file; %s", name, remedy)
 	}
@@ -77,15 +79,15 @@ func Load(name string) (*Scene, error) {
 }
 
 func readFile(name string) ([]byte, error) {
-	f, err := os.Open(name)
-	if err != nil {
+	switch stat, err := os.Stat(name); {
+	case err != nil:
 		return nil, err
+	case !stat.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file; name a scene file", name)
+	case stat.Size() > maxFileBytes:
+		return nil, fmt.Errorf("%s is over %d MiB, which is the limit for a scene file; check that it is the file you meant", name, maxFileBytes>>20)
 	}
-	text, err := io.ReadAll(io.LimitReader(f, maxFileBytes+1))
-	if err == nil && len(text) > maxFileBytes {
-		err = fmt.Errorf("%s is over %d MiB, too large for a scene file; check that it is the file you meant", name, maxFileBytes>>20)
-	}
-	return text, errors.Join(err, f.Close())
+	return os.ReadFile(name)
 }
 
 // Parse reads the text of a scene file. Name appears in errors, which are of type *Error, and

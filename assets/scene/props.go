@@ -188,9 +188,7 @@ func (d *decoder) area(rule table) (a Area) {
 		return a
 	}
 	if n.kind != unstable.Table {
-		for _, p := range d.chain(rule, "area") {
-			a.Corners = append(a.Corners, p.onMap())
-		}
+		a.Corners = d.outline(rule, "area")
 		if len(a.Corners) < 3 || len(a.Corners) > maxCorners {
 			rule.fail(n, "area", "this has %d corners; give 3 to %d, or write { centre = [0, 0], radius = 100 }", len(a.Corners), maxCorners)
 		}
@@ -198,7 +196,7 @@ func (d *decoder) area(rule table) (a Area) {
 	}
 	t := rule.sub("area")
 	t.allow("area", "centre", "radius", "size")
-	a.Centre = t.pair("centre", "[x, z]", coordinates, coordinates).Value
+	a.Centre = t.spot("centre").Value
 	extents := span{lengths.lo, coordinates.hi}
 	if t.has("radius") {
 		t.refuse("give radius for a disc or size for a box, not both", "size")

@@ -139,6 +139,7 @@ var slips = []struct {
 	remedy  string
 }{
 	{regexp.MustCompile(`[“”„‘’−–]`), "replace the curly quotes or long dash on this line with plain ones"},
+	{regexp.MustCompile(`^[^"']*["'][^"']*$`), "close the quotes"},
 	{regexp.MustCompile(`^\s*(//|;)`), "begin a comment with #"},
 	{regexp.MustCompile(`^\s*[\w-]+\s*:`), "write key = value, with no colon"},
 	{regexp.MustCompile(`^[^\[{"']*=\s*-?\d+,\d+\s*$`), "write decimals with a point, as in 0.4"},

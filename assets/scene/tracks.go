@@ -123,11 +123,9 @@ func thinned(points []mgl64.Vec2, tolerance float64) []mgl64.Vec2 {
 	var split func(span []mgl64.Vec2)
 	split = func(span []mgl64.Vec2) {
 		a, b := span[0], span[len(span)-1]
-		way := b.Sub(a)
 		worst, most := 0, tolerance
 		for i, p := range span {
-			share := mgl64.Clamp(p.Sub(a).Dot(way)/max(way.Dot(way), 1e-12), 0, 1)
-			if off := p.Sub(a).Sub(way.Mul(share)).Len(); off > most {
+			if off := distanceToLeg(p, a, b); off > most {
 				worst, most = i, off
 			}
 		}
@@ -142,6 +140,23 @@ func thinned(points []mgl64.Vec2, tolerance float64) []mgl64.Vec2 {
 		split(points[start:min(start+longestSpan+1, len(points))])
 	}
 	return kept
+}
+
+func distanceToLeg(p, a, b mgl64.Vec2) float64 {
+	way := b.Sub(a)
+	share := mgl64.Clamp(p.Sub(a).Dot(way)/max(way.Dot(way), 1e-12), 0, 1)
+	return p.Sub(a).Sub(way.Mul(share)).Len()
+}
+
+// outline returns the corners of an area. A GPX file's are thinned until they are few enough.
+func (d *decoder) outline(t table, key string) (corners []mgl64.Vec2) {
+	for _, p := range d.chain(t, key) {
+		corners = append(corners, p.onMap())
+	}
+	for tolerance := 1.0; len(corners) > maxCorners && d.pace(t, key) > 0; tolerance *= 2 {
+		corners = thinned(corners, tolerance)
+	}
+	return corners
 }
 
 // runs splits a list of points at its gaps.

@@ -89,7 +89,9 @@ func checkSyntax(data []byte) *Error {
 	fault := &Error{Err: fmt.Errorf("not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))}
 	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 		fault.Line, _ = located.Position()
-		if fault.Line >= 1 && fault.Line <= len(lines) {
+		if strings.Contains(err.Error(), "already") {
+			fault.Err = fmt.Errorf("%w; keep one of the two", fault.Err)
+		} else if fault.Line >= 1 && fault.Line <= len(lines) {
 			fault.Err = fmt.Errorf("%w; %s", fault.Err, remedyFor(lines[fault.Line-1]))
 		}
 	}

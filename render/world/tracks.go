@@ -54,8 +54,10 @@ func (at *site) readRoute(name string) (err error) {
 	}
 	_, warnings, err := at.follow(name)
 	if !slices.Contains(at.inputs, name) {
-		at.inputs, at.warnings = append(at.inputs, name), append(at.warnings, warnings...)
+		at.inputs = append(at.inputs, name)
 	}
+	told := func(warning string) bool { return slices.Contains(at.warnings, warning) }
+	at.warnings = append(at.warnings, slices.DeleteFunc(warnings, told)...)
 	return err
 }
 
