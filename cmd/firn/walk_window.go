@@ -4,6 +4,7 @@ package main
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/walk"
@@ -26,5 +27,18 @@ func (c *walkCmd) Run(env *environment) error {
 		Scene: cmp.Or(c.Scene, scene.Default), Settings: settings, Window: win, Stdout: env.stdout, Warn: env.warn,
 		Load: c.Load, Save: c.Save, Tracer: env.tracer,
 		Reload: func() (*world.World, scene.Settings, error) { return c.sceneFlags.open(env) },
+		Open: func(file string) walk.Loader {
+			return func() (*world.World, scene.Settings, error) { return c.another(file).open(env) }
+		},
 	})
+}
+
+// another returns the flags for another scene, without those that are about places in this one.
+func (c *walkCmd) another(file string) *sceneFlags {
+	f := c.sceneFlags
+	f.Scene = file
+	f.offered = slices.DeleteFunc(slices.Clone(f.offered), func(s scene.Setting) bool {
+		return slices.Contains([]string{"camera", "look-at", "route", "start"}, s.Name)
+	})
+	return &f
 }

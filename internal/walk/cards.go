@@ -38,7 +38,7 @@ func (s *session) drawCards() {
 	if view := s.renderer.Settings().Debug; view != scene.ViewFinal && !s.hidden && !s.open.help {
 		stack(ui.Card{Name: "legend", Width: legendWidth}, func(c *ui.Column) { drawLegend(c, view) })
 	}
-	if s.fault != "" {
+	if s.fault != (fault{}) {
 		stack(ui.Card{Name: "fault", Width: legendWidth}, s.drawFault)
 	}
 	if s.notice.left > 0 {
@@ -97,7 +97,7 @@ func (s *session) states() (names []string) {
 func (s *session) gait() string {
 	switch {
 	case s.onRoute && s.Settings.Route != "":
-		return "route " + s.Settings.Route
+		return "route " + filepath.Base(s.Settings.Route)
 	case s.pilot.flying:
 		return "flying"
 	}
@@ -164,11 +164,11 @@ func (s *session) drawNotice(c *ui.Column) {
 }
 
 func (s *session) drawFault(c *ui.Column) {
-	c.Paragraph("The scene did not reload", ui.Strong, ui.Warning)
+	c.Paragraph(s.fault.what, ui.Strong, ui.Warning)
 	c.Row(3)
-	c.Paragraph(s.fault, ui.Body, ui.Ink)
+	c.Paragraph(s.fault.why, ui.Body, ui.Ink)
 	c.Row(3)
-	c.Paragraph("The old one is still running. F5 tries again, and Esc closes this.", ui.Small, ui.Muted)
+	c.Paragraph("The old scene is still running. "+s.fault.keys, ui.Small, ui.Muted)
 }
 
 func drawHelp(c *ui.Column) {

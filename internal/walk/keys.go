@@ -150,8 +150,8 @@ func (s *session) inspect(p input.Press) {
 
 // escape frees the mouse and closes whatever asks for attention. With nothing to do, it quits.
 func (s *session) escape() {
-	s.quit = s.quit || !s.mouseCaptured && !s.open.help && !s.open.panel && s.fault == ""
-	s.mouseCaptured, s.open.help, s.open.panel, s.fault = false, false, false, ""
+	s.quit = s.quit || !s.mouseCaptured && !s.open.help && !s.open.panel && s.fault == (fault{})
+	s.mouseCaptured, s.open.help, s.open.panel, s.fault = false, false, false, fault{}
 }
 
 // toggle opens or closes an overlay. A key that seemed to do nothing would puzzle, so it also

@@ -80,7 +80,7 @@ func (s *session) weatherControls(c *ui.Column, settings *scene.Settings) {
 
 	snow := s.site.world.Field.Snow()
 	depth, speed := settings.SnowDepth.Or(snow.Depth), settings.WindSpeed.Or(snow.WindSpeed)
-	from := math.Mod(settings.WindFrom.Or(snow.WindFrom), 360)
+	from := math.Mod(settings.WindFrom.Or(snow.WindFrom-s.site.world.Map().North()), 360)
 	if from < 0 || settings.WindFrom.Value == 360 {
 		from += 360
 	}

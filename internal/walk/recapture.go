@@ -3,12 +3,12 @@ package walk
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/suggest"
 )
 
 const (
@@ -53,33 +53,15 @@ func (s *session) captureSettings() (c scene.Settings, frames int) {
 func (s *session) captureCommand() string {
 	c, frames := s.captureSettings()
 	own := s.site.world.SceneSettings()
-	words := []string{"firn capture", s.sceneWord()}
+	words := []string{"firn capture", suggest.Path(s.Scene)}
 	if s.lastSave != "" {
-		words = append(words, quoted("--load="+s.lastSave))
+		words = append(words, suggest.Word("--load="+s.lastSave))
 	}
 	for _, d := range scene.Declarations() {
 		saved := s.lastSave != "" && (d.Name == "start" || d.Name == "fov")
 		if text := d.Get(c); saved || !d.Paces() && (text != d.Get(own) || text != d.Get(s.Settings)) {
-			words = append(words, quoted("--"+d.Name+"="+text))
+			words = append(words, suggest.Word("--"+d.Name+"="+text))
 		}
 	}
 	return fmt.Sprintf("%s --frames=%d -o view.png", strings.Join(words, " "), frames)
-}
-
-// sceneWord returns the scene's name as a shell's word that is no flag.
-func (s *session) sceneWord() string {
-	if strings.HasPrefix(s.Scene, "-") {
-		return quoted("./" + s.Scene)
-	}
-	return quoted(s.Scene)
-}
-
-var plainWord = regexp.MustCompile(`^[\w./,:=+@%-]+$`)
-
-// quoted returns text as one word of a POSIX shell.
-func quoted(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/firn/firn/internal/capture/output"
+	"github.com/firn/firn/internal/suggest"
 	"github.com/firn/firn/render/world"
 )
 
@@ -179,7 +180,7 @@ func (s *session) rescue() error {
 		}
 		if err = output.Replace(path, data); err == nil {
 			s.touched = false
-			s.Warn(fmt.Sprintf("your unsaved edits were kept; go on with: firn walk %s %s", s.sceneWord(), quoted("--load="+path)))
+			s.Warn(fmt.Sprintf("your unsaved edits were kept; go on with: firn walk %s %s", suggest.Path(s.Scene), suggest.Word("--load="+path)))
 			return nil
 		}
 		_ = os.Remove(path) // it is empty

@@ -46,6 +46,7 @@ type session struct {
 	mouseCaptured                     bool
 	lentMouse                         bool // it was captured when the panel opened
 
+	dropped                                  []string // files that wait to be opened
 	wantsReload, wantsScreenshot, wantsFlags bool
 	quit                                     bool
 
@@ -58,7 +59,7 @@ type session struct {
 	hidden bool
 	meter  meter
 	notice notice
-	fault  string // why the last reload failed
+	fault  fault
 	tiles  []render.Tile
 	memory []render.MemoryUse
 	clock  localClock
@@ -70,6 +71,9 @@ type notice struct {
 	warning bool
 	left    float64 // seconds
 }
+
+// A fault tells of a reload or a drop that failed. It stays until the user closes it.
+type fault struct{ what, why, keys string }
 
 // start readies a session that has only its options.
 func (s *session) start(r renderer, at site) (err error) {
@@ -104,6 +108,9 @@ func (s *session) update(in *input.State, dt float64) {
 	s.quit = s.quit || in.Closed
 	s.pilot.changePace(in.Wheel)
 	s.replay(in)
+	if len(in.Dropped) > 0 {
+		s.dropped = in.Dropped
+	}
 	if s.mouseCaptured {
 		s.ui.Release()
 		s.ui.Draw(s.screen, ui.Nowhere, s.drawCards)
@@ -175,6 +182,11 @@ func (s *session) tell(message string) { s.notice = notice{message, false, notic
 func (s *session) complain(message string) {
 	s.notice = notice{message, true, 2 * noticeSeconds}
 	s.Warn(message)
+}
+
+func (s *session) fail(what, keys string, err error) {
+	s.fault, s.notice = fault{what, err.Error(), keys}, notice{}
+	s.Warn(err.Error())
 }
 
 func (s *session) show(v scene.View) {

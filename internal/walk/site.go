@@ -59,6 +59,8 @@ func (s *session) followSettings() {
 		s.quickSave()
 	case s.wantsLoad:
 		s.quickLoad()
+	case s.dropped != nil:
+		s.openDrop()
 	case s.wantsReload:
 		s.reload()
 	case snowy != s.site.settings:
@@ -135,14 +137,18 @@ func (s *session) finishReload(at site, err error) {
 		err = s.renderer.UpdateWorld(at.world)
 	}
 	if err != nil {
-		s.fault, s.notice = err.Error(), notice{}
-		s.Warn(s.fault)
+		s.fail("The scene did not reload", "F5 tries again, and Esc closes this.", err)
 		return
 	}
-	before := s.Settings
-	s.Settings, s.fault, s.state = at.settings, "", state
-	s.enter(at)
 	s.tell("Reloaded")
+	s.replace(at, state)
+}
+
+// replace goes on in a site that was read from its files, and that the renderer already shows.
+func (s *session) replace(at site, state *world.State) {
+	before := s.Settings
+	s.Settings, s.fault, s.state = at.settings, fault{}, state
+	s.enter(at)
 	// The panel's time and snow would hide the very edits that the user came to see.
 	s.configure(s.dropOverrides)
 	s.configure(func(c *scene.Settings) { takeEdits(c, before, at.settings) })

@@ -22,7 +22,7 @@ func TestAFailedReloadLeavesTheOldSceneAndShowsWhy(t *testing.T) {
 		for range 3 * noticeSeconds {
 			r.update(&r.in, 1)
 		}
-		if r.world != old || r.site.world != old || !r.shows("fault") || !strings.Contains(r.fault, cause) || len(r.warnings) != 1 || r.quit {
+		if r.world != old || r.site.world != old || !r.shows("fault") || !strings.Contains(r.fault.why, cause) || len(r.warnings) != 1 || r.quit {
 			t.Errorf("want %q; the fault is %q and the warnings %q", cause, r.fault, r.warnings)
 		}
 	}

@@ -37,8 +37,9 @@ type Options struct {
 	Settings scene.Settings // that it was loaded with
 	// Load names the save that the world goes on from, and Save the one to write. Both may be empty.
 	Load, Save string
-	// Reload reads the scene again. It is called on another goroutine.
-	Reload func() (*world.World, scene.Settings, error)
+	// Reload reads the scene again, and Open gives the loader of a file that was dropped on the window.
+	Reload Loader
+	Open   func(file string) Loader
 	Window Window
 	Stdout io.Writer // gets the commands that capture views
 	Warn   func(string)

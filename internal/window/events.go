@@ -42,6 +42,7 @@ func (w *Window) listen() {
 		}
 	})
 	w.glfw.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.measure() })
+	w.glfw.SetDropCallback(func(_ *glfw.Window, paths []string) { w.input.Dropped = paths })
 	w.glfw.SetScrollCallback(func(_ *glfw.Window, _, notches float64) { w.input.Wheel += notches })
 	w.glfw.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { w.moveMouse(x, y) })
 	// GLFW lets go of the pointer with the focus, and it may be anywhere when that returns.

@@ -54,7 +54,8 @@ type State struct {
 	Pointer        Pointer
 	Clicks         []Click
 	Sticks         Sticks
-	Closed         bool // the user asked the window to close
+	Dropped        []string // the paths of the files that were dropped on the window
+	Closed         bool     // the user asked the window to close
 
 	down [keyCount]bool
 }
