@@ -8,6 +8,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/firn/firn/render/world"
 )
 
 type probeCmd struct {
@@ -58,6 +60,11 @@ func (c *probeCmd) Run(env *environment) error {
 	if err != nil {
 		return err
 	}
+	state, err := world.NewState(w)
+	if err != nil {
+		return err
+	}
+	state.Cut(s.Start, w.Camera)
 	lo, hi := w.Field.Bounds()
 	results := make([]probed, len(c.At))
 	for i, point := range c.At {
@@ -69,7 +76,7 @@ func (c *probeCmd) Run(env *environment) error {
 		if !w.Field.Real(x, z) {
 			env.warn(fmt.Sprintf("the terrain has no data at %g,%g; the ground there is filled in", x, z))
 		}
-		results[i] = probed{X: x, Z: z, Ground: w.Field.Ground(x, z), Snow: w.Field.Depth(x, z, s.Start)}
+		results[i] = probed{X: x, Z: z, Ground: w.Field.Ground(x, z), Snow: state.Field().Depth(x, z, s.Start)}
 	}
 	if c.JSON {
 		return env.printJSON(results)

@@ -12,6 +12,7 @@ import (
 
 // A moment is where everything is at one time.
 type moment struct {
+	live     *world.State // whose snow the bodies ride on
 	known    bool
 	time     float64
 	bodies   []world.Body
@@ -32,12 +33,14 @@ const (
 	fullSwing = 0.25
 )
 
-// reach makes m the moment at a time.
-func (s *state) reach(m *moment, seconds float64) {
-	if m.known && m.time == seconds {
+// reach makes m the moment at a time. Without a state, bodies ride on the world's own snow.
+func (s *state) reach(m *moment, seconds float64, live *world.State) {
+	if m.known && m.time == seconds && m.live == live {
 		return
 	}
-	if len(s.movers) > 0 {
+	if len(s.movers) > 0 && live != nil {
+		m.bodies = live.Bodies(seconds, m.bodies)
+	} else if len(s.movers) > 0 {
 		m.bodies = s.world.Bodies(seconds, m.bodies)
 	}
 	if s.walkers {
@@ -55,7 +58,7 @@ func (s *state) reach(m *moment, seconds float64) {
 			m.segments[i] = s.world.Segments(i, seconds, m.segments[i][:0])
 		}
 	}
-	m.known, m.time = true, seconds
+	m.known, m.time, m.live = true, seconds, live
 }
 
 // pose places the parts of a body.

@@ -98,7 +98,7 @@ func (s *state) packStill(all []world.Body) {
 		for _, tube := range s.world.Tubes {
 			m.segments = append(m.segments, make([]world.Segment, 0, tube.Segments))
 		}
-		s.reach(m, 0)
+		s.reach(m, 0, nil)
 	}
 	var still []leaf
 	for i, body := range all {
@@ -135,8 +135,8 @@ func (s *state) advance(q *request) {
 	if s.now.time == q.before {
 		s.now, s.before = s.before, s.now
 	}
-	s.reach(&s.now, q.now)
-	s.reach(&s.before, q.before)
+	s.reach(&s.now, q.now, q.state)
+	s.reach(&s.before, q.before, q.state)
 
 	t := &s.tree
 	t.nodes = t.nodes[:t.still]

@@ -125,7 +125,7 @@ func (m *move) sweep(from, to vec) mesh.Box {
 	return box
 }
 
-func (m *move) snow(p vec) float64 { return m.world.Field.Surface(p[0], p[2], m.seconds) }
+func (m *move) snow(p vec) float64 { return m.field.Footing(p[0], p[2], m.seconds) }
 
 func (m *move) overSnow(p vec) vec {
 	lowest := m.snow(p)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/snowmesh/field"
 )
 
 type vec = mgl64.Vec3
@@ -21,6 +22,7 @@ const thingsPerLeaf = 4
 // Solids is all that can be bumped into in one world. It belongs to one goroutine at a time.
 type Solids struct {
 	world         *world.World
+	field         *field.Field
 	props, bodies *index
 
 	// As at the time of the last move.
@@ -66,10 +68,13 @@ func New(w *world.World) *Solids {
 func (s *Solids) In(w *world.World) *Solids { return withProps(w, s.props) }
 
 func withProps(w *world.World, props *index) *Solids {
-	s := &Solids{world: w, props: props, seconds: math.NaN(), posed: w.Bodies(0, nil)}
+	s := &Solids{world: w, field: w.Field, props: props, seconds: math.NaN(), posed: w.Bodies(0, nil)}
 	s.bodies = newIndex(len(s.posed), func(i int) (mesh.Box, bool) { return bodyBounds(&s.posed[i]), s.posed[i].Moving })
 	return s
 }
+
+// Cover takes the snow from another field of the world's ground, such as a state's, with its edits.
+func (s *Solids) Cover(f *field.Field) { s.field = f }
 
 // pose puts all that moves where it is at a time.
 func (s *Solids) pose(seconds float64) {

@@ -7,6 +7,7 @@
 // The classes that shaders give by themselves, as scene.CommonClasses numbers them.
 const uint CLASS_SKY = 0u;
 const uint CLASS_SNOW = 1u;
+const uint CLASS_TRACK = 2u;
 const uint CLASS_ROCK = 3u;
 
 // The labels that label.comp writes.

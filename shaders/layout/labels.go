@@ -2,9 +2,10 @@ package layout
 
 // The classes that shaders give by themselves, as scene.CommonClasses numbers them.
 const (
-	ClassSky  uint32 = 0
-	ClassSnow uint32 = 1
-	ClassRock uint32 = 3
+	ClassSky   uint32 = 0
+	ClassSnow  uint32 = 1
+	ClassTrack uint32 = 2
+	ClassRock  uint32 = 3
 )
 
 // The labels that label.comp writes.

@@ -10,6 +10,8 @@ layout(binding = 0) writeonly buffer LabelBlock { uint labels[]; };
 
 // Darker ground shows more rock than snow.
 const float ROCK_ALBEDO = 0.5;
+// Half way down the wall of a carve, which packs the least.
+const float TRACK_TRODDEN = 0.3;
 
 // A pixel's id and class.
 uvec2 labelsAt(ivec2 pixel) {
@@ -21,8 +23,9 @@ uvec2 labelsAt(ivec2 pixel) {
         uint label = bodies[object - OBJECT_BODIES].label;
         return uvec2(label >> CLASS_BITS, label & ((1u << CLASS_BITS) - 1u));
     }
-    Surface ground = withCrags(snowSurface(unproject(view.lens, samplePoint(pixel), seenDepth(seen))));
-    return uvec2(object, ground.albedo.g < ROCK_ALBEDO ? CLASS_ROCK : CLASS_SNOW);
+    vec3 p = unproject(view.lens, samplePoint(pixel), seenDepth(seen));
+    if (snowAt(p.xz).trodden > TRACK_TRODDEN) return uvec2(object, CLASS_TRACK);
+    return uvec2(object, withCrags(snowSurface(p)).albedo.g < ROCK_ALBEDO ? CLASS_ROCK : CLASS_SNOW);
 }
 
 void main() {

@@ -70,7 +70,7 @@ func Decode(data []byte) (*Store, error) {
 	s.serial = uint32(d.number(0, math.MaxUint32, "the number of edits"))
 	s.prints.horizon = int32(d.number(math.MinInt32, math.MaxInt32, "the time of the oldest print"))
 	d.strokes(s)
-	d.prints(&s.prints)
+	d.prints(s)
 	d.require(len(d.rest) == 0, "the length")
 	if d.err != nil {
 		return nil, fmt.Errorf("the edits are damaged at byte %d: %w", len(data)-d.left, d.err)
@@ -159,10 +159,12 @@ func (d *decoder) strokes(s *Store) {
 		d.require(k.compare(&last) > 0, "the order of strokes")
 		d.require(len(s.strokes.squares[k.place()]) < MaxStrokesInPlace, "the number of strokes in one place")
 		s.strokes.add(k)
+		s.latest = max(s.latest, k.time)
 	}
 }
 
-func (d *decoder) prints(ps *prints) {
+func (d *decoder) prints(s *Store) {
+	ps := &s.prints
 	const metres = 1 << (2 * (printShift - unitShift))
 	var square place
 	var time int32
@@ -185,6 +187,7 @@ func (d *decoder) prints(ps *prints) {
 			d.require(i == 0 || cmp.Less(list[i-1].slot(), p.slot()), "the order of prints")
 			full := i - MaxPrintsPerSquareMetre
 			d.require(full < 0 || list[full].slot()>>metreShift != p.slot()>>metreShift, "the number of prints in a square metre")
+			s.latest = max(s.latest, time)
 		}
 		ps.squares[square], ps.count, ps.levels = list, ps.count+len(list), ps.levels|1<<square.level
 		d.require(ps.count <= MaxPrints, "the number of prints")

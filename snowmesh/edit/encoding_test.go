@@ -22,6 +22,9 @@ func TestADecodedStoreIsTheSame(t *testing.T) {
 	}
 	loaded, err := Decode(encoded(t, s))
 	must(t, err)
+	if early, err := Decode(encoded(t, everyKind(t))); err != nil || early.Next() != everyKind(t).Next() || early.Next() < 5 {
+		t.Errorf("the next time is %g (%v)", early.Next(), err)
+	}
 	for i := range 10_000 {
 		q := Query{At: mgl64.Vec2{float64(i%100 - 50), float64(i/100 - 50)}.Mul(0.15), Level: i % 5}
 		want, _ := s.Sample(q, 0.4)

@@ -131,7 +131,7 @@ func (s *Store) stamp(square place, p footprint) {
 	}
 	ps.squares[square], ps.count, ps.levels = slices.Insert(list, i, p), ps.count+1, ps.levels|1<<square.level
 	s.note(p.change(square))
-	if ps.count > ps.most {
+	if s.latest = max(s.latest, p.time); ps.count > ps.most {
 		ps.forget()
 		s.noteAll()
 	}

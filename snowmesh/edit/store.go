@@ -16,6 +16,8 @@ type Store struct {
 	revision uint64
 	serial   uint32 // of the last edit
 
+	latest int32 // no mark is newer
+
 	changes uint64
 	recent  []Change // a ring; change n is at n % recentChanges
 }
@@ -30,7 +32,7 @@ func (s *Store) Clone() *Store {
 	if s == nil {
 		return NewStore()
 	}
-	c := &Store{strokes: s.strokes, prints: s.prints, revision: s.revision, serial: s.serial}
+	c := &Store{strokes: s.strokes, prints: s.prints, revision: s.revision, serial: s.serial, latest: s.latest}
 	c.strokes.squares, c.prints.squares = cloneSquares(s.strokes.squares), cloneSquares(s.prints.squares)
 	return c
 }
@@ -50,6 +52,10 @@ func (s *Store) Revision() uint64 {
 	}
 	return s.revision
 }
+
+// Next returns a time from 0 on that is later than every mark's, in seconds. What is dated so
+// acts on all of them.
+func (s *Store) Next() float64 { return (float64(s.latest) + 1) * tick }
 
 // Len returns how many straight pieces of edits the store holds, and how many prints.
 func (s *Store) Len() (strokes, prints int) {

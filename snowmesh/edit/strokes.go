@@ -207,6 +207,7 @@ func (s *Store) apply(e Edit, first, end int, snow Snow) error {
 	}
 	all, starts := e.cut()
 	if len(all) == 1 && s.deepen(&all[0]) {
+		s.latest = max(s.latest, all[0].time)
 		return nil
 	}
 	if s.serial == math.MaxUint32 {
@@ -230,7 +231,7 @@ func (s *Store) apply(e Edit, first, end int, snow Snow) error {
 		s.strokes.add(k)
 		s.note(k.change())
 	}
-	s.revision += uint64(end - first)
+	s.revision, s.latest = s.revision+uint64(end-first), max(s.latest, all[0].time)
 	return nil
 }
 
