@@ -136,7 +136,7 @@ func TestAnEditThatIsHalfBuiltHasNoCracks(t *testing.T) {
 }
 
 func TestAOVsShowTheFieldsTracks(t *testing.T) {
-	r := newRig(t, ploughed, func(s *scene.Settings) { s.SnowBudget = 12 })
+	r := newRig(t, ploughed)
 	f := overStreet(r.newState())
 	f.Camera = world.LookAt(mgl64.Vec3{-1.2, 1.9, 0}, mgl64.Vec3{-1.2, 0, 0}, 70)
 	crossStreet(f.State, 0, 10)
