@@ -11,7 +11,9 @@ import (
 
 // hardware draws into attachments, and moves the result to the targets.
 type hardware struct {
+	scope                *gpu.Scope
 	config               Config
+	masked               [2]*gpu.Pipeline // for the camera and the cascades; made when a scene first has masks
 	camera, cascade      pipelines
 	pack                 *gpu.Pipeline
 	words, depth, shadow *gpu.Image
@@ -24,7 +26,7 @@ func newHardware(s *gpu.Scope, c Config) *hardware {
 	patch, cluster := shaders.Load("raster/patch.vert"), shaders.Load("raster/cluster.vert")
 	word := shaders.Load("raster/word.frag")
 	return &hardware{
-		config: c,
+		scope: s, config: c,
 		camera: pipelines{
 			snow:  s.Graphics(gpu.GraphicsDesc{Vertex: patch, Fragment: word, Color: gpu.R32UI, Cull: gpu.CullBack}),
 			props: s.Graphics(gpu.GraphicsDesc{Vertex: cluster, Fragment: word, Color: gpu.R32UI, Cull: gpu.CullBack}),
@@ -62,6 +64,22 @@ func (h *hardware) drawView(f *gpu.Frame, sc *frame.Scene, d frame.Draws, view i
 	draw(p.snow, d.Snow)
 	if d.Props.Plan != nil {
 		t.Keep = true
+		if sc.Props.Switches&layout.SwitchMasks != 0 {
+			p.props = h.withMasks(f)[min(view, 1)]
+		}
 		draw(p.props, d.Props)
 	}
+}
+
+// withMasks returns pipelines that may discard fragments, which costs the early depth test.
+func (h *hardware) withMasks(f *gpu.Frame) [2]*gpu.Pipeline {
+	if h.masked[0] == nil {
+		vertex := shaders.Load("raster/masked.vert")
+		h.masked[0] = h.scope.Graphics(gpu.GraphicsDesc{Vertex: vertex, Fragment: shaders.Load("raster/masked.frag"), Color: gpu.R32UI, Cull: gpu.CullBack})
+		h.masked[1] = h.scope.Graphics(gpu.GraphicsDesc{Vertex: vertex, Fragment: shaders.Load("raster/shadow.frag"), Cull: gpu.CullNone})
+	}
+	if err := h.scope.Err(); err != nil {
+		f.Fail(err)
+	}
+	return h.masked
 }

@@ -9,6 +9,7 @@ layout(local_size_x = BLOCK, local_size_y = BLOCK) in;
 void drawShare(uint share) {
     uint first = shares[share].first;
     ScreenTriangle t = shares[first].triangle;
+    fetchMask(t);
     Rect r = pixelsOf(t);
     ivec2 blocks = (r.size + BLOCK - 1) / BLOCK;
     int count = int(shares[first].shares);

@@ -6,6 +6,7 @@
 #extension GL_EXT_shader_atomic_int64 : require
 #include "layout/raster.glsl"
 #include "lib/view.glsl"
+#include "raster/holes.glsl"
 
 layout(push_constant) uniform Push { RasterParams params; };
 layout(binding = 0) buffer VisibilityBlock { uint64_t visibility[]; };
@@ -55,8 +56,9 @@ ivec3 fillRule(ScreenTriangle t) {
 }
 
 // The nearest surface wins, and of two as near, the later in the list. The
-// weights are those of the second and third vertex.
+// weights are those of the second and third vertex. fetchMask comes first.
 void writePixel(ScreenTriangle t, ivec2 pixel, vec2 weights) {
+    if (isHole(t.view, pixel, targetSize(t.view))) return;
     uint depth = floatBitsToUint(abs(saturate(t.depths.x + dot(weights, t.depths.yz - t.depths.x))));
     if (t.view == 0) {
         atomicMax(visibility[pixel.y * view.size.x + pixel.x], packUint2x32(uvec2(t.word, depth)));

@@ -33,6 +33,7 @@ void drawSmall(ScreenTriangle t) {
     if (area <= 0) return;
     Rect r = pixelsOf(t);
     if (min(r.size.x, r.size.y) <= 0) return;
+    if (PROPS) fetchMask(t);
     ivec2 centre = centreOf(r.low);
     ivec3 least = fillRule(t);
     ivec3 row = ivec3(edge(t.b, t.c, centre), edge(t.c, t.a, centre), edge(t.a, t.b, centre)) - least;

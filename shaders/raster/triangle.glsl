@@ -114,6 +114,7 @@ void drawLarge(ScreenTriangle t) {
     uint room = pixels < MODEST_PIXELS ? params.queueRoom / 2u : count == 1u ? params.queueRoom * 3u / 4u : params.queueRoom;
     uint first = atomicOr(large.count, 0u) < room ? atomicAdd(large.count, count) : params.queueRoom;
     if (first + count > params.queueRoom) {
+        if (PROPS) fetchMask(t);
         for (int i = 0; i < pixels; i++) coverWide(t, r.low + ivec2(i % r.size.x, i / r.size.x));
         return;
     }

@@ -2,7 +2,7 @@
 // and one over the triangles of each level of detail of each model.
 #ifndef TRACE_PROPS
 #define TRACE_PROPS
-#include "lib/props.glsl"
+#include "lib/maps.glsl"
 
 struct PropHit {
     float t;
@@ -55,7 +55,8 @@ vec3 seenAlong(mat3 frame, vec3 origin, uint vertex, float load) {
 // The parameter at which a ray meets either side of a triangle, or 0. Triangles
 // that share an edge work out the same two products for it, so if one says
 // outside the other says inside, and no ray slips between them.
-float meetTriangle(mat3 frame, vec3 origin, uint triangle, float load) {
+// A shadow ray also passes through glass.
+float meetTriangle(mat3 frame, vec3 origin, uint triangle, float load, bool shadow) {
     uvec4 corners = propTriangles[triangle];
     if (melted(corners, load)) return 0.0;
     vec3 a = seenAlong(frame, origin, corners.x, load), b = seenAlong(frame, origin, corners.y, load);
@@ -63,6 +64,7 @@ float meetTriangle(mat3 frame, vec3 origin, uint triangle, float load) {
     precise vec3 w = vec3(b.x, c.x, a.x) * vec3(c.y, a.y, b.y) - vec3(b.y, c.y, a.y) * vec3(c.x, a.x, b.x);
     float sum = w.x + w.y + w.z;
     if ((min(w.x, min(w.y, w.z)) < 0.0 && max(w.x, max(w.y, w.z)) > 0.0) || sum == 0.0) return 0.0;
+    if (hasHoles(corners, shadow) && !isSolid(corners, w / sum, shadow)) return 0.0;
     return dot(w, vec3(a.z, b.z, c.z)) / sum;
 }
 
@@ -102,7 +104,7 @@ PropHit traceProps(vec3 origin, vec3 dir, float end, bool anyHit, bool before) {
             float load = snowLoad(instance);
             uint first = uint(~next) >> LEAF_BITS, last = first + (uint(~next) & ((1u << LEAF_BITS) - 1u));
             for (uint triangle = first; triangle <= last; triangle++) {
-                float t = meetTriangle(frame, o, triangle, load);
+                float t = meetTriangle(frame, o, triangle, load, anyHit);
                 if (t > 0.0 && t < hit.t) hit = PropHit(t, instance, triangle);
             }
             next = anyHit && hit.instance >= 0 ? NO_NODE : stack[--depth];
