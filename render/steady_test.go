@@ -42,3 +42,38 @@ func BenchmarkVillageFrame(b *testing.B) {
 	slices.Sort(times)
 	b.ReportMetric(times[len(times)/2], "cpu-ms-p50")
 }
+
+// bustle has one of all that changes from frame to frame.
+const bustle = `
+terrain = { kind = "flat", size = 24.0 }
+snow = { fall = 0.5 }
+sky = { sun = [250.0, 2.0] }
+camera = { position = [0.0, 6.0], look_at = [0.0, 0.0] }
+route = [{ name = "by", points = [[-4.0, 0.0], [8.0, -1.0]] }]
+lamp = [{ position = [1.0, 2.0, -2.0], candela = 900.0 }]
+body = [{ shape = "walker", route = "by" }]
+tube = [{ route = "by", length = 2.0 }, { points = [[0.0, 3.0, -3.0], [4.0, 3.0, -3.0]], sag = 0.3 }]
+prop = [{ kind = "rock", position = [2.0, -3.0] }, { kind = "rock", position = [-4.0, 0.0], height = 0.3, route = "by" }]
+party = [{ route = "by", start = 4.0, members = 2, lanterns = 1 }]
+edit = [{ kind = "carve", path = [[-2.0, 3.0], [2.0, 3.0]], width = 1.0, depth = 0.2 }]
+`
+
+func leastSnow(s *scene.Settings) { s.SnowBudget = 6 }
+
+func TestASteadyFrameAllocatesNothing(t *testing.T) {
+	r := newRig(t, bustle, sized(16, 9), onRoute("walk"), leastSnow)
+	heard := 0
+	r.Listen(func(*render.Stats) { heard++ })
+	n := 0
+	// A print takes memory now and then, so the measure is the median frame.
+	allocations := make([]float64, r.effort(5, 300))
+	for i := range allocations {
+		allocations[i] = testing.AllocsPerRun(1, func() {
+			r.draw(n, n+1)
+			n++
+		})
+	}
+	if slices.Sort(allocations); allocations[len(allocations)/2] > 0 || heard == 0 {
+		t.Errorf("frames make %v allocations, and %d were heard of", allocations, heard)
+	}
+}

@@ -43,13 +43,10 @@ func (s *state) reach(m *moment, seconds float64, live *world.State) {
 	} else if len(s.movers) > 0 {
 		m.bodies = s.world.Bodies(seconds, m.bodies)
 	}
-	if s.walkers {
-		s.earlier = s.world.Bodies(seconds-settling, s.earlier)
-	}
 	for _, i := range s.movers {
 		vigour := 0.0
 		if s.shapes[i].jointed {
-			vigour = mgl64.Clamp((m.bodies[i].Travelled-s.earlier[i].Travelled)/fullSwing, 0, 1)
+			vigour = mgl64.Clamp((m.bodies[i].Travelled-s.world.Travelled(i, seconds-settling))/fullSwing, 0, 1)
 		}
 		s.pose(m, i, vigour)
 	}
@@ -103,7 +100,7 @@ func (s *state) addBody(index int, body world.Body, label uint32) {
 	flags := layout.BodyAlive | layout.BodyAliveBefore
 	if body.Moving {
 		flags |= layout.BodyMoves | layout.BodyJointed*frame.Flag(shape.jointed)
-		s.movers, s.walkers = append(s.movers, index), s.walkers || shape.jointed
+		s.movers = append(s.movers, index)
 	}
 	s.bodies[index] = layout.Body{
 		Flags: flags, Label: label, HalfSize: frame.Narrow(shape.halfSize(body)),

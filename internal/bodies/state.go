@@ -26,13 +26,11 @@ type state struct {
 
 	shapes     []shape
 	movers     []int
-	walkers    bool // some of the movers are jointed
 	stillParts int
 	firstSlots []int // of each tube
 	changing   []run // the bodies and slots that a frame may alter
 
 	now, before moment
-	earlier     []world.Body // for the walkers' speed
 }
 
 type run struct{ first, end int }

@@ -52,6 +52,8 @@ type Device struct {
 	submitted, finished Ticket
 	onFinished          func(Ticket, *Timings)
 	pace                pace
+	dispatches          [8]Dispatch // a ring, which keeps them off the heap
+	started             uint
 
 	failAllocation func(owner, name string) bool
 	dropBarriers   bool // the negative control of barrier derivation

@@ -8,10 +8,13 @@ type Dispatch struct{ arguments }
 
 // Compute starts a dispatch of p, with uses at bindings 0, 1, 2 and so on. A use
 // that the shader does not declare is ignored. A declared binding with no use,
-// or with one that does not fit it, makes the frame fail.
+// or with one that does not fit it, makes the frame fail. The Dispatch is the
+// frame's, and is reused once several more have been started.
 func (f *Frame) Compute(p *Pipeline, uses ...Use) *Dispatch {
-	// Short enough to be inlined, which puts the Dispatch on the caller's stack.
-	c := new(Dispatch)
+	d := f.device
+	d.started++
+	c := &d.dispatches[d.started%uint(len(d.dispatches))]
+	*c = Dispatch{}
 	c.start(f, p, uses)
 	return c
 }

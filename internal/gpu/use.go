@@ -103,6 +103,7 @@ func (a *arguments) bind() bool {
 		f.Fail(err)
 		return false
 	}
+	a.pipeline = p
 	for i, b := range p.bindings {
 		u := a.uses[b.number]
 		if fault := f.device.misfit(b, u); fault != "" {

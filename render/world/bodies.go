@@ -2,6 +2,7 @@ package world
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -30,6 +31,14 @@ func (w *World) Bodies(seconds float64, into []Body) []Body {
 		body.Travelled = m.trip.travelled(seconds)
 	}
 	return into
+}
+
+// Travelled returns the Travelled of one of [World.Bodies] at a time, and costs far less.
+func (w *World) Travelled(body int, seconds float64) float64 {
+	if i, moves := slices.BinarySearchFunc(w.movers, body, func(m mover, body int) int { return m.index - body }); moves {
+		return w.movers[i].trip.travelled(seconds)
+	}
+	return 0
 }
 
 func (w *World) placeBodies() error {

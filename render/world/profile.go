@@ -20,7 +20,7 @@ func spline(knot func(i float64) float64, along, spacing float64) float64 {
 
 // smoothed returns the profile without the bumps that someone at this speed would stride over.
 func (p profile) smoothed(along, speed float64) float64 {
-	stride := mgl64.Clamp(speed/4, 0.7, 1.5)
+	stride := mgl64.Clamp(speed/4, leastStride, 1.5)
 	return spline(func(i float64) float64 { return p(i * stride) }, along, stride)
 }
 

@@ -31,6 +31,7 @@ func (w *World) roll(t *Tube, given *scene.Tube) error {
 	pieces := min(max(math.Ceil(tr.length/trailStep), leastTrailCuts), mostTrailCuts)
 	tr.step = tr.length / pieces
 	t.Step = tr.step
+	ride.footholds = newFootholds(tr.length)
 	t.trail, t.Segments, t.Moving, t.Rolling = tr, int(pieces)+1, true, true
 
 	const samples = 1024

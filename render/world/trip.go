@@ -22,6 +22,8 @@ type trip struct {
 	altitude float64 // m
 	dwell    float64 // s at each of stops
 	stops    []stop  // empty unless the route dwells
+
+	footholds *footholds
 }
 
 // stop is a point of a route that dwells, facing the next one.
@@ -34,6 +36,7 @@ type stop struct {
 // route that goes nowhere faces yaw.
 func newTrip(f *field.Field, route scene.Route, rest, yaw float64) *trip {
 	t := &trip{field: f, path: newPath(f, route.Points, rest, yaw), speed: route.Speed, dwell: route.Dwell}
+	t.footholds = newFootholds(0)
 	t.path.closed = route.Loop && t.path.length > 0
 	if route.Dwell == 0 {
 		return t
@@ -103,12 +106,7 @@ func (t *trip) aside(yaw float64) mgl64.Vec3 {
 
 // footing returns the smoothed height of the snow under the path.
 func (t *trip) footing(along, seconds float64) float64 {
-	return profile(func(d float64) float64 {
-		d = t.path.wrap(d)
-		leg := &t.path.legs[t.path.legAt(d)]
-		p := leg.at(d).Add(t.aside(leg.yaw))
-		return t.field.Surface(p[0], p[2], seconds)
-	}).smoothed(along, t.speed)
+	return profile(func(d float64) float64 { return t.foothold(d, seconds) }).smoothed(along, t.speed)
 }
 
 // heightAt returns the elevation of the path, or of the snow where that is higher.

@@ -59,9 +59,9 @@ type shaping struct {
 	lift  float64 // metres that are piled up or scoured away, given snow enough
 }
 
-// shaped returns the depth at a point of a level, where so much would lie but for the obstacles,
-// and the share of the relief that is left: drifts and sheltered snow are smooth.
-func (f *Field) shaped(level int, x, z, lying float64) (depth, rough float64) {
+// shaped returns what the obstacles do at a point of a level: the share of the snow that they
+// let through, and the metres that they pile up or scour away.
+func (f *Field) shaped(level int, x, z float64) (kept, lift float64) {
 	at, w := mgl64.Vec2{x, z}, f.weather(level)
 	sum, met := shaping{open: 1}, false
 	f.DriftsIn(level, at, at, func(d Drift) {
@@ -72,15 +72,13 @@ func (f *Field) shaped(level int, x, z, lying float64) (depth, rough float64) {
 		sum = shaping{min(sum.open, s.open), sum.shade + s.shade, sum.lift + s.lift}
 	})
 	if !met {
-		return lying, 1
+		return 1, 0
 	}
 	limit := DriftMax
 	if sum.lift < 0 {
 		limit = scourMax
 	}
-	lift := sum.lift * limit / hypot(sum.lift, limit)
-	kept := sum.open * math.Exp(-sum.shade)
-	return kept * (lying + lift*lying/hypot(lying, driftSupply)), kept / (1 + smoothing*lift*lift)
+	return sum.open * math.Exp(-sum.shade), sum.lift * limit / hypot(sum.lift, limit)
 }
 
 // turned returns a vector in the obstacle's own axes.

@@ -156,14 +156,7 @@ func (f *Field) Depth(x, z, seconds float64) float64 { return f.DepthOn(0, x, z,
 
 // freshOn is DepthOn before any edit.
 func (f *Field) freshOn(level int, x, z, seconds float64) float64 {
-	lying, rough := f.snow.Amount(seconds)*max(0, f.coverAt(x, z)), 1.0
-	if lying > 0 && f.obstacles != nil {
-		lying, rough = f.shaped(level, x, z, lying)
-	}
-	if lying == 0 || f.snow.Relief == 0 {
-		return lying
-	}
-	return max(0, lying+f.snow.Relief*rough*f.reliefAt(level, x, z)*min(1, lying/ReliefDepth))
+	return f.lieAt(level, x, z).depth(f.snow.Amount(seconds))
 }
 
 // Surface returns the elevation of the top of the snow at a time.

@@ -1,0 +1,51 @@
+package world
+
+import (
+	"math"
+	"sync"
+
+	"github.com/firn/firn/snowmesh/field"
+)
+
+// leastStride is the shortest distance between the knots of a smoothed profile, in metres.
+const leastStride = 0.7
+
+// footholds remembers the snow under the knots of a trip that were asked for last. A traveller
+// asks for the same few on frame after frame. It changes no result, and is safe for concurrent use.
+type footholds struct {
+	mutex    sync.Mutex
+	ring     []foothold // by distance along the trip
+	searches int        // of the field
+}
+
+type foothold struct {
+	trip                    *trip // a copy may have another seat
+	along, seconds, surface float64
+	column                  field.Column
+}
+
+// newFootholds has room for the knots of a stretch of so many metres, and for those around its ends.
+func newFootholds(metres float64) *footholds {
+	const around, most = 12, 1024
+	return &footholds{ring: make([]foothold, int(min(metres/leastStride+around, most)))}
+}
+
+// foothold returns the snow's elevation at the knot that lies a distance along the trip.
+func (t *trip) foothold(along, seconds float64) float64 {
+	h := t.footholds
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	knot := &h.ring[uint64(int64(math.Floor(along/leastStride+0.5)))%uint64(len(h.ring))]
+	switch {
+	case knot.trip != t || knot.along != along:
+		d := t.path.wrap(along)
+		leg := &t.path.legs[t.path.legAt(d)]
+		p := leg.at(d).Add(t.aside(leg.yaw))
+		knot.trip, knot.along, knot.column = t, along, t.field.Column(p[0], p[2])
+		h.searches++
+	case knot.seconds == seconds || t.field.Snow().Fall == 0:
+		return knot.surface
+	}
+	knot.seconds, knot.surface = seconds, t.field.SurfaceOf(&knot.column, seconds)
+	return knot.surface
+}

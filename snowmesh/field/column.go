@@ -1,0 +1,52 @@
+package field
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/snowmesh/edit"
+)
+
+// A Column is all that decides a field's surface at one point, but for the time. Finding
+// it is most of the cost of [Field.Surface], so it is worth keeping for a point that is asked often.
+type Column struct {
+	at     mgl64.Vec2
+	ground float64
+	lie    lie
+}
+
+// Column returns the column at a point.
+func (f *Field) Column(x, z float64) Column {
+	return Column{mgl64.Vec2{x, z}, f.Ground(x, z), f.lieAt(0, x, z)}
+}
+
+// SurfaceOf is [Field.Surface] at a column of this field.
+func (f *Field) SurfaceOf(c *Column, seconds float64) float64 {
+	depth, _ := f.edits.Sample(edit.Query{At: c.at, Seconds: seconds, Fall: f.snow.Fall}, c.lie.depth(f.snow.Amount(seconds)))
+	return c.ground + depth
+}
+
+// lie is how snow lies at a point, however much of it there is.
+type lie struct {
+	cover        float64
+	kept         float64 // the share that roofs and boughs let through
+	lift, relief float64 // m, given snow enough
+}
+
+func (f *Field) lieAt(level int, x, z float64) lie {
+	l := lie{cover: max(0, f.coverAt(x, z)), kept: 1}
+	if l.cover > 0 && f.obstacles != nil {
+		l.kept, l.lift = f.shaped(level, x, z)
+	}
+	if l.cover > 0 && f.snow.Relief != 0 {
+		// Drifts and sheltered snow are smooth.
+		l.relief = f.snow.Relief * (l.kept / (1 + smoothing*l.lift*l.lift)) * f.reliefAt(level, x, z)
+	}
+	return l
+}
+
+// depth is that of the snow, when an amount lies on open ground.
+func (l lie) depth(amount float64) float64 {
+	lying := amount * l.cover
+	lying = l.kept * (lying + l.lift*lying/hypot(lying, driftSupply))
+	return max(0, lying+l.relief*min(1, lying/ReliefDepth))
+}
