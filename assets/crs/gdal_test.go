@@ -47,6 +47,9 @@ func apart(lat0, lon0, lat1, lon1 float64) float64 {
 
 // miss returns the greatest distance in metres from GDAL's results, there and back.
 func (r reference) miss(s *crs.System) (worst float64) {
+	if len(r.Points) == 0 {
+		return math.NaN()
+	}
 	for _, p := range r.Points {
 		x, y := s.Forward(p[0], p[1])
 		there := math.Hypot(x-p[2], y-p[3]) * s.Unit()
@@ -82,10 +85,14 @@ func TestAgreesWithGDAL(t *testing.T) {
 	all := references(t)
 	everySystem := len(all) > 1000
 	var worst float64
-	var refused, near int
+	var refused, unshifted, near int
 	for _, r := range all {
 		if crs.EPSG(r.Code).Err() != nil && everySystem {
 			refused++
+			continue
+		}
+		if len(r.Points) == 0 && everySystem {
+			unshifted++
 			continue
 		}
 		var most float64
@@ -99,7 +106,7 @@ func TestAgreesWithGDAL(t *testing.T) {
 			near, worst = near+1, max(worst, most)
 		}
 	}
-	t.Logf("of %d systems, %d are refused and %d are within %.2f m in every form", len(all), refused, near, worst)
+	t.Logf("of %d systems, %d are refused, GDAL knows no shift for %d, and %d are within %.2f m in every form", len(all), refused, unshifted, near, worst)
 }
 
 func TestWrittenKeysGiveTheSameSystem(t *testing.T) {

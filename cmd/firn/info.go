@@ -12,10 +12,11 @@ import (
 	"github.com/firn/firn/assets"
 	"github.com/firn/firn/assets/dem"
 	"github.com/firn/firn/assets/gltf"
+	"github.com/firn/firn/assets/gpx"
 )
 
 type infoCmd struct {
-	File  string    `arg:"" help:"An elevation model or a folder of tiles, a glTF model, a save, a scene file or a built-in scene."`
+	File  string    `arg:"" help:"An elevation model or a folder of tiles, a glTF model, a GPX route, a save, a scene file or a built-in scene."`
 	Pixel pixelFlag `placeholder:"COL,ROW" help:"Also print this sample of an elevation model, counted from 0,0 in the north-west."`
 	JSON  bool      `help:"Print JSON."`
 }
@@ -51,6 +52,9 @@ func (c *infoCmd) Run(env *environment) error {
 	}
 	if gltf.IsFile(c.File) {
 		describe = c.describeModel
+	}
+	if gpx.IsFile(c.File) {
+		describe = c.describeRoute
 	}
 	if isSave(c.File) {
 		describe = c.describeSave

@@ -22,7 +22,7 @@ import (
 // commands is the root of the command line.
 type commands struct {
 	Walk     walkCmd     `cmd:"" default:"withargs" help:"Open a scene in a window, and walk or fly through it. This is the default command."`
-	Info     infoCmd     `cmd:"" help:"Describe an elevation model, a scene or a save, as it was read."`
+	Info     infoCmd     `cmd:"" help:"Describe an elevation model, a glTF model, a route, a scene or a save, as it was read."`
 	Probe    probeCmd    `cmd:"" help:"Print the ground's elevation and the snow's depth at points."`
 	Init     initCmd     `cmd:"" help:"Print a commented scene file for an elevation model or a glTF model."`
 	Export   exportCmd   `cmd:"" help:"Write the snow's depth as a GeoTIFF, or its surface as glTF."`

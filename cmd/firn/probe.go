@@ -49,6 +49,9 @@ type probed struct {
 	Z      float64 `json:"z"`
 	Ground float64 `json:"ground"`
 	Snow   float64 `json:"snow"`
+	// On a terrain that has a place on Earth.
+	Lat *float64 `json:"lat,omitempty"`
+	Lon *float64 `json:"lon,omitempty"`
 }
 
 func (c *probeCmd) Run(env *environment) error {
@@ -77,16 +80,25 @@ func (c *probeCmd) Run(env *environment) error {
 			env.warn(fmt.Sprintf("the terrain has no data at %g,%g; the ground there is filled in", x, z))
 		}
 		results[i] = probed{X: x, Z: z, Ground: w.Field.Ground(x, z), Snow: state.Field().Depth(x, z, s.Start)}
+		if lat, lon := w.Map().LatLon(x, z); w.Map().Err() == nil {
+			results[i].Lat, results[i].Lon = &lat, &lon
+		}
 	}
 	if c.JSON {
 		return env.printJSON(results)
 	}
-	text := "x\tz\tground\tsnow\t\n"
+	text := "x\tz\tground\tsnow\t"
+	if results[0].Lat != nil {
+		text += "lat\tlon\t"
+	}
 	for _, r := range results {
-		text += fmt.Sprintf("%.3f\t%.3f\t%.3f\t%.3f\t\n", r.X, r.Z, r.Ground, r.Snow)
+		text += fmt.Sprintf("\n%.3f\t%.3f\t%.3f\t%.3f\t", r.X, r.Z, r.Ground, r.Snow)
+		if r.Lat != nil {
+			text += fmt.Sprintf("%.7f\t%.7f\t", *r.Lat, *r.Lon)
+		}
 	}
 	table := tabwriter.NewWriter(env.stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
-	if _, err := table.Write([]byte(text)); err != nil {
+	if _, err := table.Write([]byte(text + "\n")); err != nil {
 		return err
 	}
 	return table.Flush()

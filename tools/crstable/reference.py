@@ -45,6 +45,8 @@ def points(s, side):
     options = osr.CoordinateTransformationOptions()
     options.SetBallparkAllowed(False)
     strict = osr.CreateCoordinateTransformation(system("EPSG:4326"), s, options)
+    if not strict and s.GetSemiMajor() == 6378137:  # a modern datum needs no shift
+        strict = transform
     shares = [0.03 + 0.93 * i / (side - 1) for i in range(side)]
     found = []
     for v in shares:
