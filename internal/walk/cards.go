@@ -70,6 +70,9 @@ func (s *session) drawSides() (left, right float64) {
 	if s.open.profiler {
 		left += side(ui.Card{Name: "profiler", At: at, Width: profilerWidth}, s.drawProfiler)
 	}
+	if at.X = left; s.streamMap.open {
+		left += side(ui.Card{Name: "streaming", At: at, Width: streamMapWidth}, s.drawStreamMap)
+	}
 	if at.X = left; s.open.tiles {
 		side(ui.Card{Name: "tiles", At: at, Width: tilesWidth}, s.drawTiles)
 	}
@@ -86,7 +89,7 @@ func (s *session) states() (names []string) {
 	for _, state := range [...]struct {
 		on   bool
 		name string
-	}{{s.paused, "paused"}, {s.frozen, "culling frozen"}, {!s.vsync, "no vsync"}} {
+	}{{s.paused, "paused"}, {s.frozen, "culling frozen"}, {!s.vsync, "no vsync"}, {s.travel.waits(), "waiting for ground"}} {
 		if state.on {
 			names = append(names, state.name)
 		}

@@ -54,6 +54,7 @@ var keyHelp = [2][]keyGroup{{
 		{"F3", "Queue and parties"},
 		{"P", "Profiler"},
 		{"M", "Map of resident tiles"},
+		{"G", "Streaming map; a click teleports"},
 		{"H", "Hide overlays"},
 		{"F11", "Full screen"},
 		{"V", "Vsync"},
@@ -84,7 +85,7 @@ func (s *session) press(p input.Press) {
 		s.onRoute = false
 		s.pilot.fly(!s.pilot.flying, s.seconds)
 	case 'R', input.PadY:
-		s.restart()
+		s.respawn()
 	case input.PadLeftBumper:
 		s.pilot.changePace(-notchesPerBumper)
 	case input.PadRightBumper:
@@ -110,6 +111,8 @@ func (s *session) press(p input.Press) {
 		s.toggle(&s.open.profiler)
 	case 'M':
 		s.toggle(&s.open.tiles)
+	case 'G':
+		s.toggleStreamMap()
 	case 'H', input.PadB:
 		s.hidden = !s.hidden
 	case input.F11:
@@ -150,7 +153,8 @@ func (s *session) inspect(p input.Press) {
 
 // escape frees the mouse and closes whatever asks for attention. With nothing to do, it quits.
 func (s *session) escape() {
-	s.quit = s.quit || !s.mouseCaptured && !s.open.help && !s.open.panel && s.fault == (fault{})
+	s.quit = s.quit || !s.mouseCaptured && !s.open.help && !s.open.panel && !s.streamMap.open && s.fault == (fault{})
+	s.streamMap.open = false
 	s.mouseCaptured, s.open.help, s.open.panel, s.fault = false, false, false, fault{}
 }
 

@@ -34,6 +34,8 @@ const (
 type pilot struct {
 	field  *field.Field
 	solids *collide.Solids
+	// shorten, if set, may cut a step short.
+	shorten func(step mgl64.Vec3) mgl64.Vec3
 
 	position   mgl64.Vec3
 	yaw, pitch float64 // radians, clockwise from north and above the horizon
@@ -108,6 +110,9 @@ func (p *pilot) step(s steering, seconds, dt float64) {
 		distance *= hurry
 	}
 	step := p.confine(direction.Mul(distance / max(1, direction.Len())))
+	if p.shorten != nil {
+		step = p.shorten(step)
+	}
 	if p.flying {
 		p.position = p.solids.Fly(p.position, step, seconds)
 	} else {

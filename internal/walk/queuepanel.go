@@ -122,13 +122,15 @@ func (s *session) drawParty(c *ui.Column) {
 	c.Pair(fmt.Sprintf("%.0f m covered", p.Distance), presence, ui.Small)
 
 	many := count > 1
-	switch c.Actions("party", ui.Action{Text: "Previous", Live: many}, ui.Action{Text: "Nearest", Live: many}, ui.Action{Text: "Next", Live: many}) {
+	switch c.Actions("party", ui.Action{Text: "Previous", Live: many}, ui.Action{Text: "Nearest", Live: many}, ui.Action{Text: "Next", Live: many}, ui.Action{Text: "View", Live: true}) {
 	case 0:
 		page.party = (page.party + count - 1) % count
 	case 1:
 		page.party = s.nearestParty()
 	case 2:
 		page.party = (page.party + 1) % count
+	case 3:
+		s.viewParty(page.party)
 	}
 	mode, ask := queue.Queued, s.state.Queue().Admit
 	if page.immediate {

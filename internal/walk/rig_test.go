@@ -6,10 +6,13 @@ import (
 	"image"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/window/input"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/snowmesh/stream"
 )
 
 // plain is level snow, with a camera that stands at its centre and faces north.
@@ -32,6 +35,18 @@ type fake struct {
 	world    *world.World
 	updates  int
 	synced   bool
+	pages    *stream.Streamer
+}
+
+// Streamer has one page, which covers everything and is there at once, unless a test gives another.
+func (f *fake) Streamer() *stream.Streamer {
+	if f.pages == nil {
+		nothing := func(int, int) {}
+		f.pages = stream.New([]*stream.Layer{{Name: "all", Side: mgl64.Vec2{1e3, 1e3}, Pages: [2]int{1, 1}, Bytes: 1, Walkable: true, Hold: nothing, Release: nothing}}, stream.Config{})
+		f.pages.Update(stream.Camera{})
+		f.pages.Wait()
+	}
+	return f.pages
 }
 
 func (f *fake) Settings() scene.Settings { return f.settings }

@@ -116,7 +116,8 @@ func (s *session) finishLoad(path string, save *world.Save, err error) {
 		s.complain("nothing was loaded: " + err.Error())
 	default:
 		s.seconds, s.onRoute, s.touched, s.lastSave = s.state.Time(), false, false, path
-		s.pilot.adopt(s.state.Camera(), s.seconds)
+		camera := s.state.Camera()
+		s.teleport(camera.OnMap(), func() { s.pilot.adopt(camera, s.seconds) })
 		s.tell("Loaded " + path)
 	}
 }

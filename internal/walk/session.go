@@ -9,6 +9,7 @@ import (
 	"github.com/firn/firn/internal/window/input"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/snowmesh/stream"
 )
 
 const (
@@ -23,6 +24,7 @@ type renderer interface {
 	Configure(scene.Settings) error
 	UpdateWorld(*world.World) error
 	SetVSync(bool)
+	Streamer() *stream.Streamer
 	Tiles([]render.Tile) []render.Tile
 	Memory([]render.MemoryUse) []render.MemoryUse
 }
@@ -51,6 +53,8 @@ type session struct {
 	quit                                     bool
 
 	keeping
+	travel    travel
+	streamMap streamMap
 
 	page   queuePage
 	ui     ui.UI
@@ -88,6 +92,7 @@ func (s *session) start(r renderer, at site) (err error) {
 		s.pilot.pace = c.Speed / scene.WalkingSpeed
 	}
 	s.resize(c.Size, 1)
+	s.pilot.shorten, s.travel.escort.Streamer = s.shorten, r.Streamer()
 	s.enter(at)
 	s.restart()
 	// A reload must not take someone who came back to a save to the scene's camera.
@@ -97,7 +102,7 @@ func (s *session) start(r renderer, at site) (err error) {
 
 // restart goes back to the start of the route. With none chosen, that is the scene's camera.
 func (s *session) restart() {
-	s.seconds, s.onRoute = s.Settings.Start, true
+	s.seconds, s.onRoute, s.travel.routeLag = s.Settings.Start, true, 0
 	s.pilot.adopt(s.site.route.At(s.seconds), s.seconds)
 }
 
@@ -145,12 +150,14 @@ func (s *session) click(p input.Pointer) {
 }
 
 func (s *session) move(in *input.State, dt float64) {
+	s.travelOn()
+	before := s.seconds
 	if !s.paused {
 		s.seconds += dt
 	}
 	steering := steeringOf(in, dt)
 	if s.onRoute = s.onRoute && steering.idle(); s.onRoute {
-		s.pilot.adopt(s.site.route.At(s.seconds), s.seconds)
+		s.followRoute(s.seconds - before)
 	} else {
 		s.pilot.step(steering, s.seconds, dt)
 	}

@@ -11,19 +11,22 @@ type site struct {
 	world    *world.World
 	settings scene.Settings // that it was made with
 	route    *world.Route
+	scout    *world.Route // tells where the route goes, without waiting for pages
 	solids   *collide.Solids
 }
 
 // newSite is slow. Solids may be those of another world of the same scene, or nil.
 func newSite(w *world.World, s scene.Settings, solids *collide.Solids) (at site, err error) {
 	// A field works out its drifts on first use, which should not fall to the render thread.
-	w.Field.Depth(0, 0, 0)
+	w.Field.Depth(w.Camera.Position[0], w.Camera.Position[2], 0)
 	if at = (site{world: w, settings: s}); solids == nil {
 		at.solids = collide.New(w)
 	} else {
 		at.solids = solids.In(w)
 	}
-	at.route, err = w.Route(s)
+	if at.route, err = w.Route(s); err == nil {
+		at.scout, err = w.Scout(s)
+	}
 	return at, err
 }
 

@@ -5,6 +5,8 @@ import (
 	"image/color"
 	"math"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/walk/ui"
 	"github.com/firn/firn/render"
@@ -51,12 +53,7 @@ func (s *session) drawTiles(c *ui.Column) {
 	ahead, _ := s.pilot.axes()
 	for level := range levels {
 		r := square(level)
-		at := r.Centre()
-		nose := canvas.Point{X: at.X + 8*ahead[0], Y: at.Y + 8*ahead[2]}
-		c.Line(at, nose, 3.5, shade)
-		c.Disc(at, 3.5, shade)
-		c.Line(at, nose, 1.5, ui.Ink)
-		c.Disc(at, 2.5, ui.Ink)
+		drawEye(c, r.Centre(), ahead)
 		r.Y, r.H = r.Y+side, ui.LineHeight
 		number, width := fmt.Sprint(level, "  "), distance(tileSide(s.tiles, level))
 		r.X += (r.W - c.UI.Width(number+width, ui.Small)) / 2
@@ -66,7 +63,15 @@ func (s *session) drawTiles(c *ui.Column) {
 	c.Paragraph("Each level, and the width of its tiles. Dim ones are kept, but not needed now.", ui.Small, ui.Muted)
 }
 
-var shade = color.NRGBA{10, 16, 28, 200}
+// drawEye marks the camera on a map.
+func drawEye(c *ui.Column, at canvas.Point, ahead mgl64.Vec3) {
+	shade := color.NRGBA{10, 16, 28, 200}
+	nose := canvas.Point{X: at.X + 8*ahead[0], Y: at.Y + 8*ahead[2]}
+	c.Line(at, nose, 3.5, shade)
+	c.Disc(at, 3.5, shade)
+	c.Line(at, nose, 1.5, ui.Ink)
+	c.Disc(at, 2.5, ui.Ink)
+}
 
 // surveyTiles returns how many levels there are, and how many tiles wide their maps should be.
 func (s *session) surveyTiles() (levels int, across float64) {
