@@ -49,7 +49,7 @@ func planCabin(s *sketch) cabin {
 	c.frames = pick(s, c.trim, paint{albedo: vec{0.7, 0.66, 0.58}}, paint{pattern: timber, albedo: sawnWood})
 	c.shutters = paint{pattern: planks, albedo: pick(s, vec{0.028, 0.08, 0.048}, vec{0.23, 0.032, 0.025}, vec{0.06, 0.11, 0.17}, vec{0.1, 0.17, 0.08}, vec{0.2, 0.03, 0.025})}
 	for range 3 {
-		c.rooms = append(c.rooms, glass(pick(s, flames[:3]...), 15*math.Pow(2.6, s.between(0, 1)*s.between(0.5, 1))))
+		c.rooms = append(c.rooms, glass(pick(s, flames[:3]...), 11*math.Pow(2.6, s.between(0, 1)*s.between(0.5, 1))))
 	}
 	return c
 }

@@ -280,7 +280,7 @@ func BenchmarkGenerate(b *testing.B) {
 
 func BenchmarkTextures(b *testing.B) {
 	for b.Loop() {
-		for _, p := range []*pattern{timber, planks, endGrain, plaster, masonry, shingles, bark, granite, needles, ladenBough, fringedBough, thawedNeedles, thawedBough} {
+		for _, p := range append([]*pattern{timber, planks, endGrain, plaster, masonry, shingles, bark, granite, needles, ladenBough, fringedBough, thawedNeedles, thawedBough}, interiors...) {
 			(&pattern{side: p.side, colour: p.colour}).texture()
 		}
 	}

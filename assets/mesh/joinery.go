@@ -10,8 +10,7 @@ func (c cabin) face(y float64) float64 {
 	return logRadius - logInset + 0.02
 }
 
-// window draws one that stands on (x, y). Those that face the street are more often lit, and have
-// curtains.
+// window draws one that stands on (x, y). Those that face the street are more often lit.
 func (c cabin) window(s *sketch, x, y, half, height float64, street bool) {
 	z := c.face(y)
 	o := rectangle(x, y, z, half, height)
@@ -20,15 +19,10 @@ func (c cabin) window(s *sketch, x, y, half, height float64, street bool) {
 	case dark < 0.1 || !street && dark < 0.35:
 		s.polygon(glass(vec{}, 0), o...)
 	case street:
-		curtain := pane
-		curtain.glow = vec{0.5 * pane.glow.x, 0.3 * pane.glow.y, 0.2 * pane.glow.z}
-		drawn := s.between(0.28, 0.44)
-		a, b := o[3].mix(o[2], drawn), o[2].mix(o[3], drawn)
-		s.polygon(pane, o[0], o[1], b, a)
-		s.polygon(curtain, o[0], a, o[3])
-		s.polygon(curtain, o[1], o[2], b)
+		s.litPane(pane, o, s.between(0, 1))
 	default:
-		s.polygon(pane, o...)
+		_, luck := split(100 * dark)
+		s.litPane(pane, o, luck)
 	}
 	const frame = 0.08
 	s.surround(c.frames, o, frame, 0.06)

@@ -61,7 +61,7 @@ func drawLampPost(s *sketch) {
 func drawLantern(s *sketch) {
 	const sunk = 0.5
 	s.errors = []float32{0, 0.01, 0.04}
-	size, height := s.between(0.1, 0.125), s.between(0.52, 0.6)
+	size, height := s.between(0.1, 0.125), s.between(0.7, 0.78)
 	s.stands(size, size, sunk)
 	s.mass(Round, size, size, 0, height)
 	wood := paint{pattern: bark, albedo: vec{0.1, 0.07, 0.05}}

@@ -34,10 +34,12 @@ type Triangle struct {
 
 // Material is a Lambertian surface that may glow.
 type Material struct {
-	Color    mgl32.Vec3 // linear albedo
-	Texture  *Texture   // multiplies Color; may be nil
-	Emission mgl32.Vec3 // cd/m² from the front, untouched by texture and vertex colour
-	Snow     bool       // its triangles are left out where no snow lies
+	Color   mgl32.Vec3 // linear albedo
+	Texture *Texture   // multiplies Color; may be nil
+	// Emission is in cd/m², from the front. With a Texture it is patterned by that times Color,
+	// whose mean must then be 1.
+	Emission mgl32.Vec3
+	Snow     bool // its triangles are left out where no snow lies
 	// Thawed is the look of a material whose pale parts are snow, once that is gone. Only its
 	// Color and Texture count. It is nil for any other.
 	Thawed *Material

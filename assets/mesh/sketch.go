@@ -111,6 +111,9 @@ func (s *sketch) use(p paint) {
 		var mean vec
 		m.Texture, mean = p.pattern.texture()
 		s.tint, s.repeat = vec{p.albedo.x / mean.x, p.albedo.y / mean.y, p.albedo.z / mean.z}, 1/p.pattern.metres
+		if p.glow != (vec{}) {
+			m.Color, s.tint = vec{1 / mean.x, 1 / mean.y, 1 / mean.z}.single(), p.albedo
+		}
 	}
 	i := slices.Index(s.model.Materials, m)
 	if i < 0 {

@@ -110,6 +110,7 @@ PropLook propLook(int instance, uint triangle, vec3 p, vec3 dir) {
     float width = length(p) * pixelAngle() / largestScale(instance);
     float area = width * width / max(abs(facing), 0.1) * abs(u.x * v.y - u.y * v.x) / doubled;
     vec3 albedo = materialColour(m, uv, area);
+    if (m.size != 0u) m.emission *= albedo;
     // Even a light fall whitens a bough.
     if (m.thawed != 0u && load < 1.0) albedo = mix(materialColour(materials[m.thawed], uv, area), albedo, load * (2.0 - load));
     albedo *= mat3(fromCodes(a.color), fromCodes(b.color), fromCodes(c.color)) * w;

@@ -32,10 +32,10 @@ float steepness(vec3 normal) {
 }
 
 // The depth of the snow over what it takes to bury the ground. Steep ground is
-// rough, and takes more.
-float burial(float depth, vec3 normal) {
+// rough, and takes more. The wall of a track is steep snow, not steep ground.
+float burial(float depth, vec3 normal, float exposure) {
     const float smoothGround = 0.015, roughGround = 0.2; // metres
-    return depth / mix(smoothGround, roughGround, steepness(normal));
+    return depth / mix(smoothGround, roughGround, steepness(normal) * (1.0 - smoothstep(1.0, 1.05, exposure)));
 }
 
 // The burial at which snow hides half the ground, and that at which it hides all.
@@ -50,13 +50,14 @@ Surface snowSurface(vec3 p) {
     SnowTexel t = snowAt(p.xz);
     vec3 normal = normalize(vec3(-t.slope.x, 1.0, -t.slope.y));
     if (view.clay != 0u) return Surface(p, normal, CLAY_ALBEDO, vec3(0), t.depth, OBJECT_SNOW, 0.0, 0.0, vec2(0));
-    float share = smoothstep(0.0, 2.0 * HALF_BURIED, burial(t.depth, normal));
-    return Surface(p, normal, groundAlbedo(share, 0.0), vec3(0), t.depth, OBJECT_SNOW, share, mix(t.exposure, 2.0, t.trodden), vec2(0));
+    float exposure = mix(t.exposure, 1.0 + t.trodden, saturate(25.0 * t.trodden));
+    float share = smoothstep(0.0, 2.0 * HALF_BURIED, burial(t.depth, normal, exposure));
+    return Surface(p, normal, groundAlbedo(share, 0.0), vec3(0), t.depth, OBJECT_SNOW, share, exposure, vec2(0));
 }
 
 // Adds crags to the ground wherever the snow is thin.
 Surface withCrags(Surface s) {
-    float buried = burial(s.snow, s.normal);
+    float buried = burial(s.snow, s.normal, s.exposure);
     if (buried > ALL_BURIED) return s;
     Crags crags = cragsAt(s.position);
     vec3 tilt = crags.gradient - s.normal * dot(crags.gradient, s.normal);
