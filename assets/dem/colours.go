@@ -52,7 +52,7 @@ func (e Encoding) height(colour float32) float32 {
 func (e Encoding) earthly(sample []float32) bool {
 	var good, all int
 	for _, colour := range sample {
-		if colour > 0 {
+		if colour > 0 && colour < 255*greyColour { // black and white are margins
 			all++
 			if metres := e.height(colour); metres > -11000 && metres < 9000 {
 				good++

@@ -17,8 +17,8 @@ var companion = regexp.MustCompile(`(?i)(^|[_.-])(edm|flm|hem|wbm|msk|stk|num|ql
 	`shade|slope|aspect|count|countmt|mad|mindate|maxdate|datamask|bitmask|matchtag|ortho|depth)$`)
 
 // find returns the elevation files that a path stands for.
-func find(name string) ([]*file, error) {
-	var s search
+func (op *opener) find(name string) ([]*file, error) {
+	s := search{opener: op}
 	if stat, err := os.Stat(name); err == nil && stat.IsDir() {
 		if err := s.folder(name, 0); err != nil {
 			return nil, err
@@ -40,6 +40,7 @@ func find(name string) ([]*file, error) {
 
 // A search lists the files in folders and archives, by name.
 type search struct {
+	*opener
 	files   []*file
 	entries int
 }
@@ -101,7 +102,10 @@ func (s *search) tiles(name string) ([]*file, error) {
 	if len(best) == 0 {
 		return nil, fmt.Errorf("%s holds no elevation file, such as a .tif, .asc, .hgt or .png; if they are in an archive of another kind or within another, unpack it first", name)
 	}
-	if heights := slices.DeleteFunc(slices.Clone(best), func(f *file) bool { return companion.MatchString(f.stem()) }); len(heights) > 0 {
+	isCompanion := func(f *file) bool { return companion.MatchString(f.stem()) }
+	if heights := slices.DeleteFunc(slices.Clone(best), isCompanion); len(heights) > 0 && len(heights) < len(best) {
+		s.warn(name, "files whose names say that they hold no heights are left out, such as %q; to have one, list it in terrain.file",
+			best[slices.IndexFunc(best, isCompanion)].base())
 		best = heights
 	}
 	// A tile often lies beside the archive that it came from.

@@ -49,6 +49,17 @@ var formats = map[string]format{
 	".xyz":  {foreign, "an XYZ grid"},
 }
 
+// beyondGDAL holds what to do about downloads that gdal_translate cannot help with.
+var beyondGDAL = map[string]string{
+	".7z": unpackRemedy, ".rar": unpackRemedy, ".tar": unpackRemedy, ".tgz": unpackRemedy,
+	".las": cloudRemedy, ".laz": cloudRemedy,
+}
+
+const (
+	unpackRemedy = "this kind of archive is not supported; unpack it, and name the folder"
+	cloudRemedy  = "a point cloud is not supported; download the terrain model (DTM) that was made from it"
+)
+
 // headBytes is enough to know any format by.
 const headBytes = 64
 
@@ -57,7 +68,7 @@ const headBytes = 64
 // only says how to convert them.
 func IsFile(name string) bool {
 	ext := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
-	if ext == ".zip" || formats[ext].standing != notElevation {
+	if ext == ".zip" || beyondGDAL[ext] != "" || formats[ext].standing != notElevation {
 		return true
 	}
 	if stat, err := os.Stat(name); err == nil && stat.IsDir() {
@@ -115,6 +126,8 @@ func (op *opener) parse(f *file) (*raster, error) {
 		return op.parseRaw(f)
 	case ext == ".bil" || ext == ".flt":
 		return nil, errors.New("its header is missing; put " + f.stem() + ".hdr beside it")
+	case beyondGDAL[ext] != "":
+		return nil, errors.New(beyondGDAL[ext])
 	case formats[ext].standing == foreign:
 		return nil, unsupported(formats[ext].name, translate)
 	}

@@ -94,8 +94,8 @@ func layOut(rasters []*raster, whole *crs.Placement) (mosaic, error) {
 		}
 		t.area = image.Rect(cells[0], cells[1], cells[2], cells[3])
 		t.aligned = t.aligned && t.area.Size() == r.size
-		if all = all.Union(t.area); t.area.Empty() || max(all.Dx(), all.Dy()) > maxSide {
-			return nil, fmt.Errorf("with %s the tiles span more than %d samples, which is the limit; they must be adjacent and in one coordinate system", r.name, maxSide)
+		if all = all.Union(t.area); t.area.Empty() || checkSize(all.Dx(), all.Dy(), false) != nil {
+			return nil, fmt.Errorf("with %s the tiles span more than %d samples a side or %d in all, which are the limits; they must be adjacent and in one coordinate system", r.name, maxSide, int64(maxSamples))
 		}
 		m[n] = t
 	}

@@ -61,7 +61,7 @@ func TestTilesGiveTheRasterThatTheyWereCutFrom(t *testing.T) {
 		}
 		want := planeValues(whole, 2)
 		r := all.read(t, dem.Options{})
-		if !r.expect(t, fmt.Sprint(whole, cut), want, 0, "") {
+		if !r.expect(t, fmt.Sprint(whole, cut), want, 0, `left out, such as "tile_WBM.tif"`) {
 			continue
 		}
 		window := image.Rect(random.IntN(20), random.IntN(20), 20, 20)

@@ -65,7 +65,7 @@ func OpenTiles(paths []string, o Options) (Source, error) {
 	op := &opener{Options: o, cache: newCache(cmp.Or(o.CacheBytes, defaultCacheBytes))}
 	var tiles []*raster
 	for _, path := range paths {
-		files, err := find(path)
+		files, err := op.find(path)
 		if err != nil {
 			return nil, err
 		}

@@ -34,7 +34,8 @@ type raster struct {
 	read      reader
 	overviews []*raster
 
-	content content
+	content         content
+	heightsIfPlaced bool // its codes are heights, if it or a sidecar gives coordinates
 	geotiff.Meaning
 	whole      bool       // the numbers are integers
 	codes      [2]float64 // the lowest and highest that an image can hold; zero for other formats
@@ -131,7 +132,7 @@ func (op *opener) override(r *raster) error {
 	if r.content == colours {
 		return nil
 	}
-	if r.Scale != 1 || r.Offset != 0 || r.heightUnit != 0 {
+	if r.Scale != 1 || r.Offset != 0 || r.heightUnit != 0 || r.heightsIfPlaced && r.placed() {
 		r.content = heights
 	}
 	if op.hasRange() {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"image"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/firn/firn/assets/geotiff"
@@ -28,7 +29,8 @@ func parseHeader(f *file) (im *geotiff.Image, err error) {
 // tiffLevel reads one image of a file, with the meaning that the raster has by then.
 func tiffLevel(f *file, im *geotiff.Image) *raster {
 	r := newRaster(f, im.Width, im.Height)
-	if !f.packed() {
+	// Each read of a packed file unpacks all of it, which matters unless it is nearly empty.
+	if !f.packed() || int64(im.Width)*int64(im.Height) > 256*f.size {
 		r.block = im.Block()
 	}
 	r.read = func(window image.Rectangle, into []float32) error {
@@ -64,8 +66,8 @@ func (op *opener) parseTIFF(f *file) (*raster, error) {
 		op.warn(f.name, "it has %d bands, and the first is taken for the heights; to use another, run: gdal_translate -b 2 %s heights.tif", im.Bands, suggest.Path(f.gdal))
 	}
 	// An image editor's grey levels have no place on Earth, and a hillshade has only 8 bits.
-	if r.content == heights && r.whole && r.codes[0] == 0 && (r.codes[1] <= 255 || r.codes[1] <= 65535 && !r.placed()) {
-		r.content = codes
+	if r.content == heights && r.whole && r.codes[0] == 0 && r.codes[1] <= math.MaxUint16 {
+		r.content, r.heightsIfPlaced = codes, r.codes[1] > math.MaxUint8
 	}
 	if f.packed() {
 		return r, nil

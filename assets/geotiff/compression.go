@@ -51,21 +51,51 @@ type expander struct {
 	zlib io.ReadCloser
 	zstd *zstd.Decoder
 
-	inflater         *inflater
+	inflater         inflater
+	lzw              lzwTable
 	stored, expanded []byte
 }
 
-// maxInflated is the size of the largest block that is expanded in one piece, in bytes.
-const maxInflated = 16 << 20
+// maxWhole is the size of the largest block that is expanded in one piece, in bytes.
+// That is faster, and a larger one is not worth the memory.
+const maxWhole = 16 << 20
 
 // open returns what a block of at most size bytes expands to.
 func (e *expander) open(scheme uint64, block *io.SectionReader, size int) (io.Reader, error) {
-	if (scheme == deflate || scheme == oldDeflate) && max(int64(size), block.Size()) <= maxInflated {
-		if whole, ok := e.inflate(block, min(size, int(block.Size())*int(bestRatios[deflate]))); ok {
-			return bytes.NewReader(whole), nil
+	if scheme == zstandard && e.zstd == nil {
+		// With a concurrency of 1 it starts no goroutine, and so needs no Close.
+		var err error
+		e.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow), zstd.WithDecodeAllCapLimit(true))
+		if err != nil {
+			return nil, err
 		}
-		// The general decoder says what is wrong, or reads what there is.
 	}
+	size = min(size, int(block.Size())*int(bestRatios[scheme]))
+	if scheme == uncompressed || scheme == packBits || max(int64(size), block.Size()) > maxWhole {
+		return e.stream(scheme, block)
+	}
+	in, out := resize(&e.stored, int(block.Size())+inputSlack), resize(&e.expanded, size+outputSlack)
+	if n, err := block.ReadAt(in, 0); int64(n) < block.Size() {
+		return nil, err
+	}
+	var n int
+	var ok bool
+	switch scheme {
+	case zstandard:
+		whole, err := e.zstd.DecodeAll(in[:block.Size()], out[:0:len(out)])
+		return bytes.NewReader(whole), err
+	case lempelZiv:
+		n, ok = e.lzw.expand(out, in)
+	default:
+		n, ok = e.inflater.inflate(out, in)
+	}
+	if !ok { // the general decoder says what is wrong, or reads what there is
+		return e.stream(scheme, block)
+	}
+	return bytes.NewReader(out[:n]), nil
+}
+
+func (e *expander) stream(scheme uint64, block io.Reader) (io.Reader, error) {
 	if e.in == nil {
 		e.in = bufio.NewReaderSize(nil, 64<<10)
 	}
@@ -83,26 +113,9 @@ func (e *expander) open(scheme uint64, block *io.SectionReader, size int) (io.Re
 		e.zlib, err = zlib.NewReader(e.in)
 		return e.zlib, err
 	case zstandard:
-		if e.zstd != nil {
-			return e.zstd, e.zstd.Reset(e.in)
-		}
-		// With a concurrency of 1 it starts no goroutine, and so needs no Close.
-		e.zstd, err = zstd.NewReader(e.in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
-		return e.zstd, err
+		return e.zstd, e.zstd.Reset(e.in)
 	}
 	return e.in, nil
-}
-
-func (e *expander) inflate(block *io.SectionReader, size int) ([]byte, bool) {
-	if e.inflater == nil {
-		e.inflater = new(inflater)
-	}
-	in, out := resize(&e.stored, int(block.Size())+inputSlack), resize(&e.expanded, size+outputSlack)
-	if n, _ := block.ReadAt(in, 0); int64(n) < block.Size() {
-		return nil, false
-	}
-	n, ok := e.inflater.inflate(out, in)
-	return out[:n], ok
 }
 
 // packBitsReader expands the run-length code of TIFF 6, section 9.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -46,6 +47,7 @@ const (
 	typeASCII  = 2
 	typeShort  = 3
 	typeLong   = 4
+	typeOpaque = 7
 	typeSShort = 8
 	typeSLong  = 9
 	typeDouble = 12
@@ -189,7 +191,7 @@ func (d *directory) integer(t tag, otherwise uint64) uint64 {
 }
 
 func (d *directory) doubles(t tag) []float64 {
-	b := d.values(t, d.widthIf(t, typeDouble, 8), maxValues)
+	b := d.values(t, d.widthIf(t, 8, typeDouble), maxValues)
 	list := make([]float64, len(b)/8)
 	for i := range list {
 		list[i] = math.Float64frombits(d.file.number(b[8*i:][:8]))
@@ -198,11 +200,11 @@ func (d *directory) doubles(t tag) []float64 {
 }
 
 func (d *directory) text(t tag) string {
-	return strings.TrimRight(string(d.values(t, d.widthIf(t, typeASCII, 1), maxValues)), "\x00")
+	return strings.TrimRight(string(d.values(t, d.widthIf(t, 1, typeASCII, typeByte, typeOpaque), maxValues)), "\x00")
 }
 
-func (d *directory) widthIf(t tag, kind uint64, width int) int {
-	if d.entries[t].kind != kind {
+func (d *directory) widthIf(t tag, width int, kinds ...uint64) int {
+	if !slices.Contains(kinds, d.entries[t].kind) {
 		return 0
 	}
 	return width

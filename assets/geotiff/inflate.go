@@ -6,7 +6,7 @@ import (
 	"math/bits"
 )
 
-// Spare bytes after an inflater's input and output, which let it move 8 at a time
+// Spare bytes after a decoder's input and output, which let it move 8 at a time
 // and check its bounds once for several symbols.
 const (
 	inputSlack  = 24

@@ -133,7 +133,8 @@ func (s *storage) readBlocks(d *directory) error {
 // Block returns the size of the pieces that can only be decoded from their start.
 // Reading a part of one may cost as much as reading all of it.
 func (im *Image) Block() image.Point {
-	if im.compression == uncompressed || slices.Max(im.counts) == 0 {
+	// A few bytes can claim a sparse block of any size, and callers allocate what they are told.
+	if im.compression == uncompressed || im.block.X*im.block.Y > maxWhole/4 && slices.Contains(im.counts, 0) {
 		return image.Pt(1, 1)
 	}
 	return image.Pt(min(im.block.X, im.Width), min(im.block.Y, im.Height))

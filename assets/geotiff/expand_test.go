@@ -6,6 +6,8 @@ import (
 	"io"
 	"math/rand/v2"
 	"testing"
+
+	"golang.org/x/image/tiff/lzw"
 )
 
 func inflateAll(stream []byte, size int) ([]byte, bool) {
@@ -68,6 +70,51 @@ func FuzzInflate(f *testing.F) {
 		want, err := io.ReadAll(io.LimitReader(r, size+1))
 		if hasDictionary := stream[1]&32 != 0; err == nil && len(want) <= size && !hasDictionary && (!ok || !bytes.Equal(got, want)) {
 			t.Errorf("got %d bytes, ok %v; zlib gets %d", len(got), ok, len(want))
+		}
+	})
+}
+
+// lzwCodes makes a valid stream of codes picked at random, with the newest entry often among them.
+func lzwCodes(random *rand.Rand, count int) (stream []byte) {
+	var pending, bits uint
+	emit := func(code, width int) {
+		for pending, bits = pending<<width|uint(code), bits+uint(width); bits >= 8; bits -= 8 {
+			stream = append(stream, byte(pending>>(bits-8)))
+		}
+	}
+	width, strings := 9, 0
+	for range count {
+		if strings == 3836 {
+			emit(256, width)
+			width, strings = 9, 0
+		}
+		code := random.IntN(256)
+		if strings > 0 && random.IntN(4) > 0 {
+			code = 258 + strings - 1 - random.IntN(min(strings, 1<<random.IntN(13)))
+		}
+		emit(code, width)
+		if strings++; strings == 254 || strings == 766 || strings == 1790 {
+			width++
+		}
+	}
+	emit(257, width)
+	return append(stream, byte(pending<<(8-bits)))
+}
+
+func FuzzLZW(f *testing.F) {
+	random := rand.New(rand.NewPCG(9, 10))
+	longLZW := lzwCodes(random, 9000)
+	for _, stream := range [][]byte{lzwCodes(random, 0), lzwCodes(random, 5), lzwCodes(random, 300), longLZW} {
+		f.Add(stream)
+	}
+	out := make([]byte, 1<<18+outputSlack)
+	f.Fuzz(func(t *testing.T, stream []byte) {
+		n, ok := new(lzwTable).expand(out, append(stream[:len(stream):len(stream)], make([]byte, inputSlack)...))
+		want, err := io.ReadAll(io.LimitReader(lzw.NewReader(bytes.NewReader(stream), lzw.MSB, 8), 1<<18))
+		// It may pass a stream on only if that could have filled its table or its output.
+		mayPass := len(want) == 1<<18 || len(stream) > 4096 && !bytes.Equal(stream, longLZW)
+		if err == nil && (ok && !bytes.Equal(out[:n], want) || !ok && !mayPass) {
+			t.Errorf("got %d bytes, ok %v; the general decoder gets %d", n, ok, len(want))
 		}
 	})
 }
