@@ -16,6 +16,7 @@ import (
 // sceneFlags is the SCENE argument, and the settings that the command line gave.
 type sceneFlags struct {
 	Scene string `arg:"" optional:"" help:"A built-in scene (village, the default, or alpine), a .toml scene file or an elevation model."`
+	tileArgs
 
 	offered []scene.Setting
 	given   map[string]string // by the setting's name
@@ -46,7 +47,7 @@ func (f *sceneFlags) open(env *environment) (*world.World, scene.Settings, error
 
 // openFrom is open for a scene that goes on from a save, which ranks just above [render].
 func (f *sceneFlags) openFrom(env *environment, save loaded) (*world.World, scene.Settings, error) {
-	sc, err := scene.Load(f.Scene)
+	sc, err := f.load(f.Scene)
 	if err != nil {
 		return nil, scene.Settings{}, err
 	}

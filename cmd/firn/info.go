@@ -9,14 +9,13 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/firn/firn/assets"
-	"github.com/firn/firn/assets/dem"
 	"github.com/firn/firn/assets/gltf"
 	"github.com/firn/firn/assets/gpx"
 )
 
 type infoCmd struct {
-	File  string    `arg:"" help:"An elevation model or a folder of tiles, a glTF model, a GPX route, a save, a scene file or a built-in scene."`
+	File string `arg:"" help:"An elevation model or a folder of tiles, a glTF model, a GPX route, a save, a scene file or a built-in scene."`
+	tileArgs
 	Pixel pixelFlag `placeholder:"COL,ROW" help:"Also print this sample of an elevation model, counted from 0,0 in the north-west."`
 	JSON  bool      `help:"Print JSON."`
 }
@@ -46,8 +45,11 @@ func (p *pixelFlag) Decode(ctx *kong.DecodeContext) error {
 type description interface{ text() string }
 
 func (c *infoCmd) Run(env *environment) error {
+	if err := c.check(c.File); err != nil {
+		return err
+	}
 	describe := c.describeScene
-	if _, builtIn := assets.Scene(c.File); !builtIn && dem.IsFile(c.File) {
+	if isTerrain(c.File) {
 		describe = c.describeElevation
 	}
 	if gltf.IsFile(c.File) {

@@ -40,7 +40,7 @@ type elevationInfo struct {
 }
 
 func (c *infoCmd) describeElevation(env *environment) (description, error) {
-	src, err := dem.Open(c.File, dem.Options{Warn: env.warn})
+	src, err := dem.OpenTiles(append([]string{c.File}, c.Tiles...), dem.Options{Warn: env.warn})
 	if err != nil {
 		return nil, err
 	}

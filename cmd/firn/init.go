@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,27 +16,41 @@ import (
 
 type initCmd struct {
 	File string `arg:"" help:"An elevation model, a folder of tiles or a glTF model."`
+	tileArgs
 }
 
 func (c *initCmd) Run(env *environment) error {
-	write := starter.Terrain
-	if gltf.IsFile(c.File) {
-		write = starter.Model
-	} else if !dem.IsFile(c.File) {
-		if _, err := os.Stat(c.File); err != nil {
-			return fmt.Errorf("%s: there is no such file; name an elevation model or a glTF model", c.File)
-		}
+	if _, err := os.Stat(c.File); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: there is no such file; name an elevation model or a glTF model", c.File)
+	}
+	if !gltf.IsFile(c.File) && !dem.IsFile(c.File) {
 		return fmt.Errorf("%s is neither an elevation model nor a glTF model; name one, such as valley.tif or lodge.glb", c.File)
 	}
-	path := c.File
-	if filepath.Base(path) == path && filepath.Ext(path) == "" {
-		path = "./" + path // a folder may be named as a built-in scene is
+	first := c.File
+	if !gltf.IsFile(first) && !isTerrain(first) {
+		first = "./" + first // a folder that is named as a built-in scene is
 	}
-	written, err := pathFrom(env.stdout, path)
+	sc, err := c.load(first)
 	if err != nil {
 		return err
 	}
-	return write(env.stdout, path, written, env.warn)
+	written := append([]string{first}, c.Tiles...)
+	for n := range written {
+		if written[n], err = pathFrom(env.stdout, written[n]); err != nil {
+			return err
+		}
+	}
+	if sc.Terrain.File == "" {
+		return starter.Model(env.stdout, sc, written[0], env.warn)
+	}
+	w, err := env.openWorld(sc, sc.Settings)
+	if err != nil {
+		return err
+	}
+	for _, warning := range w.Warnings {
+		env.warn(warning)
+	}
+	return starter.Terrain(env.stdout, sc, w, written)
 }
 
 // pathFrom returns how a scene that is written to out should name a file. The path is relative

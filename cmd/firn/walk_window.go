@@ -36,7 +36,7 @@ func (c *walkCmd) Run(env *environment) error {
 // another returns the flags for another scene, without those that are about places in this one.
 func (c *walkCmd) another(file string) *sceneFlags {
 	f := c.sceneFlags
-	f.Scene = file
+	f.Scene, f.Tiles = file, nil
 	f.offered = slices.DeleteFunc(slices.Clone(f.offered), func(s scene.Setting) bool {
 		return slices.Contains([]string{"camera", "look-at", "route", "start"}, s.Name)
 	})

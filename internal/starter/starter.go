@@ -55,15 +55,15 @@ func quote(path string) string {
 
 // common is what both kinds of scene tell.
 type common struct {
-	File   string
+	Files  []string
 	Snow   scene.Snow
 	Cirrus float64
 	Dusk   string
 	X, Z   int // a place in view, for the examples
 }
 
-func commonOf(sc *scene.Scene, file string) common {
-	return common{File: file, Snow: sc.Snow, Cirrus: sc.Sky.Cirrus, Dusk: "2026-01-15T17:00:00"}
+func commonOf(sc *scene.Scene, files ...string) common {
+	return common{Files: files, Snow: sc.Snow, Cirrus: sc.Sky.Cirrus, Dusk: "2026-01-15T17:00:00"}
 }
 
 type terrain struct {
@@ -83,21 +83,11 @@ type terrain struct {
 	CabinX, Radius int
 }
 
-// Terrain writes the scene of an elevation model, which it is to name as written.
-func Terrain(out io.Writer, path, written string, warn func(string)) error {
-	sc, err := scene.Load(path)
-	if err != nil {
-		return err
-	}
-	w, err := world.New(sc, sc.Settings)
-	if err != nil {
-		return err
-	}
-	for _, warning := range w.Warnings {
-		warn(warning)
-	}
+// Terrain writes out the scene of bare elevation files, with the camera and the sun
+// that its world chose. It names the files as written.
+func Terrain(out io.Writer, sc *scene.Scene, w *world.World, written []string) error {
 	src := w.Terrain()
-	t := terrain{common: commonOf(sc, written), Guess: dem.Guessed(src), Eye: w.Camera.Position}
+	t := terrain{common: commonOf(sc, written...), Guess: dem.Guessed(src), Eye: w.Camera.Position}
 	t.Width, t.Height = src.Size()
 	t.Cell, _ = src.Cell()
 	t.Lo, t.Hi = w.Field.Bounds()
@@ -127,18 +117,14 @@ type model struct {
 	Ground            int
 }
 
-// Model writes the scene of a glTF model, which it is to name as written.
-func Model(out io.Writer, path, written string, warn func(string)) error {
-	read, err := gltf.Read(path)
+// Model writes out the scene of a bare glTF model, which it names as written.
+func Model(out io.Writer, sc *scene.Scene, written string, warn func(string)) error {
+	read, err := gltf.Read(sc.Props[0].File)
 	if err != nil {
 		return err
 	}
 	for _, warning := range read.Warnings {
 		warn(warning)
-	}
-	sc, err := scene.Load(path)
-	if err != nil {
-		return err
 	}
 	m := model{common: commonOf(sc, written), Triangles: read.Triangles, Lights: len(read.Lights), Ground: int(sc.Terrain.Size)}
 	m.Size = read.Bounds.Max.Sub(read.Bounds.Min)
