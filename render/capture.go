@@ -76,6 +76,7 @@ type Plane struct {
 // A Pending is a captured frame that the device may still be drawing.
 type Pending struct {
 	renderer      *Renderer
+	starts        int // of the renderer, which free its read-back buffers
 	ticket        gpu.Ticket
 	size          image.Point
 	camera        world.Camera
@@ -86,6 +87,9 @@ type Pending struct {
 // Capture draws a frame as [Renderer.Draw] does, and reads it back. It does not
 // wait: to keep the device busy, draw the next frame before [Pending.Wait].
 func (r *Renderer) Capture(fr Frame, q Request) (*Pending, error) {
+	if err := r.mend(); err != nil {
+		return nil, err
+	}
 	p, err := r.prepare(q)
 	if err != nil {
 		return nil, err
@@ -101,7 +105,7 @@ func (r *Renderer) Capture(fr Frame, q Request) (*Pending, error) {
 // prepare finds room for all that a request reads back.
 func (r *Renderer) prepare(q Request) (*Pending, error) {
 	err := r.checkRequest(q)
-	p := &Pending{renderer: r, size: r.main.spec.size, aovs: slices.Clone(q.AOVs)}
+	p := &Pending{renderer: r, starts: r.health.starts, size: r.main.spec.size, aovs: slices.Clone(q.AOVs)}
 	reserve := func(list *[]readback, channels uint32) {
 		if err == nil {
 			var b readback
@@ -148,6 +152,10 @@ func (r *Renderer) checkRequest(q Request) error {
 func (p *Pending) Wait() (*Picture, error) {
 	if p.renderer == nil {
 		return nil, errors.New("this capture has been waited for already; keep the Picture from the first call")
+	}
+	if h := &p.renderer.health; p.starts != h.starts {
+		*p = Pending{}
+		return nil, fmt.Errorf("this capture did not outlast a later frame's failure: %w", h.cause)
 	}
 	defer p.giveBack()
 	if err := p.renderer.device.Wait(p.ticket); err != nil {

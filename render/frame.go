@@ -42,6 +42,9 @@ func (r *Renderer) Draw(fr Frame) error {
 
 // run is the one frame function, for the window, captures and benchmarks alike.
 func (r *Renderer) run(fr Frame, q Request, into *Pending) (gpu.Ticket, error) {
+	if err := r.mend(); err != nil {
+		return 0, err
+	}
 	began := time.Now()
 	if err := r.aim(fr); err != nil {
 		return 0, err

@@ -90,6 +90,8 @@ type Renderer struct {
 	viewGroup  gpu.Group
 
 	fastest       scene.Raster // what RasterAuto means, once that is known
+	unsynced      bool         // the window does not wait for the display
+	health        health
 	ledger        ledger
 	warnedOfProps bool
 	readbacks     []readback // that no Pending holds
@@ -103,19 +105,30 @@ func New(w *world.World, o Options) (*Renderer, error) {
 	if o.Warn == nil {
 		o.Warn = func(string) {}
 	}
-	d, err := gpu.Open(gpu.Config{GPU: o.Settings.GPU, Validate: o.Settings.Validate, Surface: o.Window, Warn: o.Warn})
+	d, err := open(o)
 	if err != nil {
 		return nil, err
 	}
 	r, err := newOn(d, w, o)
 	if err != nil {
-		return nil, errors.Join(err, d.Close())
+		return nil, errors.Join(err, r.Close())
 	}
 	return r, nil
 }
 
 func newOn(d *gpu.Device, w *world.World, o Options) (*Renderer, error) {
-	r := &Renderer{options: o, device: d, scope: d.Scope("frame")}
+	r := &Renderer{options: o, device: d}
+	if err := checkSize(o.Settings.Size, d.Info()); err != nil {
+		return r, err
+	}
+	return r, r.start(w)
+}
+
+// start makes all that the renderer keeps on its device.
+func (r *Renderer) start(w *world.World) error {
+	d := r.device
+	r.scope = d.Scope("frame")
+	d.SetVSync(!r.unsynced)
 	d.OnFinished(r.finished)
 	r.viewBuffer = r.scope.Buffer("view", int(unsafe.Sizeof(r.uniforms)))
 	r.viewGroup = frame.Reads(layout.ViewBinding, r.viewBuffer)
@@ -127,15 +140,18 @@ func newOn(d *gpu.Device, w *world.World, o Options) (*Renderer, error) {
 		err = r.load(w)
 	}
 	if err == nil {
-		err = r.apply(o.Settings)
+		err = r.apply(r.options.Settings)
 	}
-	return r, err
+	return err
 }
 
 // Close waits for the device and frees it. With Settings.Validate it returns
 // any validation message that no other call has.
 func (r *Renderer) Close() error {
-	r.feed.pages.Close()
+	if r.feed.pages != nil {
+		r.feed.pages.Close()
+	}
+	r.health.spoilt = nil // there is nothing to mend now
 	return r.device.Close()
 }
 
@@ -162,6 +178,9 @@ func (r *Renderer) forgetPictures() {
 // SetWorld draws another world from now on, and resets. If that fails, the old
 // world stays.
 func (r *Renderer) SetWorld(w *world.World) error {
+	if err := r.mend(); err != nil {
+		return err
+	}
 	old := r.world
 	err := r.load(w)
 	if err == nil {
@@ -179,6 +198,9 @@ func (r *Renderer) SetWorld(w *world.World) error {
 // on. A new sky costs nothing. New snow remakes the tiles and what rests on
 // them, and keeps the props. A world of another scene is simply set.
 func (r *Renderer) UpdateWorld(w *world.World) error {
+	if err := r.mend(); err != nil {
+		return err
+	}
 	old := r.world
 	switch {
 	case !w.SameScene(old):
@@ -228,7 +250,7 @@ func (r *Renderer) loadOnSnow(w *world.World) error {
 		shapes.Close()
 		return err
 	}
-	if r.world != nil {
+	if r.bodies != nil {
 		r.bodies.Close()
 		r.lamps.Close()
 	}
@@ -238,6 +260,7 @@ func (r *Renderer) loadOnSnow(w *world.World) error {
 
 // SetVSync says whether the window waits for the display, as it does at first.
 func (r *Renderer) SetVSync(on bool) {
+	r.unsynced = !on
 	r.device.SetVSync(on)
 }
 

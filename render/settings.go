@@ -47,6 +47,15 @@ func (r *Renderer) Configure(s scene.Settings) error {
 	if s.GPU != old.GPU || s.Validate != old.Validate {
 		return errors.New("the device and its validation cannot change; make a new Renderer for that")
 	}
+	if err := checkSize(s.Size, r.device.Info()); err != nil {
+		return err
+	}
+	// What must be remade anyway is remade for the new settings, which may need less.
+	r.options.Settings = s
+	err := r.mend()
+	if r.options.Settings = old; err != nil {
+		return err
+	}
 	if err := r.apply(s); err != nil {
 		return errors.Join(err, r.apply(old))
 	}

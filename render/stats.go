@@ -81,6 +81,7 @@ func (r *Renderer) submit(f *gpu.Frame, ends bool) (gpu.Ticket, error) {
 	l := &r.ledger
 	fl := &l.flights[f.Slot()]
 	ticket, err := f.Submit()
+	r.health.note(err)
 	l.cpu += time.Since(l.began) - f.DisplayWait()
 	if tracer := r.options.Tracer; tracer != nil {
 		tracer.Span("frames", fmt.Sprint("frame ", r.view.Index), l.began, time.Now())

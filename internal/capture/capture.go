@@ -71,7 +71,11 @@ func (l Length) frames(fps float64, fallback int) (int, error) {
 
 // Picture renders the job's frames and writes the last to path, with its AOVs
 // beside it.
-func Picture(ctx context.Context, job Job, path string) (err error) {
+func Picture(ctx context.Context, job Job, path string) error {
+	return outlastLosses(job.Warn, func() (int, error) { return 0, picture(ctx, job, path) })
+}
+
+func picture(ctx context.Context, job Job, path string) (err error) {
 	extension := filepath.Ext(path)
 	if !strings.EqualFold(extension, ".png") {
 		return usagef("-o %s: a picture is written as PNG; give a name that ends in .png", path)

@@ -32,7 +32,12 @@ func Sequence(ctx context.Context, job Job, o SequenceOptions) (summary Summary,
 	if err != nil {
 		return summary, err
 	}
-	if summary, err = s.fill(ctx, f); err == nil {
+	err = outlastLosses(s.Warn, func() (found int, err error) {
+		clear(s.replays) // they only go forward
+		summary, err = s.fill(ctx, f)
+		return summary.present, err
+	})
+	if err == nil {
 		summary.missing, err = f.finish(ctx, s.files(s.frames))
 	}
 	if err == nil && s.Save != "" {

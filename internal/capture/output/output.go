@@ -43,7 +43,7 @@ func Check(path string) error {
 	if err != nil {
 		return explain(path, err)
 	}
-	_ = os.Remove(temp)
+	removeTemp(temp)
 	return nil
 }
 
@@ -97,7 +97,7 @@ func publish(path string, data []byte, move func(temp, target string) error) err
 		var temp string
 		if temp, err = stage(target, data); err == nil {
 			err = move(temp, target)
-			_ = os.Remove(temp) // still there after a link or a failure
+			removeTemp(temp) // still there after a link or a failure
 		}
 		if !swept(err) {
 			break
@@ -135,7 +135,7 @@ func stage(target string, data []byte) (temp string, err error) {
 	dir, name := filepath.Split(target)
 	name = strings.ToValidUTF8(name[:min(len(name), tempNameBytes)], "")
 	temp = dir + tempPrefix + rand.Text()[:tempRandom] + "-" + name + tempSuffix
-	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := createTemp(temp)
 	if err != nil {
 		return "", err
 	}
@@ -144,7 +144,7 @@ func stage(target string, data []byte) (temp string, err error) {
 		err = closeErr
 	}
 	if err != nil {
-		_ = os.Remove(temp)
+		removeTemp(temp)
 		return "", err
 	}
 	return temp, nil

@@ -1,0 +1,4 @@
+package capture
+
+// OutlastLosses is outlastLosses.
+var OutlastLosses = outlastLosses

@@ -1,4 +1,0 @@
-package render
-
-// Listen replaces Options.OnFrame.
-func (r *Renderer) Listen(f func(*Stats)) { r.options.OnFrame = f }
