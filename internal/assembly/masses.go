@@ -165,7 +165,7 @@ func (p *plot) masses() []mesh.Mass {
 			whole.Half, whole.Turn = mgl64.Vec2{whole.Half[1], whole.Half[0]}, whole.Turn+math.Pi/2
 		}
 	default:
-		return p.roofs(max(mean, 1))
+		return p.roofs(mgl64.Clamp(0.7*mean, 1, 3))
 	}
 	return []mesh.Mass{whole}
 }

@@ -19,6 +19,7 @@ type floorPlan struct {
 func (p *plot) roofs(height float64) (masses []mesh.Mass) {
 	const (
 		mostSide, mostRoofs = 256, 48
+		annex               = 1  // m of height for all but the first, since their drifts add up
 		widest              = 80 // m; the snow heeds no larger obstacle
 	)
 	extent, turn := p.hi.Sub(p.lo), mgl64.Rotate2D(p.turn)
@@ -44,6 +45,7 @@ func (p *plot) roofs(height float64) (masses []mesh.Mass) {
 			centre := p.lo.Add(mgl64.Vec2{float64(r.Min.X), float64(r.Min.Y)}.Mul(cell)).Add(tile)
 			masses = append(masses, mesh.Mass{Form: mesh.Roofed, Centre: turn.Mul2x1(centre), Half: half, Height: height, Turn: p.turn})
 		}
+		height = min(height, annex)
 	}
 	return masses
 }

@@ -16,7 +16,7 @@ func (at *site) showcase(shop *workshop) {
 	const (
 		bearing, sunBearing, sunHeight = 152, 222, 19 // degrees
 		lowest, highest                = 9, 30        // degrees above a tower, and above a flat site
-		filled                         = 0.78         // of the picture
+		filled                         = 0.88         // of the picture
 	)
 	sc, box := at.scene, mesh.NoBox()
 	for i, given := range at.given {

@@ -4,12 +4,16 @@
 #include "lib/props.glsl"
 
 // Smooth noise from -1 to 1, with cells of size 1.
-float clumps(vec2 at) {
-    vec2 f = smoothstep(0.0, 1.0, fract(at));
-    uvec2 cell = uvec2(ivec2(floor(at)));
+float clumps(vec3 at) {
+    vec3 f = smoothstep(0.0, 1.0, fract(at));
+    uvec3 cell = uvec3(ivec3(floor(at)));
     uvec4 keys = (cell.x + uvec4(0, 1, 0, 1)) * 0x9e3779b1u ^ (cell.y + uvec4(0, 0, 1, 1)) * 0x85ebca77u;
-    keys = (keys ^ keys >> 15) * 0x2c1b3c6du;
-    vec4 v = vec4((keys ^ keys >> 13) * 0x297a2d39u >> 16) / 32768.0 - 1.0;
+    vec4 v = vec4(-1);
+    [[unroll]] for (uint i = 0u; i < 2u; i++) {
+        uvec4 bits = keys + (cell.z + i) * 0xc2b2ae3du;
+        bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
+        v += vec4((bits ^ bits >> 13) * 0x297a2d39u >> 16) * ((i == 0u ? 1.0 - f.z : f.z) / 32768.0);
+    }
     return mix(mix(v.x, v.y, f.x), mix(v.z, v.w, f.x), f.y);
 }
 
@@ -25,20 +29,21 @@ float openness(uint finish, vec3 p, float slack) {
 
 // The share of a point that is white. `rise` is the y of its normal, and `width` that of its pixel.
 float dusting(int instance, uint finish, vec3 position, float rise, float width, bool leafy) {
-    const float bare = 0.28, white = 0.56; // of the rise
-    const float clump = 0.22, grain = 0.06; // metres
+    const float halfWhite = 0.3;            // the rise of a slope of 73°
+    const float clump = 0.3, grain = 0.07; // metres
     float load = snowLoad(instance);
     if (load == 0.0 || rise <= 0.0) return 0.0;
     vec3 p = toModel(ownerOf(instance), position);
-    vec2 at = p.xz + 0.37 * p.y;
+    // Turned, so that no wall lies along the lattice; squeezed, since snow lodges in level bands.
+    vec3 at = rotate(vec4(0.1, 0.3, 0.1, 0.9434), p * vec3(1.0, 1.6, 1.0));
     vec2 shown = saturate(vec2(clump, grain) / width - 1.0);
-    float noise = dot(vec2(clumps(at / clump), clumps(at / grain)), vec2(0.7, 0.45) * shown);
+    float noise = dot(vec2(clumps(at / clump), clumps(at / grain)), vec2(0.8, 0.35) * shown);
     // Leaves bend, and shed about half of theirs.
-    float hold = leafy ? min(rise, 0.45) + 0.4 * noise : rise + 0.17 * noise;
-    float blur = mix(leafy ? 0.3 : 0.14, 0.04, shown.x), middle = 0.5 * (bare + white) + 0.25 * (1.0 - load);
-    float slope = sqrt(1.0 - min(rise * rise, 1.0)) / max(rise, bare);
+    float hold = leafy ? min(rise, halfWhite) + 0.4 * noise : rise + 0.25 * noise;
+    float blur = mix(leafy ? 0.3 : 0.15, 0.035, shown.x), least = halfWhite + 0.2 * (1.0 - load);
+    float slope = sqrt(1.0 - min(rise * rise, 1.0)) / max(rise, 0.2);
     float slack = finishes[finish].coverCell * (0.5 + 1.5 * slope) + 2.0 * width;
-    return smoothstep(middle - blur, middle + blur, hold) * saturate(8.0 * load) * saturate(8.0 * rise) * openness(finish, p, slack);
+    return smoothstep(least - blur, least + blur, hold) * saturate(8.0 * load) * smoothstep(0.08, 0.16, rise) * openness(finish, p, slack);
 }
 
 #endif
