@@ -93,7 +93,7 @@ func (r *rider) At(distance float64) edit.Pose {
 }
 
 // sinking is how far a traveller goes into snow of a depth, which is about half way down its track.
-func sinking(depth, packed float64) float64 { return min(0.045*(1-0.7*packed), depth/2) }
+func sinking(depth, packed float64) float64 { return min(0.04*(1-0.6*packed), depth/2) }
 
 // Bodies is [World.Bodies] on the state's snow: those that travel follow its edits, and sink into it.
 func (s *State) Bodies(seconds float64, into []Body) []Body {

@@ -64,8 +64,7 @@ vec2 edited(TileJob job, ivec2 block, int thread, ivec2 finest, float amount, fl
         barrier();
     }
     takeMark(c, pieces, -1, finest);
-    float depth = max(0.0, c.depth - c.dent + c.rim * (1.0 - c.trodden));
-    return vec2(min(depth - fresh, MOST_HEAPED), max(c.firmness, c.trodden));
+    return outcome(c);
 }
 
 #endif

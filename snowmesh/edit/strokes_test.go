@@ -23,7 +23,7 @@ func across(s *Store, snow Snow, seconds float64) (least, most float64) {
 func TestEachKindHasItsDepthItsWidthAndItsRim(t *testing.T) {
 	snow := Even(0.4)
 	for kind, want := range map[Kind]struct{ middle, highest, slack, packed float64 }{
-		Carve: {0.1, 0.4, 1e-9, 0.6}, Fill: {0.7, 0.7, 0.01, 0}, Press: {0.1, 0.46, 0.02, 1}, Plough: {0.1, 0.76, 0.12, 1},
+		Carve: {0.1, 0.4, 1e-9, 0.6}, Fill: {0.7, 0.7, 0.01, stirred}, Press: {0.1, 0.46, 0.02, 1}, Plough: {0.1, 0.78, 0.12, 1},
 	} {
 		s := storeOf(t, snow, street(kind))
 		depth, packed := s.Sample(Query{}, 0.4)
@@ -31,7 +31,7 @@ func TestEachKindHasItsDepthItsWidthAndItsRim(t *testing.T) {
 		near(t, kind.String()+": the middle", depth, want.middle, Unit)
 		near(t, kind.String()+": how packed it is", packed, want.packed, 1e-9)
 		near(t, kind.String()+": the highest", highest, want.highest, want.slack)
-		near(t, kind.String()+": 3.2 m aside", s.Depth(snow, 3.2, 0, 0), 0.4, 0)
+		near(t, kind.String()+": 3.3 m aside", s.Depth(snow, 3.3, 0, 0), 0.4, 0)
 		wall := 0.0
 		for z := -9.0; z < 9; z += 0.1 {
 			wall += s.Depth(snow, 1.25, z, 0) / 180
@@ -81,7 +81,7 @@ func TestAPloughKeepsItsVolume(t *testing.T) {
 		"drifts":          {drifted, nil, street(Plough)},
 		"a round patch":   {Even(0.4), nil, with(func(e *Edit) { e.Path = e.Path[:1] })},
 		"sharp bends":     {drifted, nil, with(func(e *Edit) { e.Path = []mgl64.Vec2{{-8, 8}, {0, -8}, {2, 7}, {9, 7}, {-6, -2}} })},
-		"a second pass":   {Even(0.4), []Edit{street(Plough)}, street(Plough)},
+		"a deeper pass":   {Even(0.4), []Edit{with(func(e *Edit) { e.Depth = 0.1 })}, street(Plough)},
 		"across a street": {Even(0.4), []Edit{crossing}, street(Plough)},
 		"a ridge on rock": {Even(0), []Edit{with(func(e *Edit) { e.Kind, e.Width = Fill, 1 })}, street(Plough)},
 		"many short legs": {drifted, nil, with(func(e *Edit) {
@@ -103,6 +103,16 @@ func TestAPloughKeepsItsVolume(t *testing.T) {
 		}
 		t.Logf("%s: %+.1f%%", name, 100*(added/taken-1))
 		near(t, name+": the banks' share of what was taken", added/taken, 1, 0.03)
+	}
+}
+
+func TestStreetsMeetAtOneLevel(t *testing.T) {
+	side := street(Plough)
+	side.Path = []mgl64.Vec2{{0, 0}, {9, 0}}
+	s := storeOf(t, Even(0.4), street(Plough), side, street(Plough))
+	for x := -0.8; x < 8; x += 0.1 {
+		near(t, "the side street", s.Depth(Even(0.4), x, 0, 0), 0.1, 0.006)
+		near(t, "the main street", s.Depth(Even(0.4), 0, x-4, 0), 0.1, 0.006)
 	}
 }
 

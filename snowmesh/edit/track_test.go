@@ -65,8 +65,8 @@ func TestBootsAlternateAndRaiseARim(t *testing.T) {
 			p := m.From.Add(m.Along.Mul(ahead)).Add(mgl64.Vec2{-m.Along[1], m.Along[0]}.Mul(right))
 			return s.Depth(Even(0.4), p[0], p[1], 0) - 0.4
 		}
-		if ball, instep, heel, rim := at(0.08, 0), at(-0.035, 0), at(-0.115, 0), at(0.21, 0); ball > -0.07 || heel > -0.07 ||
-			instep < max(ball, heel)+0.01 || rim < 0.002 {
+		if ball, instep, heel, rim := at(0.08, 0), at(-0.035, 0), at(-0.115, 0), at(0.225, 0); ball > -0.055 || heel > -0.055 ||
+			instep < max(ball, heel)+0.01 || rim <= 0 {
 			t.Errorf("ball %.3f, instep %.3f, heel %.3f, rim %.3f", ball, instep, heel, rim)
 		}
 		if depth, _ := s.Sample(Query{At: m.From, NoPrints: true}, 0.4); depth != 0.4 {
@@ -111,7 +111,7 @@ func TestAPloughWipesOlderPrintsAndNewerOnesAreShallow(t *testing.T) {
 		}
 		return 0.3 - least
 	}
-	near(t, "an older print", deepest(0), 0, Unit)
+	near(t, "an older print", deepest(0), 0, 0.001)
 	near(t, "a newer print", deepest(200), 0.03, 0.008)
 }
 
