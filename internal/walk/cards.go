@@ -29,6 +29,7 @@ func (s *session) drawCards() {
 	if !s.hidden {
 		left, right = s.drawSides()
 	}
+	s.drawSight()
 	middle := min(max(u.Size.X/2, left+legendWidth/2), right-legendWidth/2)
 	at := canvas.Point{X: middle, Y: u.Size.Y - ui.Margin}
 	stack := func(card ui.Card, rows func(*ui.Column)) {

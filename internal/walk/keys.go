@@ -32,6 +32,7 @@ var keyHelp = [2][]keyGroup{{
 		{"R", "Back to the start"},
 	}},
 	{"Scene", []keyRow{
+		{"Click", "Dig; the right button heaps"},
 		{"Space", "Pause"},
 		{"F5", "Reload the scene"},
 		{"F6 F9", "Quick save and load"},

@@ -75,7 +75,7 @@ func TestDraggingTheSnowEndsOnTheLastValue(t *testing.T) {
 	r.in.Click(false)
 	r.clickOn("Time of day", 0.01)
 	r.tap('W')
-	if depth := r.world.Field.Snow().Depth; depth != r.settings.SnowDepth.Value || depth < 0.9 || r.pilot.field != r.world.Field || r.world.Sky.Sun[1] > 0 {
+	if depth := r.world.Field.Snow().Depth; depth != r.settings.SnowDepth.Value || depth < 0.9 || r.pilot.field.Snow() != r.world.Field.Snow() || r.world.Sky.Sun[1] > 0 {
 		t.Errorf("the world has %g m of snow under %v, and the panel %+v", depth, r.world.Sky.Sun, r.settings.SnowDepth)
 	}
 }

@@ -62,7 +62,7 @@ func (p *pilot) fly(on bool, seconds float64) {
 }
 
 func (p *pilot) snow(seconds float64) float64 {
-	return p.field.Surface(p.position[0], p.position[2], seconds)
+	return p.field.Footing(p.position[0], p.position[2], seconds)
 }
 
 func (p *pilot) height(seconds float64) float64 { return p.position[1] - p.snow(seconds) }

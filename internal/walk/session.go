@@ -37,6 +37,8 @@ type session struct {
 	site     site
 	state    *world.State
 	pilot    pilot
+	boots    boots
+	spade    spade
 	work     chan func() // gives the last step of the slow change that is under way; nil if none is
 
 	seconds float64 // the scene's clock
@@ -140,18 +142,20 @@ func (s *session) replay(in *input.State) {
 }
 
 // click works a control, or else takes the mouse for looking. While the panel is open, that lasts
-// only as long as the button is down.
+// only as long as the button is down. A mouse that has been taken digs.
 func (s *session) click(p input.Pointer) {
 	if s.mouseCaptured {
 		s.mouseCaptured = p.Down || !s.open.panel
+		s.spade.click(p.Down)
 		return
 	}
 	s.mouseCaptured = !s.ui.Click(s.screen, p, s.drawCards) && p.Down
 }
 
 func (s *session) move(in *input.State, dt float64) {
+	s.standOnEdits()
 	s.travelOn()
-	before := s.seconds
+	before, from := s.seconds, s.pilot.position
 	if !s.paused {
 		s.seconds += dt
 	}
@@ -161,6 +165,8 @@ func (s *session) move(in *input.State, dt float64) {
 	} else {
 		s.pilot.step(steering, s.seconds, dt)
 	}
+	s.tread(from, dt)
+	s.dig(in, dt)
 }
 
 // resize follows the window. A size that is refused is not tried again, and the last picture size is stretched.

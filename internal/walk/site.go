@@ -38,8 +38,9 @@ func withSnowOf(s, other scene.Settings) scene.Settings {
 
 // enter moves the pilot to a site, which the renderer already shows.
 func (s *session) enter(at site) {
-	s.site, s.pilot.field, s.pilot.solids = at, at.world.Field, at.solids
+	s.site, s.pilot.solids = at, at.solids
 	_ = s.state.SetWorld(at.world) // a reload has given the session a state of this scene
+	s.standOnEdits()
 }
 
 // followSettings brings the world in line with the settings. The time of day follows at once.

@@ -37,8 +37,13 @@ func (w *Window) listen() {
 		}
 	})
 	w.glfw.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
-		if button == glfw.MouseButtonLeft {
+		switch {
+		case button == glfw.MouseButtonLeft:
 			w.input.Click(action == glfw.Press)
+		case button == glfw.MouseButtonRight && action == glfw.Press:
+			w.input.Press(input.RightButton)
+		case button == glfw.MouseButtonRight:
+			w.input.Release(input.RightButton)
 		}
 	})
 	w.glfw.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.measure() })

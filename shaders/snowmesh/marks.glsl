@@ -6,7 +6,7 @@
 #include "layout/build.glsl"
 #include "layout/snow.glsl"
 
-const float FILLING = 0.5, BLUR_CELLS = 0.75, SQUEEZE = 0.8, RIM_SHARE = 0.2, STIRRED = 0.04, RAGGED = 0.5;
+const float FILLING = 0.5, BLUR_CELLS = 0.75, SQUEEZE = 0.8, RIM_SHARE = 0.2, STIRRED = 0.06, RAGGED = 0.5;
 const float BOOT_DEPTH = 0.075, RUNNER_DEPTH = 0.045, TROUGH_DEPTH = 0.014, DEEPEST_PRINT = 0.16;
 
 float edge(float v, float soft) {

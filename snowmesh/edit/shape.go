@@ -18,7 +18,7 @@ const (
 	// rimShare is the height of a rim, against the depth of what raised it.
 	rimShare = 0.2
 	// stirred is how packed snow is that has only been moved. It tells shading that the slope is not the ground's.
-	stirred = 0.04
+	stirred = 0.06
 
 	// How deep prints of size 1 are in powder, and the deepest of any size, in metres.
 	bootDepth, runnerDepth, troughDepth, deepestPrint = 0.075, 0.045, 0.014, 0.16

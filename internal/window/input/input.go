@@ -24,6 +24,7 @@ const (
 	F9
 	F11
 	F12
+	RightButton // of the mouse
 
 	firstButton
 )
