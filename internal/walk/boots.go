@@ -48,6 +48,8 @@ func (s *session) tread(from mgl64.Vec3, dt float64) {
 	before := edits.Cursor()
 	b.heading, b.time = p.yaw, s.markTime()
 	edits.Lay(edit.Track{Gait: edit.Boots, Way: b}, b.walked, b.walked+b.distance)
-	// A route leaves the same prints next time, so they are nothing to rescue.
-	s.touched = s.touched || !s.onRoute && edits.Cursor() != before
+	if edits.Cursor() != before {
+		// A route leaves the same prints next time, so they are nothing to rescue.
+		s.touched, s.viewSave.needed = s.touched || !s.onRoute, true
+	}
 }

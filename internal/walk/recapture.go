@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -22,6 +23,7 @@ const (
 func (s *session) printFlags() {
 	if s.wantsFlags && s.work == nil {
 		s.wantsFlags = false
+		s.keepView()
 		fmt.Fprintln(s.Stdout, s.captureCommand())
 		s.tell("The command that captures this view is in the terminal")
 	}
@@ -54,11 +56,12 @@ func (s *session) captureCommand() string {
 	c, frames := s.captureSettings()
 	own := s.site.world.SceneSettings()
 	words := []string{"firn capture", suggest.Path(s.Scene)}
-	if s.lastSave != "" {
-		words = append(words, suggest.Word("--load="+s.lastSave))
+	save := cmp.Or(s.viewSave.path, s.lastSave)
+	if save != "" {
+		words = append(words, suggest.Word("--load="+save))
 	}
 	for _, d := range scene.Declarations() {
-		saved := s.lastSave != "" && (d.Name == "start" || d.Name == "fov")
+		saved := save != "" && (d.Name == "start" || d.Name == "fov")
 		if text := d.Get(c); saved || !d.Paces() && (text != d.Get(own) || text != d.Get(s.Settings)) {
 			words = append(words, suggest.Word("--"+d.Name+"="+text))
 		}

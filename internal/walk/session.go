@@ -38,6 +38,7 @@ type session struct {
 	state    *world.State
 	pilot    pilot
 	boots    boots
+	viewSave viewSave
 	spade    spade
 	work     chan func() // gives the last step of the slow change that is under way; nil if none is
 

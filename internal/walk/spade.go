@@ -68,7 +68,7 @@ func (s *session) dig(in *input.State, dt float64) {
 	}
 	switch err := s.state.Edits().Apply(e, f.Fresh()); {
 	case err == nil:
-		s.touched = true
+		s.touched, s.viewSave.needed = true, true
 	case !p.refused:
 		p.refused = true
 		s.complain(err.Error())

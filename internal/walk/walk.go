@@ -181,5 +181,6 @@ func (k *walk) save(picture *image.RGBA) {
 		return
 	}
 	k.tell("Saved " + path)
+	k.keepView()
 	fmt.Fprintln(k.Stdout, k.captureCommand(), "#", path)
 }

@@ -12,9 +12,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/clitest"
 	"github.com/firn/firn/internal/window/input"
+	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/snowmesh/edit"
 )
 
 // The first view is all ground, and faces north. A wall stands behind it.
@@ -69,8 +73,9 @@ func TestEveryKeyAndControlInARealWindow(t *testing.T) {
 	d.after("Escape") // so it is still running
 	d.Do("keydown", "Escape")
 	d.Await("firn to quit", d.hasEnded)
-	if status, said := d.cmd.ProcessState.ExitCode(), d.stderr.String(); status != 0 || strings.Count(said, "firn:") != 1 || !strings.Contains(said, "mistake") {
-		t.Errorf("firn ended with status %d, and should have complained of the one mistake", status)
+	if status, said := d.cmd.ProcessState.ExitCode(), d.stderr.String(); status != 0 || !strings.Contains(said, "mistake") ||
+		strings.Count(said, "firn:") != 1+strings.Count(said, "edits were kept") || !strings.Contains(said, "edits were kept") {
+		t.Errorf("firn ended with status %d, and should have complained of the one mistake and kept the edits", status)
 	}
 	recapture(d, command, name)
 }
@@ -237,6 +242,7 @@ func screenshot(d *desktop) (command, name string) {
 	d.Do("windowsize", d.window, "96", "54")
 	d.awaitTitle("96x54")
 	d.after("r")
+	digging(d)
 	d.await("the box to be on its way", func() bool { return d.after().Start > 0.5 })
 	printed := d.command("space", "d", "Left", "Return")
 	if command, name, _ = strings.Cut(d.command("F12"), " # "); withoutCamera(command) != withoutCamera(printed) {
@@ -248,6 +254,25 @@ func screenshot(d *desktop) (command, name string) {
 // withoutCamera leaves out the flags that may still be settling.
 func withoutCamera(command string) string {
 	return regexp.MustCompile(`--(camera|look-at)=\S+`).ReplaceAllString(command, "")
+}
+
+// digging makes a heap and then a hole in the middle of the view, and finds them in the view's save.
+func digging(d *desktop) {
+	for _, c := range []struct {
+		button string
+		kind   edit.Kind
+	}{{"3", edit.Fill}, {"1", edit.Carve}} {
+		d.Do("click", c.button)
+		_, path, _ := strings.Cut(d.command("Return"), "--load=")
+		path, _, _ = strings.Cut(path, ".save")
+		save, err := world.ReadSave(path + ".save")
+		must(d.t, err)
+		state, err := world.Resume(newRig(d.t, busyYard).world, save)
+		must(d.t, err)
+		if !slices.ContainsFunc(state.Edits().Marks(0, mgl64.Vec2{0, -1.4}, mgl64.Vec2{0, -1.4}, nil), func(m edit.Mark) bool { return m.Kind == c.kind }) {
+			d.t.Errorf("button %s left no %v", c.button, c.kind)
+		}
+	}
 }
 
 // recapture runs the command that came with a screenshot.
