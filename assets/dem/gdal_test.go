@@ -145,6 +145,18 @@ func TestOverviewsInAFileOfTheirOwn(t *testing.T) {
 	}
 }
 
+func TestColoursInAGeoTIFF(t *testing.T) {
+	picture := files{"a.png": examples()["a.png"]}
+	path := testfiles.Translated(t, filepath.Join(picture.write(t), "a.png"), "-co", "COMPRESS=LZW", "-co", "PREDICTOR=2")
+	src, err := dem.Open(path, dem.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := same(readAll(t, src), waves(4, 4, 2000, 9), 0); err != nil {
+		t.Error(err)
+	}
+}
+
 // BenchmarkAgainstGDAL measures rough Deflate float rasters as firn info does, and has gdalinfo
 // do the same. Run it with -benchtime 3x; making the files takes about a minute.
 func BenchmarkAgainstGDAL(b *testing.B) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"regexp"
 	"strconv"
 
 	"github.com/firn/firn/assets/crs"
@@ -42,6 +43,9 @@ func sampleOf(r *raster) (sample, error) {
 	return s, nil
 }
 
+// worldMap knows the unsupported projections whose lengths are far from those on the ground.
+var worldMap = regexp.MustCompile(`(?i)equirect|cylindrical|plate.carr|sinusoidal|miller|robinson|mollweide|eckert|grinten|equal.earth|winkel|homolosine`)
+
 // cells returns the size of the cells of r on the ground, or zero if nothing gives
 // it. It takes small cells of no system for degrees.
 func (op *opener) cells(r *raster) (x, z float64, err error) {
@@ -52,6 +56,9 @@ func (op *opener) cells(r *raster) (x, z float64, err error) {
 		return op.Cell, op.Cell, nil
 	case !r.placed():
 		return r.likelyCell, r.likelyCell, nil
+	case p.System != nil && p.System.Err() != nil && worldMap.MatchString(p.System.String()+p.System.Err().Error()):
+		op.warn(r.name, "its projection is for maps of the world, and stretches the ground by an amount that is not corrected; "+
+			"convert it, with the code of its UTM zone: %s -t_srs EPSG:CODE IN.tif OUT.tif", warp)
 	case p.System != nil:
 	case p.DX < 0.02 && math.Abs(centreX) <= 360 && math.Abs(centreY) < 90: // too fine for a survey in metres
 		p.System = crs.EPSG(4326)

@@ -188,6 +188,7 @@ func TestTrueMetres(t *testing.T) {
 		"feet":               {centred(1e6, 1e6, 10, 1024, 1, 3072, 2992), 0, 3.048, 3.048, 304.8, 0, "taken to be in feet"},
 		"feet and metres":    {centred(1e6, 1e6, 10, 1024, 1, 3072, 2992, 4099, 9001), 0, 3.048, 3.048, 1000, 0, ""},
 		"metres and feet":    {named, 0, 10, 10, 304.8, 0, ""},
+		"a map of the world": {centred(1e6, 5e6, 10, 1024, 1, 3072, 4087), 0, 10, 10, 1000, 0, "stretches the ground"},
 		"no placement":       {bare, 0, 1, 1, 1000, 0, "1 m is assumed"},
 		"a given cell":       {bare, 7, 7, 7, 1000, 0, ""},
 	} {

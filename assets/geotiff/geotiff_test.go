@@ -205,6 +205,22 @@ func TestDamage(t *testing.T) {
 	}
 }
 
+func TestDirectoriesInARing(t *testing.T) {
+	data := ramp().Bytes()
+	copy(data[len(data)-4:], data[4:8]) // the first is also the next
+	if values, err := readAll(data); err != nil || values[21] != 21 {
+		t.Errorf("got %v, %v", values, err)
+	}
+}
+
+func TestBlocksTooSmallForTheirSamples(t *testing.T) {
+	f := ramp()
+	f.Compression, f.Shorts = 8, map[uint16][]uint16{256: {16000}, 257: {16000}, 278: {16000}}
+	if _, err := parse(f.Bytes()); !errors.Is(err, geotiff.ErrDamaged) {
+		t.Errorf("a small file that claims a gigabyte gave %v", err)
+	}
+}
+
 func TestClaimsCostNoMemory(t *testing.T) {
 	f := ramp()
 	f.Shorts = map[uint16][]uint16{256: {65535}, 257: {65535}, 322: {16}, 323: {16}}
