@@ -157,7 +157,7 @@ func (r *Renderer) aim(fr Frame) error {
 	v.EarthRadius, v.Clay = r.EarthRadius(), r.settings.Clay
 	sky := r.skyParams()
 	v.Sun = frame.Sun{Shines: sky.Sunlit(), Direction: sky.Key(), CascadeSize: r.main.spec.raster.CascadeSize}
-	r.feed.step(r.main.snow, v, &r.settings, r.options.Warn)
+	r.stream()
 	return nil
 }
 

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -48,7 +49,11 @@ func (f *feed) configure(w *world.World, s scene.Settings, tracer stream.Tracer)
 		}
 	}
 	if old == nil || !w.Field.SharesPages(old.Field) {
-		f.pages.Replace(stream.Ground(w.Field))
+		layers := stream.Ground(w.Field)
+		for _, stand := range w.Stands() {
+			layers = append(layers, stand.Layer)
+		}
+		f.pages.Replace(layers)
 		f.entered = false
 	}
 }
@@ -64,6 +69,13 @@ func (f *feed) step(snow *snowmesh.Snow, v *frame.View, s *scene.Settings, warn 
 		snow.Admit(f.pages, s.Admission == scene.AdmissionGlobal)
 	}
 	camera := snow.Source(v, s.LoadingRange, f.ranges)
+	for _, stand := range f.world.Stands() {
+		reach := max(stand.Range*propSight(s), snow.DriftRange())
+		if s.LoadingRange > 0 {
+			reach = min(reach, math.Ldexp(s.LoadingRange, stand.Layer.Level))
+		}
+		camera.Ranges = append(camera.Ranges, reach)
+	}
 	if f.ranges = camera.Ranges; blocks {
 		// The lead goes by measured latencies, and no timing may reach a picture.
 		camera.Velocity, camera.View = mgl64.Vec2{}, mgl64.Vec2{}
@@ -80,6 +92,19 @@ func (f *feed) step(snow *snowmesh.Snow, v *frame.View, s *scene.Settings, warn 
 		f.warned = true
 		warn(fmt.Sprintf("more pages are asked for than %g MiB holds, so the farthest are left out; raise --page-budget, or shrink the sources and --loading-range", s.PageBudget))
 	}
+}
+
+// propSight is the share of their range at which a quality draws the props that come in pages.
+func propSight(s *scene.Settings) float64 {
+	return float64(presets[s.Quality].detail.Reach) / float64(presets[scene.QualityHigh].detail.Reach)
+}
+
+// stream brings in the pages of the frame that the view describes.
+func (r *Renderer) stream() {
+	// Sending a page takes the CPU up to 0.2 ms.
+	const propPagesAFrame = 4
+	r.feed.step(r.main.snow, &r.view, &r.settings, r.options.Warn)
+	r.props.Stream(r.feed.pages, r.view.Culling.OnMap(), propSight(&r.settings), min(buildLimit(&r.settings), propPagesAFrame))
 }
 
 // A Rehearsal streams pages and chooses snow tiles as a [Renderer] does, with no device and no picture.

@@ -22,7 +22,7 @@ type Admissions struct {
 // their builds then wait for whatever they read.
 type gate struct {
 	field  *field.Field
-	pages  *stream.Streamer // whose first layers are the field's mips
+	pages  *stream.Streamer // whose layers are the field's mips, and then any of props
 	global bool
 }
 
@@ -39,6 +39,15 @@ func (g gate) has(k key, state stream.State) bool {
 	for page := range pagesOf(g.field, k.level, [2]int{k.x * layout.TileCells, k.z * layout.TileCells}) {
 		if g.pages.State(stream.Key{Layer: page.Mip, X: page.X, Z: page.Z}) < state {
 			return false
+		}
+	}
+	if layers := len(g.pages.Layers()); layers > g.field.Mips() && k.level <= field.CoarsestPagedDriftLevel {
+		reach, _ := g.field.PagedDrifts()
+		lo, hi := apronOf(k.level, k.x*layout.TileCells, k.z*layout.TileCells)
+		for layer := g.field.Mips(); layer < layers; layer++ {
+			if g.pages.Least(layer, lo.Sub(mgl64.Vec2{reach, reach}), hi.Add(mgl64.Vec2{reach, reach})) < state {
+				return false
+			}
 		}
 	}
 	return true
@@ -71,12 +80,20 @@ func (s *Snow) focusOn(eye mgl64.Vec3) focus {
 	return focusOn(s.field, eye)
 }
 
+// overhang is how far beyond its reach a level reads, in cells: a tile is wanted once it touches
+// the level's disc, and has an apron.
+const overhang = slackCells + math.Sqrt2*(layout.TileCells+2)
+
+// DriftRange is how far from the camera tiles need the pages of props, in metres.
+func (s *Snow) DriftRange() float64 {
+	reach, _ := s.field.PagedDrifts()
+	return (float64(s.plan.Reach)+overhang)*cellSize(field.CoarsestPagedDriftLevel) + math.Sqrt2*reach
+}
+
 // Source returns the camera's source for a frame, with a range for each mip that holds all the
 // pages that its tiles read. A loadingRange above 0 is that of mip 0, and doubles with each mip.
 // It reuses the memory of ranges.
 func (s *Snow) Source(v *frame.View, loadingRange float64, ranges []float64) stream.Camera {
-	// A tile is wanted once it touches the level's disc, and reads an apron beyond itself.
-	const overhang = slackCells + math.Sqrt2*(layout.TileCells+2)
 	f, p := s.focusOn(v.Culling.Position), &s.plan.pyramid
 	ranges = append(ranges[:0], make([]float64, s.field.Mips())...)
 	for level := range p.top {

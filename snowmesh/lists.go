@@ -75,7 +75,8 @@ func listRooms(f *field.Field) (pads, drifts int) {
 		pads = 4 * field.MaxPadsNearby
 	}
 	if f.HasObstacles() {
-		drifts = field.MaxDriftsInTile
+		_, paged := f.PagedDrifts()
+		drifts = field.MaxDriftsInTile + paged
 	}
 	return pads, drifts
 }

@@ -38,7 +38,11 @@ func (job Job) checkAOVs() error {
 	a := job.AOVs
 	unfit := func(aov render.AOV) bool { return aov != render.AOVDepth && !aov.IsLabel() }
 	if a.Format == PNG16 && slices.Contains(a.Names, render.AOVID) {
-		if last := len(job.World.Objects()) - 1; last > math.MaxUint16 {
+		last := len(job.World.Objects()) - 1
+		for _, stand := range job.World.Stands() {
+			last = int(stand.LastID)
+		}
+		if last > math.MaxUint16 {
 			return usagef("the scene's ids run to %d, and png16 holds them only to %d; use --aov-format npy or exr", last, math.MaxUint16)
 		}
 	}

@@ -20,6 +20,15 @@ type labelsFile struct {
 	Version int           `json:"version"`
 	Classes []labelClass  `json:"classes"`
 	Objects []labelObject `json:"objects"`
+	Ranges  []labelRange  `json:"ranges,omitempty"`
+}
+
+// A labelRange names the props of a rule that come in pages, and are too many to list.
+type labelRange struct {
+	First uint32 `json:"first"`
+	Last  uint32 `json:"last"`
+	Name  string `json:"name"`
+	Class string `json:"class"`
 }
 
 type labelClass struct {
@@ -65,6 +74,9 @@ func encodeLabels(w *world.World) ([]byte, error) {
 	}
 	for id, object := range w.Objects() {
 		file.Objects = append(file.Objects, labelObject{id, object.Name, object.Class})
+	}
+	for _, stand := range w.Stands() {
+		file.Ranges = slices.Compact(append(file.Ranges, labelRange{stand.FirstID, stand.LastID, stand.Object.Name, stand.Object.Class}))
 	}
 	data, err := json.Marshal(file)
 	// A quote inside a name is escaped, so this matches only the start of an entry.

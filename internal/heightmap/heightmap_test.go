@@ -73,3 +73,15 @@ func TestGulliesRunAlongTheirDirection(t *testing.T) {
 		t.Errorf("the pattern changes by %g along its direction and %g across it", along, across)
 	}
 }
+
+func TestHilbertVisitsEveryPointNextToTheLast(t *testing.T) {
+	var points [HilbertSide * HilbertSide][2]int
+	for n := range points {
+		points[Hilbert(n%HilbertSide, n/HilbertSide)] = [2]int{n % HilbertSide, n / HilbertSide}
+	}
+	for n, p := range points[1:] {
+		if x, y := p[0]-points[n][0], p[1]-points[n][1]; x*x+y*y != 1 {
+			t.Fatalf("the curve jumps from %v to %v", points[n], p)
+		}
+	}
+}

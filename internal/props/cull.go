@@ -29,22 +29,30 @@ type culler struct {
 	parts                        []layout.UVec2 // until they are uploaded
 }
 
-func newCuller(s *gpu.Scope, w *world.World, listRoom int) *culler {
+func newCuller(s *gpu.Scope, w *world.World, paged *paged, listRoom int) *culler {
 	clusters := make([]int, len(w.Models))
 	for i, m := range w.Models {
 		for _, lod := range m.LODs {
 			clusters[i] = max(clusters[i], len(lod.Clusters))
 		}
 	}
-	c, total := &culler{}, 0
-	for i, p := range w.Props {
-		total += clusters[p.Model]
-		for first := 0; first < clusters[p.Model]; first += layout.PartClusters {
-			c.parts = append(c.parts, layout.UVec2{uint32(i), uint32(first)})
+	c, total, instances := &culler{}, 0, 0
+	add := func(instance int, models []int) {
+		most := 0
+		for _, model := range models {
+			most = max(most, clusters[model])
+		}
+		total, instances = total+most, instance+1
+		for first := 0; first < most; first += layout.PartClusters {
+			c.parts = append(c.parts, layout.UVec2{uint32(instance), uint32(first)})
 		}
 	}
+	for i, p := range w.Props {
+		add(i, []int{p.Model})
+	}
+	paged.eachSlot(add)
 	room := max(min(total, cmp.Or(listRoom, defaultListRoom)), 1)
-	c.params = layout.PropParams{Instances: uint32(len(w.Props)), Parts: uint32(len(c.parts)), ListRoom: uint32(room)}
+	c.params = layout.PropParams{Instances: uint32(instances), Parts: uint32(len(c.parts)), ListRoom: uint32(room)}
 	c.groups, c.mayOverflow = (len(c.parts)+layout.PropGroup-1)/layout.PropGroup, total > room
 	c.draws.Items = s.Buffer("draw lists", loadBytes+8*layout.ViewCount*room)
 	if total == 0 {

@@ -30,6 +30,7 @@ type Props struct {
 	scope    *gpu.Scope
 	world    *world.World
 	top      *top
+	paged    *paged
 	culler   *culler
 	bindings gpu.Group
 
@@ -55,6 +56,7 @@ func New(d *gpu.Device, w *world.World, listRoom int, warn func(string)) (*Props
 	}
 	s := d.Scope("props")
 	p := &Props{scope: s, world: w, top: newTop(a, w)}
+	p.paged = newPaged(a, w, &p.top.set, models, len(w.Props)+len(p.top.moving))
 	a.addOwners(&p.top.set, len(w.Props), w.Owners())
 	if p.arena = a.bytes; len(a.bytes) > mostArenaBytes {
 		return nil, fmt.Errorf("the scene's models take %d MiB, and the limit is %d; use fewer or simpler ones",
@@ -66,9 +68,9 @@ func New(d *gpu.Device, w *world.World, listRoom int, warn func(string)) (*Props
 		warn(warning)
 	}
 
-	p.instanceBuffer = s.Buffer("instances", setBytes+max(len(p.instances), 1)*instanceBytes)
+	p.instanceBuffer = s.Buffer("instances", setBytes+max(len(p.instances)+p.paged.instances, 1)*instanceBytes)
 	p.arenaBuffer = s.Buffer("models", size)
-	p.culler = newCuller(s, w, listRoom)
+	p.culler = newCuller(s, w, p.paged, listRoom)
 	if err := s.Err(); err != nil {
 		s.Free()
 		if errors.Is(err, gpu.ErrTooLarge) {
@@ -129,9 +131,7 @@ func (p *Props) weigh(seconds float64) bool {
 
 // Update poses the moving props for a frame and the one before it.
 func (p *Props) Update(f *gpu.Frame, v *frame.View) gpu.Group {
-	if p.weigh(v.Time) || p.arena != nil {
-		f.Upload(p.instanceBuffer, 0, gpu.Bytes(&p.top.set))
-	}
+	setChanged := p.weigh(v.Time) || p.arena != nil
 	if p.arena != nil {
 		f.Upload(p.arenaBuffer, 0, p.arena)
 		f.Upload(p.instanceBuffer, setBytes, gpu.SliceBytes(p.instances))
@@ -140,6 +140,7 @@ func (p *Props) Update(f *gpu.Frame, v *frame.View) gpu.Group {
 		}
 		p.arena, p.mips = nil, nil
 	}
+	p.sendPages(f, setChanged)
 	t, w := p.top, p.world
 	if len(t.moving) == 0 {
 		return p.bindings

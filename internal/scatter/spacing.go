@@ -40,6 +40,14 @@ func (s *spacer) admit(p mgl64.Vec2) bool {
 	if s.spacing == 0 {
 		return true
 	}
+	free := s.free(p)
+	if free {
+		s.add(p)
+	}
+	return free
+}
+
+func (s *spacer) free(p mgl64.Vec2) bool {
 	x, z := s.cell(p[0]-s.spacing), s.cell(p[1]-s.spacing)
 	for corner := range 4 {
 		for i := *s.bucket(x+corner&1, z+corner>>1); i > 0; i = s.points[i-1].next {
@@ -48,6 +56,5 @@ func (s *spacer) admit(p mgl64.Vec2) bool {
 			}
 		}
 	}
-	s.add(p)
 	return true
 }

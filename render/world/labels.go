@@ -59,6 +59,9 @@ func (at *site) listClasses() error {
 	for i := range at.props {
 		add(at.props[i].Class)
 	}
+	for _, stand := range at.stands {
+		add(stand.Object.Class)
+	}
 	for _, party := range at.scene.Parties {
 		for _, member := range party.Members {
 			add(member.Class)

@@ -46,13 +46,18 @@ func (at *site) obstacles() *obstacles {
 			}
 		}
 	}
+	o.listFurtherMasses()
+	return o
+}
+
+// listFurtherMasses lists all but the first mass of each scattered prop.
+func (o *obstacles) listFurtherMasses() {
 	for i := range o.scattered {
 		p := &o.scattered[i]
-		for masses, n := at.models[p.Model].Masses, 1; n < len(masses); n++ {
+		for masses, n := o.models[p.Model].Masses, 1; n < len(masses); n++ {
 			o.listed = append(o.listed, p.obstacle(&masses[n]))
 		}
 	}
-	return o
 }
 
 func (o *obstacles) Len() int { return len(o.listed) + len(o.scattered) }

@@ -16,13 +16,20 @@ import (
 // cameraRoom is the width that scatter rules leave free around the scene's camera, in metres.
 const cameraRoom = 6
 
+const barren = "scatter: no free ground suits this rule; check its area, slope and elevation"
+
 // strew carries out the scatter rules, in order.
 func (l *propLayout) strew() error {
 	eye := mgl64.Vec2{l.position.X, l.position.Z}
 	l.taken.Add(scatter.Strip(eye, eye, cameraRoom))
 	var sown [][]scatter.Spot
+	var paged []pagedRule
 	total := len(l.props)
 	for i := range l.scene.Scatters {
+		if plan := l.pagedPlan(&l.scene.Scatters[i]); plan != nil {
+			sown, paged = append(sown, nil), append(paged, pagedRule{Scatter: &l.scene.Scatters[i], plan: plan})
+			continue
+		}
 		spots, err := l.sow(&l.scene.Scatters[i], sown, scene.MaxProps-total)
 		if err != nil {
 			return err
@@ -40,11 +47,10 @@ func (l *propLayout) strew() error {
 			}
 		})
 	}
-	return nil
+	return l.plant(paged, sown)
 }
 
 func (l *propLayout) sow(rule *scene.Scatter, earlier [][]scatter.Spot, room int) ([]scatter.Spot, error) {
-	const barren = "scatter: no free ground suits this rule; check its area, slope and elevation"
 	plan := scatter.Survey(rule, l.field, &l.taken)
 	wanted := plan.Wanted()
 	switch {

@@ -61,6 +61,7 @@ type site struct {
 	given            []*scene.Prop // for each of props that was not scattered
 	riders           []int         // the props that have a route
 	owners           []int         // of the last props, which are parts of others
+	stands           []*Stand
 	schedule         schedule
 	survey           func() survey // worked out on first use
 	classes          []string      // beyond those that every scene has

@@ -72,7 +72,18 @@ struct PropSet {
     int firstPart;
     uint parts;
     uint owners;
+    // Instances from FirstPaged on come in pages, and each has a PagedProp, from PagedProps on.
+    int firstPaged;
+    uint paged;
+    uint pagedProps;
+    float sight; // a factor on where they end
     float pad0[3];
+};
+
+// PagedProp is what an instance that comes in pages has beside its pose.
+struct PagedProp {
+    uint number; // in the id AOV
+    float end; // how far from the camera it is drawn, in metres
 };
 
 // Instance places a model.

@@ -40,7 +40,17 @@ type PropSet struct {
 	// Instances from FirstPart on may be parts of others, whose numbers are words from Owners on.
 	FirstPart     int32
 	Parts, Owners uint32
-	_             [3]float32
+	// Instances from FirstPaged on come in pages, and each has a PagedProp, from PagedProps on.
+	FirstPaged        int32
+	Paged, PagedProps uint32
+	Sight             float32 // a factor on where they end
+	_                 [3]float32
+}
+
+// PagedProp is what an instance that comes in pages has beside its pose.
+type PagedProp struct {
+	Number uint32  // in the id AOV
+	End    float32 // how far from the camera it is drawn, in metres
 }
 
 // A triangle's fourth word holds its material, and these bits.

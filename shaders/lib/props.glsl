@@ -20,6 +20,7 @@ layout(binding = PROPS_BINDING + 1) readonly buffer TriangleBlock { uvec4 propTr
 layout(binding = PROPS_BINDING + 1) readonly buffer VertexBlock { PropVertex propVertices[]; };
 layout(binding = PROPS_BINDING + 1) readonly buffer MaterialBlock { PropMaterial materials[]; };
 layout(binding = PROPS_BINDING + 1) readonly buffer FinishBlock { PropFinish finishes[]; };
+layout(binding = PROPS_BINDING + 1) readonly buffer PagedBlock { PagedProp pagedProps[]; };
 layout(binding = PROPS_BINDING + 1) readonly buffer TextureBlock { uint texels[]; };
 
 struct ListedCluster {
@@ -49,6 +50,14 @@ int ownerOf(int instance) {
     if (!IMPORTS) return instance;
     uint part = uint(instance - propSet.firstPart);
     return part < propSet.parts ? int(texels[propSet.owners + part]) : instance;
+}
+
+bool isPaged(int instance) {
+    return uint(instance - propSet.firstPaged) < propSet.paged;
+}
+
+PagedProp pagedProp(int instance) {
+    return pagedProps[propSet.pagedProps + uint(instance - propSet.firstPaged)];
 }
 
 // The share of its full load of snow that a prop bears.

@@ -19,6 +19,10 @@ uint viewsOf(vec4 sphere, uint among) {
 }
 
 uint viewsOfInstance(int instance) {
+    if (isPaged(instance)) {
+        bool empty = instances[instance].model == 0u;
+        if (empty || distance(fromPlace(instances[instance].place), view.lodEye) > propSet.sight * pagedProp(instance).end) return 0u;
+    }
     return viewsOf(placedSphere(instance, models[instances[instance].model].sphere), ~0u);
 }
 

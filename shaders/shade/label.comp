@@ -18,7 +18,10 @@ uvec2 labelsAt(ivec2 pixel) {
     uvec2 seen = visibilityAt(pixel);
     uint object = seenObject(seen);
     if (object == OBJECT_SKY) return uvec2(object, CLASS_SKY);
-    if (isProp(object)) return uvec2(params.firstProp + uint(ownerOf(int(object - OBJECT_PROPS))), propClass(int(object - OBJECT_PROPS)));
+    if (isProp(object)) {
+        int instance = int(object - OBJECT_PROPS);
+        return uvec2(isPaged(instance) ? pagedProp(instance).number : params.firstProp + uint(ownerOf(instance)), propClass(instance));
+    }
     if (isBody(object)) {
         uint label = bodies[object - OBJECT_BODIES].label;
         return uvec2(label >> CLASS_BITS, label & ((1u << CLASS_BITS) - 1u));

@@ -34,7 +34,7 @@ type lie struct {
 
 func (f *Field) lieAt(level int, x, z float64) lie {
 	l := lie{cover: max(0, f.coverAt(x, z)), kept: 1}
-	if l.cover > 0 && f.obstacles != nil {
+	if l.cover > 0 && f.HasObstacles() {
 		l.kept, l.lift = f.shaped(level, x, z)
 	}
 	if l.cover > 0 && f.snow.Relief != 0 {

@@ -52,8 +52,9 @@ type Field struct {
 	coarse *Field // the mips in memory, if there are others
 	pads   padIndex
 
-	obstacles *obstacleSet // nil for none
-	edits     *edit.Store  // likewise
+	obstacles     *obstacleSet // nil for none
+	edits         *edit.Store  // likewise
+	obstaclePages []ObstaclePages
 }
 
 // Options says how a large terrain is read. Any field may be zero.
@@ -125,6 +126,7 @@ func (f *Field) WithSnow(s Snow) *Field {
 	if s.WindFrom != f.snow.WindFrom || s.WindSpeed != f.snow.WindSpeed || s.Line != f.snow.Line {
 		other := f.ground.under(s)
 		other.pads, other.obstacles, other.edits = f.pads, f.obstacles, f.edits
+		other.obstaclePages = f.obstaclePages
 		return other
 	}
 	other := *f

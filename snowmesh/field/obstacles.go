@@ -59,21 +59,23 @@ func (f *Field) WithObstacles(list Obstacles) *Field {
 	other := *f
 	other.obstacles = nil
 	if list != nil && list.Len() > 0 {
-		other.obstacles = &obstacleSet{list, sync.OnceValue(func() *index {
-			return newIndex(list.Len(), leastObstacleShift, obstaclesPerSquare, func(i int) (mgl64.Vec2, float64) {
-				o := list.At(i)
-				if reach := o.reach(); reach <= mostObstacleReach {
-					return o.Centre, reach
-				}
-				return o.Centre, 0
-			})
-		})}
+		other.obstacles = &obstacleSet{list, sync.OnceValue(func() *index { return indexObstacles(list) })}
 	}
 	return &other
 }
 
+func indexObstacles(list Obstacles) *index {
+	return newIndex(list.Len(), leastObstacleShift, obstaclesPerSquare, func(i int) (mgl64.Vec2, float64) {
+		o := list.At(i)
+		if reach := o.reach(); reach <= mostObstacleReach {
+			return o.Centre, reach
+		}
+		return o.Centre, 0
+	})
+}
+
 // HasObstacles reports whether any obstacle may shape the snow.
-func (f *Field) HasObstacles() bool { return f.obstacles != nil }
+func (f *Field) HasObstacles() bool { return f.obstacles != nil || f.obstaclePages != nil }
 
 // size is the length that the obstacle's drifts are in proportion to.
 func (o *Obstacle) size() float64 {
@@ -119,12 +121,12 @@ type Drift struct {
 
 // DriftsIn calls visit for each drift of a level that reaches into a box of x and z, in no set order.
 func (f *Field) DriftsIn(level int, lo, hi mgl64.Vec2, visit func(Drift)) {
-	if f.obstacles == nil || level > CoarsestDriftLevel {
+	if !f.HasObstacles() || level > CoarsestDriftLevel {
 		return
 	}
 	w := f.weather(level)
-	f.obstacles.index().each(lo, hi, func(i int) {
-		d := Drift{Obstacle: f.obstacles.list.At(i)}
+	show := func(o Obstacle) {
+		d := Drift{Obstacle: o}
 		if level > d.coarsest() {
 			return
 		}
@@ -133,7 +135,13 @@ func (f *Field) DriftsIn(level int, lo, hi mgl64.Vec2, visit func(Drift)) {
 		if d.Hi[0] >= lo[0] && d.Lo[0] <= hi[0] && d.Hi[1] >= lo[1] && d.Lo[1] <= hi[1] {
 			visit(d)
 		}
-	})
+	}
+	if f.obstacles != nil {
+		f.obstacles.index().each(lo, hi, func(i int) { show(f.obstacles.list.At(i)) })
+	}
+	for i := 0; level <= CoarsestPagedDriftLevel && i < len(f.obstaclePages); i++ {
+		f.obstaclePages[i].near(lo, hi, show)
+	}
 }
 
 // bound works out the drift's box, around discs that hold its shapes between them.

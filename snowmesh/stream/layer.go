@@ -66,8 +66,8 @@ func (l *Layer) index(axis int, at float64) int {
 	return int(mgl64.Clamp(math.Floor((at-l.Origin[axis])/l.Side[axis]), 0, float64(l.Pages[axis]-1)))
 }
 
-// touching lists the pages that a box touches, row by row.
-func (l *Layer) touching(lo, hi mgl64.Vec2) iter.Seq2[int, int] {
+// Touching lists the pages that a box touches, row by row.
+func (l *Layer) Touching(lo, hi mgl64.Vec2) iter.Seq2[int, int] {
 	return func(yield func(x, z int) bool) {
 		west, east, south := l.index(0, lo[0]), l.index(0, hi[0]), l.index(1, hi[1])
 		for z := l.index(1, lo[1]); z <= south; z++ {

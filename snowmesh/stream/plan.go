@@ -105,7 +105,7 @@ func (s *Streamer) ask(layer int, shape Shape, from mgl64.Vec2, c claim, now tim
 			lo[axis], hi[axis] = a, b
 		}
 	}
-	for x, z := range l.touching(lo, hi) {
+	for x, z := range l.Touching(lo, hi) {
 		a, b := l.territory(x, z)
 		if !shape.touches(a, b) {
 			continue

@@ -248,7 +248,7 @@ func (s *Streamer) stateOf(p *page) State {
 // Least returns the lowest state among a layer's pages that touch a box of x and z.
 func (s *Streamer) Least(layer int, lo, hi mgl64.Vec2) State {
 	least := Activated
-	for x, z := range s.layers[layer].touching(lo, hi) {
+	for x, z := range s.layers[layer].Touching(lo, hi) {
 		least = min(least, s.State(Key{layer, x, z}))
 	}
 	return least

@@ -112,20 +112,27 @@ func (p *place) clearOfProps(from, forward mgl64.Vec3) bool {
 		if !prop.Moving && (math.Abs(prop.Position[0]-from[0]) > reach || math.Abs(prop.Position[2]-from[2]) > reach) {
 			continue
 		}
-		bounds := w.Models[prop.Model].Bounds
-		box := world.Body{Size: bounds.Max.Sub(bounds.Min)}
-		for axis, factor := range prop.Scale {
-			box.Size[axis] *= math.Abs(factor)
-		}
 		for moment := 0; moment == 0 || prop.Moving && moment <= moments; moment++ {
-			then := w.PropAt(i, p.start+settling*float64(moment)/moments)
-			box.Position, box.Rotation = then.FromModel(bounds.Min.Add(bounds.Max).Mul(0.5)), then.Rotation
-			if blocks(box, from, forward) {
+			if blocks(p.boxOf(w.PropAt(i, p.start+settling*float64(moment)/moments)), from, forward) {
 				return false
 			}
 		}
 	}
+	for prop := range w.PagedPropsNear(mgl64.Vec2{from[0] - clearView, from[2] - clearView}, mgl64.Vec2{from[0] + clearView, from[2] + clearView}) {
+		if blocks(p.boxOf(*prop), from, forward) {
+			return false
+		}
+	}
 	return true
+}
+
+func (p *place) boxOf(prop world.Prop) world.Body {
+	bounds := p.world.Models[prop.Model].Bounds
+	box := world.Body{Size: bounds.Max.Sub(bounds.Min), Position: prop.FromModel(bounds.Min.Add(bounds.Max).Mul(0.5)), Rotation: prop.Rotation}
+	for axis, factor := range prop.Scale {
+		box.Size[axis] *= math.Abs(factor)
+	}
+	return box
 }
 
 // blocks reports whether a body's box is around a camera, over it or just ahead of it.
