@@ -26,7 +26,7 @@ type format struct {
 
 var formats = map[string]format{
 	".tif": {certain, ""}, ".tiff": {certain, ""}, ".gtif": {certain, ""}, ".hgt": {certain, ""},
-	".asc": {certain, ""}, ".bil": {certain, ""}, ".flt": {certain, ""},
+	".asc": {certain, ""}, ".bil": {certain, ""}, ".flt": {certain, ""}, ".xyz": {certain, ""},
 
 	".png": {picture, ""}, ".pngraw": {picture, ""}, ".r16": {picture, ""}, ".r32": {picture, ""}, ".raw": {picture, ""},
 
@@ -46,7 +46,6 @@ var formats = map[string]format{
 	".ter":  {foreign, "a Terragen terrain"},
 	".vrt":  {foreign, "a GDAL virtual raster"},
 	".webp": {foreign, "a WebP image"},
-	".xyz":  {foreign, "an XYZ grid"},
 }
 
 // beyondGDAL holds what to do about downloads that gdal_translate cannot help with.
@@ -115,6 +114,8 @@ func (op *opener) parse(f *file) (*raster, error) {
 		return nil, errors.New("it is a web page and not an elevation file; log in to the site if it asks for that, and download it again")
 	case bytes.HasPrefix(start, []byte("version https://git-lfs")):
 		return nil, errors.New("it is a Git LFS pointer and not an elevation file; fetch the file with: git lfs pull")
+	case f.ext() == ".xyz":
+		return op.parseXYZ(f)
 	case f.ext() == ".hgt":
 		return op.parseSRTM(f)
 	}

@@ -226,6 +226,28 @@ func TestEsriGridsInEveryDialect(t *testing.T) {
 	}
 }
 
+func TestXYZGrids(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for n, format := range []string{"%.2f %.2f %g\n", "%.2f,%.2f,%g\r\n", "%.2f, %.2f, %g\n", "%.2f;%.2f;%g\n", "  %.2f\t%.2f\t%g 2\n"} {
+		values := mapped(waves(40, 7, 2000, 90), 0.25, 0)
+		values[45] = void
+		text := []string{"", "\ufeffX Y Z\n"}[n%2]
+		for _, i := range random.Perm(len(values)) {
+			if i != 45 { // in cells of a third, so that the coordinates are rounded
+				text += fmt.Sprintf(format, 2.6e6+float64(i%40)*4/3, 1.2e6-float64(i/40)*2, values[i])
+			}
+		}
+		if strings.Contains(format, ";") {
+			text = strings.ReplaceAll(text, ".", ",")
+		}
+		if r := (files{"a.xyz": []byte(text)}).read(t, dem.Options{EPSG: 2056}); r.expect(t, format, values, 0, "") {
+			p := r.Placement()
+			near(t, format+": west", p.West, 2.6e6-2.0/3, 1e-6)
+			near(t, format+": north", p.North, 1.2e6+1, 0)
+		}
+	}
+}
+
 func TestSRTM(t *testing.T) {
 	stored := waves(13, 13, 100, 300)
 	stored[5] = -32768
@@ -396,28 +418,30 @@ func TestRefusals(t *testing.T) {
 		files
 		dem.Options
 	}{
-		"colour picture":            {files: files{"a.png": photo}},
-		"too few for 9000 × 9000":   {files: files{"a.png": claim(9000)}},
-		"limit of 268435456":        {files: files{"a.png": claim(20000)}},
-		"limit of 1048576":          {files: grid("ncols 2", "ncols 2000000")},
-		"too few for 90000 × 2":     {files: grid("ncols 2", "ncols 90000")},
-		"more than the 1 × 2":       {files: grid("ncols 2", "ncols 1")},
-		"from (NaN, 10)":            {files: grid("xllcorner 0", "xllcorner nan")},
-		"cells are 0":               {files: grid("cellsize 5", "")},
-		`row 2, column 1: "x"`:      {files: grid("3", "x")},
-		"terrain.range is for":      {grid("", ""), dem.Options{Range: [2]float64{0, 9}}},
-		"terrain.encoding is for":   {grid("", ""), dem.Options{Encoding: dem.Terrarium}},
-		"terrain.columns is for":    {grid("", ""), dem.Options{Columns: 4}},
-		"set terrain.columns":       {files: files{"a.r16": make([]byte, 20)}},
-		"needs coordinates":         {files{"a.r16": make([]byte, 18)}, dem.Options{EPSG: 4326}},
-		"rotated grid":              {files: files{"a.r16": make([]byte, 18), "a.wld": []byte("1 1 1 -1 0 0")}},
-		"put a.hdr beside it":       {files: files{"a.bil": make([]byte, 18)}},
-		"damaged archive":           {files: files{"a.zip": rotten}},
-		"holds no elevation file":   {files: files{"a.zip": zipped(files{"readme.txt": nil})}},
-		"DEFLATE /vsizip/":          {files: files{"a.zip": zipped(files{"a.xyz": []byte("0 0 0")})}},
-		"2 files are each an XYZ":   {files: files{"a.xyz": nil, "b.xyz": nil}},
-		"git lfs pull":              {files: files{"a.tif": []byte("version https://git-lfs.example/spec/v1")}},
-		"a.png.aux.xml: damaged si": {files: files{"a.png": photo, "a.png.aux.xml": []byte("<PAMDataset>")}},
+		"colour picture":             {files: files{"a.png": photo}},
+		"too few for 9000 × 9000":    {files: files{"a.png": claim(9000)}},
+		"limit of 268435456":         {files: files{"a.png": claim(20000)}},
+		"limit of 1048576":           {files: grid("ncols 2", "ncols 2000000")},
+		"too few for 90000 × 2":      {files: grid("ncols 2", "ncols 90000")},
+		"more than the 1 × 2":        {files: grid("ncols 2", "ncols 1")},
+		"from (NaN, 10)":             {files: grid("xllcorner 0", "xllcorner nan")},
+		"cells are 0":                {files: grid("cellsize 5", "")},
+		`row 2, column 1: "x"`:       {files: grid("3", "x")},
+		"terrain.range is for":       {grid("", ""), dem.Options{Range: [2]float64{0, 9}}},
+		"terrain.encoding is for":    {grid("", ""), dem.Options{Encoding: dem.Terrarium}},
+		"terrain.columns is for":     {grid("", ""), dem.Options{Columns: 4}},
+		"set terrain.columns":        {files: files{"a.r16": make([]byte, 20)}},
+		"needs coordinates":          {files{"a.r16": make([]byte, 18)}, dem.Options{EPSG: 4326}},
+		"rotated grid":               {files: files{"a.r16": make([]byte, 18), "a.wld": []byte("1 1 1 -1 0 0")}},
+		"put a.hdr beside it":        {files: files{"a.bil": make([]byte, 18)}},
+		"damaged archive":            {files: files{"a.zip": rotten}},
+		"holds no elevation file":    {files: files{"a.zip": zipped(files{"readme.txt": nil})}},
+		"DEFLATE /vsizip/":           {files: files{"a.zip": zipped(files{"a.nc": []byte("CDF")})}},
+		"2 files are each a DTED":    {files: files{"a.dt1": nil, "b.dt1": nil}},
+		"do not fill a regular grid": {files: files{"a.xyz": []byte("0 0 1\n1 1 1\n2.5 0 1")}},
+		"line 3 is not three":        {files: files{"a.xyz": []byte("0 0 1\n1 1 1\nnan 0 1")}},
+		"git lfs pull":               {files: files{"a.tif": []byte("version https://git-lfs.example/spec/v1")}},
+		"a.png.aux.xml: damaged si":  {files: files{"a.png": photo, "a.png.aux.xml": []byte("<PAMDataset>")}},
 	} {
 		if r := c.read(t, c.Options); r.err == nil || !strings.Contains(r.err.Error(), want) {
 			t.Errorf("got %v, want %q", r.err, want)

@@ -78,6 +78,10 @@ func FuzzEsriGrid(f *testing.F) {
 	fuzzFile(f, "a.asc", nil, examples()["a.asc"], esriGrid(random, 2, values), esriGrid(random, 1, values))
 }
 
+func FuzzXYZ(f *testing.F) {
+	fuzzFile(f, "a.xyz", nil, []byte("X Y Z\n0 0 1\n2 0 2.5\n0 2 -9999\n"), []byte("0,5;0;1\r\n1,5;1;2e2"))
+}
+
 func FuzzSRTM(f *testing.F) { fuzzFile(f, "N42E001.hgt", nil, examples()["N42E001.hgt"]) }
 
 func FuzzPNG(f *testing.F) {

@@ -248,7 +248,7 @@ func TestErrorsGiveTheRemedy(t *testing.T) {
 		"page.tif":    {[]byte("<html>Not found</html>"), "a web page"},
 		"noise.tif":   {[]byte("neither this nor that"), "not a TIFF file"},
 		"far.tif":     {centred(5e5, 5e6, 10, 1024, 2).Bytes(), "claims to be in degrees"},
-		"it's $x.XYZ": {[]byte("0 0 1\n"), `=DEFLATE 'it'\''s $x.XYZ' 'it'\''s $x-converted.tif'`},
+		"it's $x.NC":  {[]byte("0 0 1\n"), `=DEFLATE 'it'\''s $x.NC' 'it'\''s $x-converted.tif'`},
 		"-n42.dt1":    {make([]byte, 18), "a DTED file is not supported; convert it with: gdal_translate -co COMPRESS=DEFLATE ./-n42.dt1 ./-n42-converted.tif"},
 	} {
 		if c.data != nil {
