@@ -34,14 +34,12 @@ func (r *reader) readDocument() error {
 	if err := checkJSON(text); err != nil {
 		return err
 	}
-	// The version comes first, since the lists of version 1 do not fit the document.
-	var head struct {
-		Asset struct{ Version, MinVersion string }
+	// The lists of version 1 do not fit the document, and its version is the better thing to report.
+	misfit := json.Unmarshal(text, &r.document)
+	if head := (struct{ Asset *asset }{&r.Asset}); misfit != nil && json.Unmarshal(text, &head) != nil {
+		return explain(misfit, text)
 	}
-	if err := json.Unmarshal(text, &head); err != nil {
-		return explain(err, text)
-	}
-	switch a := head.Asset; {
+	switch a := r.Asset; {
 	case a.Version == "":
 		return errors.New("this JSON has no asset.version, so it is not glTF; export the model as glTF 2.0")
 	case a.Version != "2" && !strings.HasPrefix(a.Version, "2."):
@@ -49,8 +47,8 @@ func (r *reader) readDocument() error {
 	case a.MinVersion != "" && a.MinVersion != "2.0":
 		return otherVersion(a.MinVersion)
 	}
-	if err := json.Unmarshal(text, &r.document); err != nil {
-		return explain(err, text)
+	if misfit != nil {
+		return explain(misfit, text)
 	}
 	r.buffers, r.views = make([][]byte, len(r.Buffers)), make([][]byte, len(r.BufferViews))
 	return nil
@@ -107,6 +105,8 @@ func splitChunks(file []byte) (text, data []byte, err error) {
 	return text, data, nil
 }
 
+const draco = "KHR_draco_mesh_compression"
+
 // extensions are those that a file may require.
 var extensions = []string{
 	"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_lights_punctual",
@@ -116,7 +116,7 @@ var extensions = []string{
 
 func remedyFor(extension string) string {
 	switch extension {
-	case "KHR_draco_mesh_compression", "KHR_meshopt_compression":
+	case draco, "KHR_meshopt_compression":
 		return "export it without compression, or unpack it with: gltf-transform copy IN OUT.glb"
 	case "KHR_texture_basisu":
 		return "export it with PNG or JPEG textures, or unpack them with: gltf-transform ktxdecompress IN OUT.glb"
@@ -124,6 +124,10 @@ func remedyFor(extension string) string {
 		return "export it with PNG or JPEG textures"
 	}
 	return "export it without that extension"
+}
+
+func requires(lacking ...string) error {
+	return fmt.Errorf("it requires %s, which Firn does not read; %s", printable(strings.Join(lacking, ", ")), remedyFor(lacking[0]))
 }
 
 func (r *reader) checkExtensions() error {
@@ -137,7 +141,7 @@ func (r *reader) checkExtensions() error {
 		return list
 	}
 	if list := lacking(r.ExtensionsRequired); list != nil {
-		return fmt.Errorf("it requires %s, which Firn does not read; %s", printable(strings.Join(list, ", ")), remedyFor(list[0]))
+		return requires(list...)
 	}
 	if list := lacking(r.ExtensionsUsed); list != nil {
 		r.warn("it is drawn without the optional %s", printable(strings.Join(list, ", ")))

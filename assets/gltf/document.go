@@ -56,6 +56,7 @@ func or[T any](given *T, usual T) T {
 
 // document is the part of the JSON that Firn uses. Keys match its fields whatever their case.
 type document struct {
+	Asset                              asset
 	ExtensionsUsed, ExtensionsRequired []string
 
 	Scene       ref
@@ -74,6 +75,8 @@ type document struct {
 		Punctual struct{ Lights []light } `json:"KHR_lights_punctual"`
 	}
 }
+
+type asset struct{ Version, MinVersion string }
 
 type node struct {
 	Children           []ref

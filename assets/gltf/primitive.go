@@ -62,6 +62,13 @@ func (b *meshBuilder) add(p *primitive, in pose) error {
 	if err != nil {
 		return err
 	}
+	if from.position.stride == 0 { // all zeros, for an extension to fill in
+		if slices.Contains(b.ExtensionsUsed, draco) {
+			return requires(draco)
+		}
+		b.warn("a primitive with no positions is left out")
+		return nil
+	}
 	first := len(b.Triangles)
 	if err := b.addTriangles(p, mode, from.position.count, look.material); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"math"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -193,14 +194,17 @@ func (b *builder) makeShapes() {
 
 // makeRoot joins all that is not instanced with the snow that lies on everything.
 func (b *builder) makeRoot(top *heights, whole bool) {
-	var joined mesh.Mesh
-	for _, p := range b.pieces {
-		if !p.instanced {
-			joined.Add(p.shape.Mesh, p.transform)
-		}
-	}
+	pieces := slices.DeleteFunc(slices.Clone(b.pieces), func(p piece) bool { return p.instanced })
 	for _, slab := range b.slabs(top) {
-		joined.Add(slab, mgl64.Ident4())
+		pieces = append(pieces, piece{shape: &shape{Mesh: slab}, transform: mgl64.Ident4()})
+	}
+	vertices, triangles := 0, 0
+	for _, p := range pieces {
+		vertices, triangles = vertices+len(p.shape.Vertices), triangles+len(p.shape.Triangles)
+	}
+	joined := mesh.Mesh{Vertices: make([]mesh.Vertex, 0, vertices), Triangles: make([]mesh.Triangle, 0, triangles)}
+	for _, p := range pieces {
+		joined.Add(p.shape.Mesh, p.transform)
 	}
 	if len(joined.Triangles) == 0 { // a prop needs a triangle, if only one with no area
 		joined = mesh.Mesh{Vertices: make([]mesh.Vertex, 1), Triangles: []mesh.Triangle{{Material: b.snow}}}

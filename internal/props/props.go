@@ -8,7 +8,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/render/world"
@@ -47,13 +46,7 @@ func New(d *gpu.Device, w *world.World, listRoom int, warn func(string)) (*Props
 	if len(w.Props) > mostInstances {
 		return nil, fmt.Errorf("the scene has %d props; scatter no more than %d", len(w.Props), mostInstances)
 	}
-	a := &arena{textures: map[*mesh.Texture]uint32{}}
-	// Shaders read element 0 of anything without harm.
-	reserve[layout.PropModel](a, 1)
-	models := make([]uint32, len(w.Models))
-	for i, m := range w.Models {
-		models[i] = uint32(a.addModel(m))
-	}
+	a, models := fitModels(w.Models, roomOn(d), warn)
 	s := d.Scope("props")
 	p := &Props{scope: s, world: w, top: newTop(a, w)}
 	p.paged = newPaged(a, w, &p.top.set, models, len(w.Props)+len(p.top.moving))

@@ -21,7 +21,7 @@ type foliage []leaf
 
 // shedLeaves takes the leaves out of the surface.
 func (s *surface) shedLeaves() (leaves foliage) {
-	const mostTriangles, fewestLeaves, widest = 16, 100, 1.0 / 16 // of the mesh's size
+	const mostTriangles, fewestLeaves, widest = 16, 100, 0.25 // of the mesh's size
 	var found [][]int32
 	seen := make([]bool, len(s.gone))
 	for first := range s.gone {
