@@ -226,6 +226,11 @@ func BenchmarkMarkedTile(b *testing.B) {
 		{"street", 0, marks{street}}, {"street+100km", 0, marks{street, lanes}},
 		{"coarse", 9, nil}, {"coarse+100km", 9, marks{lanes}},
 		{"trodden100", 0, marks{spot(100)}}, {"trodden1000", 0, marks{spot(1000)}}, {"trodden10000", 0, marks{spot(10_000)}},
+		{"busy-street", 3, marks{street, func(s *edit.Store) {
+			for lap := range 500 {
+				s.Lay(edit.Track{Way: heading(mgl64.Vec2{0.2 + 0.0016*float64(lap), 20 + 0.37*float64(lap%17)}, 0, float64(lap))}, 0, 30)
+			}
+		}}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			store, scope := edit.NewStore(), d.Scope("bench")

@@ -10,8 +10,13 @@ import (
 	"github.com/firn/firn/snowmesh/field"
 )
 
-// touching is how far above the snow a body still leaves a track, in metres.
-const touching = 0.05
+const (
+	// touching is how far above the snow a body still leaves a track, in metres.
+	touching = 0.05
+	// lapsAtOnce is how much of a loop one tick lays beyond a whole lap, in metres. A scene that
+	// starts after days would else spend minutes on prints that later laps cover.
+	lapsAtOnce = 20_000
+)
 
 // tracks follows the bodies that ride routes. It follows from a state's world and store, and is not saved.
 type tracks struct {
@@ -60,7 +65,7 @@ func (s *State) layBodyTracks() {
 	for i := range s.tracks.riders {
 		r := &s.tracks.riders[i]
 		if to := r.trip.travelled(s.seconds); to > r.laid {
-			store.Lay(r.track, r.laid, to)
+			store.Lay(r.track, max(r.laid, to-r.trip.path.length-lapsAtOnce), to)
 			r.laid = to
 		}
 	}

@@ -39,12 +39,13 @@ func (s *Store) marks(level int, b box, withPrints bool, marks []Mark) []Mark {
 			marks = append(marks, m)
 		}
 	})
-	// Prints act alike in any order, so they need sorting only among strokes.
-	ordered := len(marks) > 0
+	sortMarks(marks)
+	strokes := len(marks)
 	if withPrints {
 		marks = s.prints.appendMarks(marks, level, b)
 	}
-	if ordered {
+	// Prints act alike in any order, so they need sorting only if some came before a stroke.
+	if strokes > 0 && slices.ContainsFunc(marks[strokes:], func(m Mark) bool { return m.Time < marks[strokes-1].Time }) {
 		sortMarks(marks)
 	}
 	return marks

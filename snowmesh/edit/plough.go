@@ -15,10 +15,13 @@ type ploughing struct {
 	snow   Snow
 	marks  []Mark
 	around []neighbour
+
+	spacing   float64 // of the soundings, in metres; 0 takes one at each sample
+	soundings map[point]float64
 }
 
 func newPloughing(s *Store, all []stroke, snow Snow) *ploughing {
-	p := &ploughing{store: s, path: newStrokes(), snow: snow}
+	p := &ploughing{store: s, path: newStrokes(), snow: snow, soundings: map[point]float64{}}
 	for _, k := range all {
 		p.path.add(k)
 	}
@@ -36,6 +39,12 @@ func (p *ploughing) raiseBanks(part []stroke) {
 	}
 	span := length + 2*m.Reach*float64(len(part))
 	perMetre := min(wanted/(length+2*m.Reach), most/span)
+
+	// A short part has several samples to each sounding.
+	const shortReaches = 24
+	if p.spacing = 0; length < shortReaches*m.Reach {
+		p.spacing = m.Reach / 3
+	}
 
 	var sum haul
 	var n, due float64
@@ -114,6 +123,26 @@ func (p *ploughing) weigh(at mgl64.Vec2, distance, reach float64) (nearest, shar
 	return nearest, own / (own + others)
 }
 
+// fresh is the depth before any edit. That is slow to find among drifts, and varies less than the
+// plough's shape does, so it is sounded on a coarser lattice.
+func (p *ploughing) fresh(at mgl64.Vec2, seconds float64) float64 {
+	if p.spacing == 0 {
+		return p.snow.Depth(at[0], at[1], seconds)
+	}
+	sound := func(x, z float64) float64 {
+		node := point{int32(x), int32(z)}
+		depth, known := p.soundings[node]
+		if !known {
+			depth = p.snow.Depth(x*p.spacing, z*p.spacing, seconds)
+			p.soundings[node] = depth
+		}
+		return depth
+	}
+	u, v := at[0]/p.spacing, at[1]/p.spacing
+	x, z := math.Floor(u), math.Floor(v)
+	return mix(mix(sound(x, z), sound(x+1, z), u-x), mix(sound(x, z+1), sound(x+1, z+1), u-x), v-z)
+}
+
 // measure adds a share of a point that lies at a distance from the path.
 func (p *ploughing) measure(sum *haul, m Mark, at mgl64.Vec2, distance, share float64) {
 	p.marks = p.marks[:0]
@@ -123,7 +152,7 @@ func (p *ploughing) measure(sum *haul, m Mark, at mgl64.Vec2, distance, share fl
 		}
 	})
 	sortMarks(p.marks)
-	before := newColumn(Query{At: at, Seconds: m.Time, Fall: p.snow.Fall}, p.snow.Depth(at[0], at[1], m.Time))
+	before := newColumn(Query{At: at, Seconds: m.Time, Fall: p.snow.Fall}, p.fresh(at, m.Time))
 	before.take(p.marks)
 	cleared, banked, spilt := before, before, before
 	cleared.stroke(&m, distance, 0, 0)

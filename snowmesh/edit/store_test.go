@@ -89,3 +89,16 @@ func TestReadingAllocatesNothing(t *testing.T) {
 		t.Errorf("%g allocations", n)
 	}
 }
+
+// BenchmarkMarks lists a tile of level 3 on a ploughed street that many have walked.
+func BenchmarkMarks(b *testing.B) {
+	s := storeOf(b, Even(0.4), street(Plough))
+	for lap := range 500 {
+		s.Lay(Track{Way: straight(mgl64.Vec2{0.002 * float64(lap), 10 + 0.37*float64(lap%17)}, 0, float64(lap))}, 0, 30)
+	}
+	var marks []Mark
+	for b.Loop() {
+		marks = s.Marks(printLevel, mgl64.Vec2{-8, -8}, mgl64.Vec2{8, 8}, marks)
+	}
+	b.ReportMetric(float64(len(marks)), "marks")
+}
