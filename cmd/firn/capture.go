@@ -62,6 +62,7 @@ type sequenceCmd struct {
 }
 
 func (c *sequenceCmd) Run(env *environment) error {
+	sayIfCutShort(capture.ErrResumable.Error())
 	job, err := c.job(env)
 	if err != nil {
 		return err

@@ -9,9 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"sync/atomic"
-	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -32,6 +30,10 @@ type commands struct {
 	Bench    benchCmd    `cmd:"" help:"Run a route headless, and print timings and counters."`
 	Gpus     gpusCmd     `cmd:"" help:"List the Vulkan devices, and why one is unusable."`
 	Measure  measureCmd  `cmd:"" help:"Judge image quality: compare pictures, or the variants of a sequence."`
+
+	Manual     manualCmd     `cmd:"" help:"Print the manual page, for man -l."`
+	Completion completionCmd `cmd:"" help:"Print the script that completes firn's commands and flags in a shell."`
+	Version    versionFlag   `help:"Print the version and its commit."`
 }
 
 // environment is what a command has of the outside world.
@@ -65,9 +67,7 @@ func (b badUsageError) Unwrap() error { return b.error }
 func usageError(err error) error { return badUsageError{err} }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
-	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(run(watchInterrupts(), os.Args[1:], os.Stdout, os.Stderr))
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {

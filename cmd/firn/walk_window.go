@@ -23,6 +23,8 @@ func (c *walkCmd) Run(env *environment) error {
 		return err
 	}
 	defer win.Close()
+	ending.Lock()
+	defer ending.Unlock()
 	return walk.Run(env.ctx, w, walk.Options{
 		Scene: cmp.Or(c.Scene, scene.Default), Settings: settings, Window: win, Stdout: env.stdout, Warn: env.warn,
 		Load: c.Load, Save: c.Save, Tracer: env.tracer,

@@ -17,6 +17,9 @@ import (
 	"github.com/firn/firn/render/world"
 )
 
+// ErrResumable is the error of a sequence whose context ended.
+var ErrResumable = errors.New("interrupted; run the same command again to resume")
+
 // Sequence writes those files of its shard that are not whole yet, and then
 // the manifest if that completes the folder.
 func Sequence(ctx context.Context, job Job, o SequenceOptions) (summary Summary, err error) {
@@ -44,7 +47,7 @@ func Sequence(ctx context.Context, job Job, o SequenceOptions) (summary Summary,
 		err = s.save(ctx)
 	}
 	if errors.Is(err, context.Canceled) {
-		err = errors.New("interrupted; run the same command again to resume")
+		err = ErrResumable
 	}
 	return summary, err
 }

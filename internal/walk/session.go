@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"errors"
 	"image"
 	"slices"
 
@@ -184,7 +185,11 @@ func (s *session) resize(size scene.Size, contentScale float64) {
 func (s *session) configure(change func(*scene.Settings)) {
 	settings := s.renderer.Settings()
 	change(&settings)
-	if err := s.renderer.Configure(settings); err != nil {
+	err := s.renderer.Configure(settings)
+	if errors.Is(err, render.ErrDeviceLost) {
+		err = s.renderer.Configure(settings) // on a new device
+	}
+	if err != nil {
 		s.complain(err.Error())
 	}
 }

@@ -125,7 +125,8 @@ func (k *walk) loop(ctx context.Context) error {
 			return nil
 		}
 		if visible {
-			if err := k.draw(ctx); err != nil {
+			// The next frame opens a lost device again.
+			if err := k.draw(ctx); err != nil && !errors.Is(err, render.ErrDeviceLost) {
 				return err
 			}
 		}
