@@ -16,7 +16,8 @@ func (s *Sampler) denoise(f *gpu.Frame, sc *frame.Scene) *gpu.Buffer {
 	s.history.swap()
 	surfaces, lamps, ambient := gpu.Read(s.surfaces.now), &s.channels[layout.ChannelLamps], &s.channels[layout.ChannelAmbient]
 	s.run(f, sc, s.pass.accumulate, surfaces, gpu.Write(s.links), gpu.Read(lamps.light), gpu.Read(ambient.light),
-		gpu.Read(lamps.fresh), gpu.Read(ambient.fresh), gpu.Read(s.history.before), gpu.Write(s.history.now))
+		gpu.Read(lamps.fresh), gpu.Read(ambient.fresh), gpu.Read(s.history.before), gpu.Write(s.history.now),
+		gpu.Read(lamps.keptTints), gpu.Read(ambient.keptTints))
 	if !s.last.Denoise {
 		return s.history.now
 	}

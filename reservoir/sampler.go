@@ -56,11 +56,14 @@ const defaultConfidence = 8
 type Sampler struct {
 	scope *gpu.Scope
 	grid  image.Point
-	pass  struct{ surface, cutoff, turns, temporal, spatial, accumulate, filter, show, export *gpu.Pipeline }
+	pass  struct{ surface, cutoff, turns, accumulate, filter, show, export *gpu.Pipeline }
+	// Merges trace the whole scene, or only the bodies that move.
+	exact, quick merges
 
 	surfaces pingPong    // layout.WorkSurface
 	links    *gpu.Buffer // layout.Link
 	channels [layout.Channels]channel
+	paths    paths
 	history  pingPong // layout.WorkLight, averaged over time
 
 	counts  *gpu.Buffer // layout.WorkCounts
@@ -75,12 +78,15 @@ type Sampler struct {
 // A channel is the producers' light, or that of the sky and the bounce. The two
 // write no buffer in common, so no barrier keeps their dispatches apart.
 type channel struct {
-	sample *gpu.Pipeline
-	rows   *gpu.Buffer // layout.Reservoir, up to the temporal step
-	kept   *gpu.Buffer // layout.Reservoir, after the spatial step, for the next frame
-	fresh  *gpu.Buffer // layout.Fresh
-	light  *gpu.Buffer // packed, before the denoiser
+	sample           *gpu.Pipeline
+	rows             *gpu.Buffer // layout.Reservoir, up to the temporal step
+	kept             *gpu.Buffer // layout.Reservoir, after the spatial step, for the next frame
+	tints, keptTints *gpu.Buffer // a word for each of those
+	fresh            *gpu.Buffer // layout.Fresh
+	light            *gpu.Buffer // packed, before the denoiser
 }
+
+type merges struct{ temporal, spatial *gpu.Pipeline }
 
 // pingPong is a buffer and its copy from the previous frame.
 type pingPong struct{ now, before *gpu.Buffer }
@@ -95,8 +101,9 @@ func New(d *gpu.Device, grid image.Point) (*Sampler, error) {
 	s.pass.cutoff = pipeline(scope, "cutoff")
 	s.pass.export = pipeline(scope, "export")
 	s.pass.turns = pipeline(scope, "turns")
-	s.pass.temporal = pipeline(scope, "temporal")
-	s.pass.spatial = pipeline(scope, "spatial")
+	s.exact = merges{pipeline(scope, "temporal", 0), pipeline(scope, "spatial", 0)}
+	s.quick = merges{pipeline(scope, "temporal", 1), pipeline(scope, "spatial", 1)}
+	s.paths = paths{device: d, cast: pipeline(scope, "cast"), bounce: pipeline(scope, "bounce")}
 	s.pass.accumulate = pipeline(scope, "accumulate")
 	s.pass.filter = pipeline(scope, "filter")
 	s.pass.show = pipeline(scope, "show")
@@ -107,6 +114,7 @@ func New(d *gpu.Device, grid image.Point) (*Sampler, error) {
 		s.channels[i] = channel{
 			sample: pipeline(scope, shader),
 			rows:   perPixel[layout.Reservoir](s, "rows"), kept: perPixel[layout.Reservoir](s, "kept rows"),
+			tints: perPixel[uint32](s, "tints"), keptTints: perPixel[uint32](s, "kept tints"),
 			fresh: perPixel[layout.Fresh](s, "fresh light"), light: perPixel[layout.UVec4](s, "raw light"),
 		}
 	}
@@ -117,15 +125,15 @@ func New(d *gpu.Device, grid image.Point) (*Sampler, error) {
 	for i := range s.counted {
 		s.counted[i] = scope.Readback("counts", countBytes)
 	}
-	if err := scope.Err(); err != nil {
-		scope.Free()
+	if err := cmp.Or(scope.Err(), s.reserve(1)); err != nil {
+		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func pipeline(scope *gpu.Scope, name string) *gpu.Pipeline {
-	return scope.Compute(shaders.Load("reservoir/" + name + ".comp"))
+func pipeline(scope *gpu.Scope, name string, constants ...uint32) *gpu.Pipeline {
+	return scope.Compute(shaders.Load("reservoir/"+name+".comp"), constants...)
 }
 
 func perPixel[Row any](s *Sampler, name string) *gpu.Buffer {
@@ -137,11 +145,12 @@ func perPixel[Row any](s *Sampler, name string) *gpu.Buffer {
 func (s *Sampler) Close() {
 	if s != nil {
 		s.scope.Free()
+		s.paths.free()
 	}
 }
 
 // Bytes is the device memory that the sampler holds.
-func (s *Sampler) Bytes() int64 { return s.scope.Bytes() }
+func (s *Sampler) Bytes() int64 { return s.scope.Bytes() + s.paths.scope.Bytes() }
 
 // Counts returns how many work pixels showed a surface, and how many of those
 // spent spatial reuse, on the finished frame that had this slot.
@@ -154,6 +163,9 @@ func (s *Sampler) Counts(slot int) (surface, spatial int) {
 // lib/lighting.glsl, which are good until the next call.
 func (s *Sampler) Light(f *gpu.Frame, sc *frame.Scene, v *frame.View, p Params) gpu.Group {
 	restart := s.prepare(v, p)
+	if err := s.reserve(p.Paths); err != nil {
+		f.Fail(err)
+	}
 	s.findSurfaces(f, sc)
 	s.sample(f, sc)
 	if p.Reuse != None {
@@ -176,7 +188,7 @@ func (s *Sampler) prepare(v *frame.View, p Params) (restart bool) {
 	s.sampling = layout.Sampling{
 		Flags: layout.SamplingRestart*frame.Flag(restart) | layout.SamplingAdaptive*frame.Flag(p.Adaptive) |
 			layout.SamplingTexel*frame.Flag(p.Reuse == Texel) | layout.SamplingUnweighted*frame.Flag(p.Unweighted) |
-			layout.SamplingRaw*frame.Flag(!p.Denoise),
+			layout.SamplingRaw*frame.Flag(!p.Denoise) | layout.SamplingTinted*frame.Flag(p.Reuse != None),
 		Candidates: int32(min(max(p.Candidates, 1), layout.MaxCandidates)),
 		Taps:       int32(max(p.Taps, 1)),
 		Confidence: int32(cmp.Or(p.Confidence, defaultConfidence)),
@@ -190,6 +202,7 @@ func (s *Sampler) prepare(v *frame.View, p Params) (restart bool) {
 func (s *Sampler) findSurfaces(f *gpu.Frame, sc *frame.Scene) {
 	f.Pass("surface")
 	f.Fill(s.counts, 0)
+	f.Upload(s.paths.queue, 0, gpu.Bytes(&emptyQueue))
 	s.run(f, sc, s.pass.surface, gpu.Write(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Write(s.links), gpu.Write(s.counts))
 	if s.last.Reuse != None {
 		if s.last.Adaptive {
@@ -203,21 +216,28 @@ func (s *Sampler) findSurfaces(f *gpu.Frame, sc *frame.Scene) {
 // choose points the push constants at a channel.
 func (s *Sampler) choose(i int) *channel {
 	s.sampling.Channel, s.sampling.Rays = int32(i), int32(max(s.last.LampRays, 1))
-	s.sampling.Flags &^= layout.SamplingMoversOnly
 	if i == layout.ChannelAmbient {
 		s.sampling.Rays = int32(max(s.last.Paths, 1))
-		s.sampling.Flags |= layout.SamplingMoversOnly * frame.Flag(!s.last.Exact)
 	}
 	return &s.channels[i]
 }
 
-// sample starts with the slower channel, so that the other fills the device
-// while its last rays finish.
+func (s *Sampler) mergesOf(i int) merges {
+	if i == layout.ChannelAmbient && !s.last.Exact {
+		return s.quick
+	}
+	return s.exact
+}
+
+// sample puts the bounces, which are few and slow, before the producers' rays,
+// which fill the device while the last of them finish.
 func (s *Sampler) sample(f *gpu.Frame, sc *frame.Scene) {
 	f.Pass("sample")
-	for _, i := range [...]int{layout.ChannelAmbient, layout.ChannelLamps} {
+	s.followPaths(f, sc)
+	for i := range s.channels {
 		c := s.choose(i)
-		s.run(f, sc, c.sample, gpu.Read(s.surfaces.now), gpu.Write(c.rows), gpu.Write(c.light), gpu.Write(c.fresh))
+		s.run(f, sc, c.sample, gpu.Read(s.surfaces.now), gpu.Write(c.rows), gpu.Write(c.light), gpu.Write(c.fresh), gpu.Write(c.tints),
+			gpu.Read(s.paths.ends))
 	}
 }
 
@@ -225,8 +245,8 @@ func (s *Sampler) temporal(f *gpu.Frame, sc *frame.Scene) {
 	f.Pass("temporal")
 	for i := range s.channels {
 		c := s.choose(i)
-		s.run(f, sc, s.pass.temporal, gpu.Read(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Read(s.links),
-			gpu.Read(c.kept), gpu.Write(c.rows), gpu.Write(c.light), gpu.Read(c.fresh))
+		s.run(f, sc, s.mergesOf(i).temporal, gpu.Read(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Read(s.links),
+			gpu.Read(c.kept), gpu.Write(c.rows), gpu.Write(c.light), gpu.Read(c.fresh), gpu.Read(c.keptTints), gpu.Write(c.tints))
 	}
 }
 
@@ -234,8 +254,8 @@ func (s *Sampler) spatial(f *gpu.Frame, sc *frame.Scene) {
 	f.Pass("spatial")
 	for i := range s.channels {
 		c := s.choose(i)
-		s.run(f, sc, s.pass.spatial, gpu.Read(s.surfaces.now), gpu.Read(c.rows), gpu.Write(c.kept), gpu.Write(c.light),
-			gpu.Read(s.links), gpu.Read(c.fresh))
+		s.run(f, sc, s.mergesOf(i).spatial, gpu.Read(s.surfaces.now), gpu.Read(c.rows), gpu.Write(c.kept), gpu.Write(c.light),
+			gpu.Read(s.links), gpu.Read(c.fresh), gpu.Read(c.tints), gpu.Write(c.keptTints))
 	}
 }
 

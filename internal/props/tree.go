@@ -75,12 +75,11 @@ func (w *treeWriter) write(tree []mesh.Node, b branch, leaf func(first, count in
 
 // add appends a node whose children no ray reaches.
 func (w *treeWriter) add() int {
-	const far = 1e30
+	const insideOut = -1e20
 	var n layout.PropNode
-	for axis := range n.Low {
-		n.Low[axis] = [nodeWidth]float32{far, far, far, far}
+	for axis := range n.Radius {
+		n.Radius[axis] = [nodeWidth]float32{insideOut, insideOut, insideOut, insideOut}
 	}
-	n.High = n.Low
 	w.nodes = append(w.nodes, n)
 	return len(w.nodes) - 1
 }
@@ -88,8 +87,8 @@ func (w *treeWriter) add() int {
 // setChild pads the box by more than a ray's origin loses to float32 near it.
 func setChild(n *layout.PropNode, i int, b mesh.Box, child int32) {
 	pad := 1e-4 + 1e-6*max(b.Min.Len(), b.Max.Len())
-	for axis := range n.Low {
-		n.Low[axis][i], n.High[axis][i] = float32(b.Min[axis]-pad), float32(b.Max[axis]+pad)
+	for axis := range n.Centre {
+		n.Centre[axis][i], n.Radius[axis][i] = float32((b.Min[axis]+b.Max[axis])/2), float32((b.Max[axis]-b.Min[axis])/2+pad)
 	}
 	n.Children[i] = child
 }

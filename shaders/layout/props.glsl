@@ -98,8 +98,8 @@ struct Instance {
 // PropNode holds the boxes of up to four children, so one fetch decides on all.
 // A ray waits for each fetch, and this halves how many it needs.
 struct PropNode {
-    vec4 low[3]; // by axis, then child
-    vec4 high[3];
+    vec4 centre[3]; // by axis, then child
+    vec4 radius[3];
     ivec4 children;
     int pad0[4]; // to a cache line
 };

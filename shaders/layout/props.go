@@ -83,9 +83,9 @@ const InstanceBits = 24
 // PropNode holds the boxes of up to four children, so one fetch decides on all.
 // A ray waits for each fetch, and this halves how many it needs.
 type PropNode struct {
-	Low, High [3]mgl32.Vec4 // by axis, then child
-	Children  IVec4
-	_         [4]int32 // to a cache line
+	Centre, Radius [3]mgl32.Vec4 // by axis, then child
+	Children       IVec4
+	_              [4]int32 // to a cache line
 }
 
 // PropLod is one level of detail of a model.

@@ -44,6 +44,9 @@ const int STATE_SHIFT = 4;
 const int STATE_CONFIDENCE = 7;
 const int STATE_SUPPORT = 12;
 
+// BounceGroup is how many bounces one workgroup lights.
+const int BOUNCE_GROUP = 64;
+
 // Priorities is how many ranks the adaptive budget tells apart.
 const int PRIORITIES = 512;
 
@@ -54,7 +57,7 @@ const uint BUDGET_WHOLE = 65536u;
 const uint SAMPLING_RESTART = 1u; // the previous frame's reservoirs and light are not to be read
 const uint SAMPLING_ADAPTIVE = 2u; // the budget follows the pressure
 const uint SAMPLING_TEXEL = 4u; // reuse follows neither objects nor producers
-const uint SAMPLING_MOVERS_ONLY = 8u; // only moving bodies block this merge's rays
+const uint SAMPLING_TINTED = 8u; // the reservoirs were merged, and have tints
 const uint SAMPLING_RAW = 16u; // the light is not averaged over time
 const uint SAMPLING_UNWEIGHTED = 32u; // merges use no MIS, which biases them
 
@@ -103,8 +106,22 @@ struct WorkLight {
 // Fresh is what a work pixel found in one channel on this frame alone.
 struct Fresh {
     float brightness;
-    uint hue; // of that light, as lib/light.glsl packs it
     uint unshared; // the part of it that no reservoir may hold, with a shared exponent
+};
+
+// Path is where a cosine ray ended, and what comes back along it.
+struct Path {
+    float distance;
+    uint object;
+    uint part; // the face or triangle that it hit, until its bounce puts the normal here
+    uint reflected; // this and the glow have shared exponents
+    uint glow;
+};
+
+// BounceQueue heads the numbers of the paths that hit something.
+struct BounceQueue {
+    uint groups[3]; // dispatches them
+    uint count;
 };
 
 // WorkCounts is what the passes count on a frame, in work pixels.

@@ -86,8 +86,25 @@ type WorkLight struct {
 // Fresh is what a work pixel found in one channel on this frame alone.
 type Fresh struct {
 	Brightness float32
-	Hue        uint32 // of that light, as lib/light.glsl packs it
 	Unshared   uint32 // the part of it that no reservoir may hold, with a shared exponent
+}
+
+// Path is where a cosine ray ended, and what comes back along it.
+type Path struct {
+	Distance  float32
+	Object    uint32
+	Part      uint32 // the face or triangle that it hit, until its bounce puts the normal here
+	Reflected uint32 // this and the glow have shared exponents
+	Glow      uint32
+}
+
+// BounceGroup is how many bounces one workgroup lights.
+const BounceGroup = 64
+
+// BounceQueue heads the numbers of the paths that hit something.
+type BounceQueue struct {
+	Groups [3]uint32 // dispatches them
+	Count  uint32
 }
 
 // Priorities is how many ranks the adaptive budget tells apart.
@@ -109,7 +126,7 @@ const (
 	SamplingRestart    uint32 = 1 << iota // the previous frame's reservoirs and light are not to be read
 	SamplingAdaptive                      // the budget follows the pressure
 	SamplingTexel                         // reuse follows neither objects nor producers
-	SamplingMoversOnly                    // only moving bodies block this merge's rays
+	SamplingTinted                        // the reservoirs were merged, and have tints
 	SamplingRaw                           // the light is not averaged over time
 	SamplingUnweighted                    // merges use no MIS, which biases them
 )

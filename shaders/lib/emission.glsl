@@ -139,42 +139,23 @@ Pick drawPoint(uint producer, float weight, vec3 position, inout Rng rng) {
     return Pick(producer, vec3(producers[producer].radius > 0.0 ? u : vec2(0), 0.0), weight);
 }
 
-// What a cosine ray found. Its emission is only what the samples of producers leave to it.
-struct Find {
-    Surface surface;
-    float dist;
-};
-
 float triangleArea(int instance, uint triangle) {
     uvec3 corners = propTriangles[triangle].xyz;
     vec3 a = propVertices[corners.x].position, scale = instances[instance].scale;
     return paneArea(triangle, 0.5 * length(cross((propVertices[corners.y].position - a) * scale, (propVertices[corners.z].position - a) * scale)));
 }
 
-// With `shadow`, any surface within the distance will do, and only its object means anything.
-Find findSurface(vec3 origin, vec3 dir, float dist, float dwell, bool shadow) {
-    BodyHit body = traceBodies(origin, dir, 0.0, dist, shadow);
-    PropHit prop = traceProps(origin, dir, shadow && body.index >= 0 ? 0.0 : body.t, shadow, false);
-    bool met = body.index >= 0 || prop.instance >= 0;
-    vec3 lifted = origin;
-    float t = traceSnow(lifted, dir, shadow && met ? 0.0 : prop.t, dwell);
-
-    Find find = Find(noSurface(), min(t, prop.t));
-    if (!met && t == NO_HIT) return find;
-    if (shadow) {
-        find.surface.object = OBJECT_SNOW;
-    } else if (t != NO_HIT) {
-        find.surface = snowSurface(lifted + dir * t);
-    } else if (prop.instance >= 0) {
-        find.surface = propSurface(prop.instance, prop.triangle, origin + dir * prop.t, dir);
-        if (prop.instance < manifest.sampledProps && find.surface.emission != vec3(0)) {
-            find.surface.emission *= 1.0 - sampledShare(prop.t, max(triangleArea(prop.instance, prop.triangle), 1e-18));
-        }
-    } else {
-        find.surface = bodySurface(body.index, body.face, origin + dir * body.t);
-        find.surface.emission *= 1.0 - sampledShare(body.t, hullOutline(body.index));
+// What a cosine ray found. Its emission is only what the samples of producers leave to it.
+Surface foundSurface(Ray ray, Hit hit) {
+    Surface s = surfaceAt(ray, hit);
+    if (s.emission == vec3(0)) return s;
+    int instance = int(hit.object - OBJECT_PROPS);
+    if (isBody(hit.object)) {
+        s.emission *= 1.0 - sampledShare(hit.t, hullOutline(int(hit.object - OBJECT_BODIES)));
+    } else if (instance < manifest.sampledProps) {
+        s.emission *= 1.0 - sampledShare(hit.t, max(triangleArea(instance, hit.part), 1e-18));
     }
-    return find;
+    return s;
 }
 
 #endif

@@ -63,7 +63,9 @@ vec3 reflected(Surface s, Finish finish, vec4 u, inout Rng rng) {
         }
         throughput *= diffuse;
         vec3 dir = cosineDirection(s.normal, u.zw);
-        s = findSurface(origin, dir, RAY_END, SHARP, false).surface;
+        Ray onward = Ray(origin, dir, RAY_END, false, false);
+        Hit hit = trace(onward, SHARP);
+        s = foundSurface(onward, hit);
         if (s.object == OBJECT_SKY) return sum + throughput * skyRadiance(dir);
         sum += throughput * s.emission;
         finish = Finish(vec3(1), s.albedo * (max(dot(s.normal, sunDirection()), 0.0) / PI), s.position, s.normal);

@@ -1,6 +1,7 @@
 // One invocation blends a work pixel's light into its history, and estimates
 // how much noise the blend still holds.
 #version 460
+#include "reservoir/row.glsl"
 #include "reservoir/work.glsl"
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
@@ -11,6 +12,8 @@ layout(binding = 4) readonly buffer LampFreshBlock { Fresh freshLamps[]; };
 layout(binding = 5) readonly buffer AmbientFreshBlock { Fresh freshAmbient[]; };
 layout(binding = 6) readonly buffer BeforeBlock { WorkLight before[]; };
 layout(binding = 7) writeonly buffer AfterBlock { WorkLight after[]; };
+layout(binding = 8) readonly buffer LampTintBlock { uint lampTints[]; };
+layout(binding = 9) readonly buffer AmbientTintBlock { uint ambientTints[]; };
 
 // How many frames the history averages: lamps, then ambient light. Reservoirs
 // have averaged both already, and the lamps' shadows are sharp and may move.
@@ -88,15 +91,18 @@ float trust(Light history, float own, Spread spread) {
     return stray > leash ? leash / stray : 1.0;
 }
 
-// A reservoir keeps one sample's hue for many frames, which would leave coloured
-// blotches. So the brightness comes from it, and the hue from the fresh samples.
-Light blend(Light history, Light now, Fresh fresh, float share) {
-    const float fallback = 0.02;
+// The hue of a reservoir's one sample would leave coloured blotches, so its
+// light takes its tint instead.
+Light tinted(uvec4 raw, uint tint, Fresh fresh) {
+    Light l = unpackLight(raw);
+    if (!samplingHas(SAMPLING_TINTED)) return l;
+    vec3 unshared = unpackShared(fresh.unshared), colour = unshared + unpackTint(tint) * max(worth(l.colour - unshared), 0.0);
+    return Light(colour, l.gradient * (brightness(colour) / max(brightness(l.colour), 1e-30)), 0.0);
+}
+
+Light blend(Light history, Light now, float share) {
     Light sum = scaled(now, share);
     addLight(sum, history, 1.0 - share);
-    vec3 freshColour = unpackLight(uvec4(floatBitsToUint(fresh.brightness), fresh.hue, 0u, 0u)).colour;
-    vec3 hue = mix(history.colour, freshColour, share) + fallback * sum.colour;
-    sum.colour = hue * (brightness(sum.colour) / max(brightness(hue), 1e-30));
     return sum;
 }
 
@@ -110,7 +116,8 @@ void main() {
         return;
     }
 
-    Light lamps = unpackLight(rawLamps[index]), ambient = unpackLight(rawAmbient[index]);
+    Light lamps = tinted(rawLamps[index], lampTints[index], freshLamps[index]);
+    Light ambient = tinted(rawAmbient[index], ambientTints[index], freshAmbient[index]);
     Spread spread = spreadAround(cell, here);
     lamps.variance = spread.noise.x;
     ambient.variance = spread.noise.y;
@@ -130,8 +137,8 @@ void main() {
         vec2 share = 1.0 / min(vec2(age + 1.0), MEMORY);
         share.x = mix(1.0, share.x, trust(oldLamps, brightness(lamps.colour), spread));
         links[index].flags |= uint(round(255.0 * (1.0 - share.x))) << LINK_TRUST;
-        lamps = blend(oldLamps, lamps, freshLamps[index], share.x);
-        ambient = blend(oldAmbient, ambient, freshAmbient[index], share.y);
+        lamps = blend(oldLamps, lamps, share.x);
+        ambient = blend(oldAmbient, ambient, share.y);
     }
     after[index] = WorkLight(packLight(lamps), packLight(ambient));
 }

@@ -3,20 +3,20 @@
 #define RESERVOIR_MERGE
 #include "reservoir/replay.glsl"
 
-bool blocked(Site site, LampRay ray, bool before) {
-    vec3 origin = rayOrigin(site.position, site.normal);
-    bool moversOnly = samplingHas(SAMPLING_MOVERS_ONLY);
-    int body = traceBodies(origin, ray.dir, 0.0, ray.dist, !moversOnly, before).index;
-    if (moversOnly) return body >= 0 && bodyHas(body, BODY_MOVES);
-    if (body >= 0) return true;
-    if (traceProps(origin, ray.dir, ray.dist, true, before).instance >= 0) return true;
-    return traceSnow(origin, ray.dir, ray.dist, sampling.channel == CHANNEL_LAMPS ? SHARP : DIFFUSE) != NO_HIT;
+// Whether only moving bodies block the rays of a merge.
+layout(constant_id = 0) const bool MOVERS_ONLY = false;
+
+bool blocked(Site site, LampRay to, bool before) {
+    Ray ray = Ray(rayOrigin(site.position, site.normal), to.dir, to.dist, !MOVERS_ONLY, before);
+    if (!MOVERS_ONLY) return trace(ray, sampling.channel == CHANNEL_LAMPS ? SHARP : DIFFUSE).object != OBJECT_SKY;
+    Hit hit = meetBodies(ray);
+    return hit.object != OBJECT_SKY && bodyHas(int(hit.object - OBJECT_BODIES), BODY_MOVES);
 }
 
 // Merges `other`, made at `there` on this frame or the one `before`, into `own`,
 // made at `here`. It returns the light of both samples, which has less colour
-// noise than the survivor's alone.
-Light merge(inout Reservoir own, Site here, Reservoir other, Site there, bool before, float u) {
+// noise than the survivor's alone, and how much of that light is the other's.
+Light merge(inout Reservoir own, Site here, Reservoir other, Site there, bool before, float u, out float brought) {
     // A stored sample is known to be unshadowed, so one that both hold needs no ray.
     bool same = sameSample(own, other);
     LampRay ownHere, otherHere;
@@ -42,9 +42,14 @@ Light merge(inout Reservoir own, Site here, Reservoir other, Site there, bool be
     Light light = lightAlong(ownHere, here, ownShare);
     addLight(light, lightAlong(otherHere, here, otherShare), 1.0);
     own.weight = ownShare;
+    brought = target * otherShare / max(estimateOf(own) + target * otherShare, 1e-37);
     offer(own, other, target, otherShare, u);
     setConfidence(own, ownCount + otherCount);
     return light;
+}
+
+uint mixTints(uint own, uint other, float brought) {
+    return packTint(mix(unpackTint(own), unpackTint(other), brought));
 }
 
 // A merge's light, and whatever else its channel has.

@@ -55,11 +55,11 @@ Reservoir skySample(vec3 dir) {
     return newSample(DOMAIN_SKY, SHIFT_DIRECTION, 0u, dir, 0u, 0u);
 }
 
-Reservoir bounceSample(uint object, vec3 point, vec3 normal, vec3 radiance, float u) {
+Reservoir bounceSample(uint object, vec3 point, vec3 normal, uint emitted) {
     if (samplingHas(SAMPLING_TEXEL)) object = OBJECT_SNOW;
     Pose pose = poseOf(object, false);
     return newSample(DOMAIN_BOUNCE, SHIFT_RECONNECT, object, unrotate(pose.rotation, point - pose.centre),
-                     normalSupport(unrotate(pose.rotation, normal)), packShared(radiance, u));
+                     normalSupport(unrotate(pose.rotation, normal)), emitted);
 }
 
 // The previous frame's sample, with any point of shader space moved into this frame's.

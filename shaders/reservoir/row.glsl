@@ -1,7 +1,7 @@
 // The packed fields of a reservoir.
 #ifndef RESERVOIR_ROW
 #define RESERVOIR_ROW
-#include "layout/lamps.glsl"
+#include "lib/lamps.glsl"
 #include "lib/light.glsl"
 
 const int SUPPORT_BITS = 32 - STATE_SUPPORT, CONFIDENCE_BITS = STATE_SUPPORT - STATE_CONFIDENCE;
@@ -60,6 +60,19 @@ uint packShared(vec3 colour, float u) {
 
 vec3 unpackShared(uint word) {
     return vec3(uvec3(word, word >> 8, word >> 16) & 0xffu) * uintBitsToFloat(word >> 24 << 23);
+}
+
+// A reservoir's tint is the mean hue of all the samples that it stands for. The
+// one that survives has a hue by chance, and keeps it for many frames.
+uint packTint(vec3 colour) {
+    return packUnorm2x16(colour.rb / max(colour.r + colour.g + colour.b, 1e-30));
+}
+
+// The colour of that hue that is worth 1.
+vec3 unpackTint(uint word) {
+    vec2 rb = unpackUnorm2x16(word);
+    vec3 colour = vec3(rb.x, max(1.0 - rb.x - rb.y, 0.0), rb.y);
+    return colour / worth(colour);
 }
 
 #endif

@@ -8,6 +8,7 @@ layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) writeonly buffer RowBlock { Reservoir rows[]; };
 layout(binding = 2) writeonly buffer LightBlock { uvec4 lights[]; };
 layout(binding = 3) writeonly buffer FreshBlock { Fresh fresh[]; };
+layout(binding = 4) writeonly buffer TintBlock { uint tints[]; };
 
 // A far producer is faint below this share of the sky's light.
 const float FAINT = 0.25;
@@ -43,5 +44,6 @@ void main() {
     }
     rows[index] = r;
     lights[index] = packLight(light);
-    fresh[index] = Fresh(brightness(light.colour), packLight(light).y, packShared(unshared, random(rng)));
+    tints[index] = packTint(max(light.colour - unshared, 0.0));
+    fresh[index] = Fresh(brightness(light.colour), packShared(unshared, random(rng)));
 }

@@ -9,6 +9,8 @@ layout(binding = 2) writeonly buffer KeptBlock { Reservoir kept[]; };
 layout(binding = 3) writeonly buffer LightBlock { uvec4 lights[]; };
 layout(binding = 4) readonly buffer LinkBlock { Link links[]; };
 layout(binding = 5) readonly buffer FreshBlock { Fresh fresh[]; };
+layout(binding = 6) readonly buffer TintBlock { uint tints[]; };
+layout(binding = 7) writeonly buffer KeptTintBlock { uint keptTints[]; };
 
 // The widest spacing of the 3×3 neighbourhood, in work pixels.
 const float WIDEST = 8.0;
@@ -43,21 +45,25 @@ void main() {
     if (!inGrid(cell)) return;
     int index = gridIndex(cell);
     Reservoir r = rows[index];
+    uint tint = tints[index];
     Site here = siteOf(surfaces[index], view.lens);
 
     if ((links[index].flags & LINK_SPATIAL) != 0u) {
         Rng rng = workRng(cell, STREAM_SPATIAL + uint(sampling.channel));
         int taps = sampling.channel == CHANNEL_LAMPS && manifest.count == 0 ? 0 : sampling.taps;
-        if (samplingHas(SAMPLING_MOVERS_ONLY) && ageOf(surfaces[index]) >= UNTRACED_AGE) taps = 0;
+        if (MOVERS_ONLY && ageOf(surfaces[index]) >= UNTRACED_AGE) taps = 0;
         [[dont_unroll]] for (int i = 0; i < taps; i++) {
             int neighbour = findNeighbour(cell, here, rng);
             if (neighbour < 0) continue;
             // It makes up the confidence that this pixel lacks. More would only make the two alike.
             Reservoir other = rows[neighbour];
             setConfidence(other, min(confidenceOf(other), max(sampling.confidence - confidenceOf(r), LEAST_CONFIDENCE)));
-            Light light = merge(r, here, other, siteOf(surfaces[neighbour], view.lens), false, random(rng));
+            float brought;
+            Light light = merge(r, here, other, siteOf(surfaces[neighbour], view.lens), false, random(rng), brought);
+            tint = mixTints(tint, tints[neighbour], brought);
             lights[index] = packMerged(light, fresh[index]);
         }
     }
     kept[index] = r;
+    keptTints[index] = tint;
 }

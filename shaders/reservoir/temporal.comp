@@ -10,6 +10,8 @@ layout(binding = 3) readonly buffer KeptBlock { Reservoir kept[]; };
 layout(binding = 4) buffer RowBlock { Reservoir rows[]; };
 layout(binding = 5) writeonly buffer LightBlock { uvec4 lights[]; };
 layout(binding = 6) readonly buffer FreshBlock { Fresh fresh[]; };
+layout(binding = 7) readonly buffer KeptTintBlock { uint keptTints[]; };
+layout(binding = 8) buffer TintBlock { uint tints[]; };
 
 // Rounding alike on every frame would leave the reservoirs behind in slow motion.
 // All pixels share this dither, so that no two of them take the same reservoir.
@@ -48,7 +50,9 @@ void main() {
 
     Rng rng = workRng(cell, STREAM_TEMPORAL + uint(sampling.channel));
     Reservoir r = rows[index];
-    Light light = merge(r, here, broughtForward(kept[before]), there, true, random(rng));
+    float brought;
+    Light light = merge(r, here, broughtForward(kept[before]), there, true, random(rng), brought);
+    tints[index] = mixTints(tints[index], keptTints[before], brought);
     lights[index] = packMerged(light, fresh[index]);
     rows[index] = r;
 }

@@ -4,13 +4,16 @@
 #include "lib/light.glsl"
 #include "lib/random.glsl"
 
+#ifndef OWN_WORKGROUP
 layout(local_size_x = WORK_GROUP, local_size_y = WORK_GROUP) in;
+#endif
 layout(push_constant) uniform SamplingBlock { Sampling sampling; };
 
 bool samplingHas(uint flag) { return (sampling.flags & flag) != 0u; }
 
 // Each use of random numbers has a stream of its own, and a merge one for each channel.
 const uint STREAM_SAMPLE = 0x100u, STREAM_AMBIENT = 0x101u, STREAM_TEMPORAL = 0x102u, STREAM_SPATIAL = 0x104u;
+const uint STREAM_BOUNCE = 0x200u; // and one more for each further path
 
 // The steps of the R2 sequence (Roberts), as 32-bit fractions.
 const uvec2 R2_STEP = uvec2(3242174889u, 2447445414u);

@@ -21,7 +21,7 @@ bool crossesNode(BodyNode node, vec3 o, vec3 inv, float start, float end) {
 // With `before`, bodies have the poses of the previous frame.
 BodyHit traceBodies(vec3 origin, vec3 dir, float start, float end, bool anyHit, bool before) {
     vec3 inv = inverseDirection(dir), o = origin - fromPlace(bodySet.anchor);
-    int count = bodySet.solidNodes, met = -1;
+    int count = end > start ? bodySet.solidNodes : 0, met = -1;
     for (int i = 0; i < count;) {
         // Boxes in a loop of their own, so that a group's rays test their parts together.
         // As a do-while, lavapipe gives rays that leave it early their neighbours' later values.

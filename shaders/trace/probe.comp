@@ -19,7 +19,9 @@ void main() {
         PropHit hit = traceProps(ray.origin, ray.direction, ray.end, false, false);
         hits[i] = ProbeHit(hit.t, hit.instance < 0 ? OBJECT_SKY : OBJECT_PROPS + uint(hit.instance));
     } else if (PROBE == PROBE_SURFACE) {
-        Surface s = traceSurface(ray.origin, ray.direction, SHARP);
+        Ray traced = Ray(ray.origin, ray.direction, RAY_END, false, false);
+        Hit hit = trace(traced, SHARP);
+        Surface s = surfaceAt(traced, hit);
         hits[i] = ProbeHit(distance(s.position, ray.origin), s.object);
     } else if (PROBE == PROBE_SHADOW) {
         hits[i] = ProbeHit(0.0, occluded(ray.origin, ray.direction, ray.end, SHARP) ? OBJECT_SNOW : OBJECT_SKY);

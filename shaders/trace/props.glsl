@@ -13,22 +13,40 @@ struct PropHit {
 // On the stack, where the ray comes back out of an instance.
 const int LEAVE_INSTANCE = NO_NODE - 1;
 
+bool isLeaf(int reference) { return reference < 0 && reference != NO_NODE && reference != LEAVE_INSTANCE; }
+
 // Widens a box by more than the slab test rounds, so that none is missed by a hair.
 const float SLAB_SLACK = 1.000001;
 
 const int NODES_AT_ONCE = 3;
 const uint MISSED = ~0u;
 
-// The children that a ray enters before `end`, nearest first. Each is the bits
-// of its distance with its number in the lowest two, or MISSED.
-uvec4 enterChildren(PropNode node, vec3 origin, vec3 inv, float end) {
-    vec4 near = vec4(0), far = vec4(end);
+// A ray as boxes want it: a plane at x is met at x * inv + offset.
+struct Slopes {
+    vec3 inv, offset;
+};
+
+Slopes slopesOf(vec3 origin, vec3 dir) {
+    vec3 inv = inverseDirection(dir);
+    return Slopes(inv, -origin * inv);
+}
+
+// Which children a ray enters before `end`, and where.
+bvec4 crossChildren(PropNode node, Slopes ray, float end, out vec4 near) {
+    vec4 far = vec4(end);
+    near = vec4(0);
     [[unroll]] for (int axis = 0; axis < 3; axis++) {
-        vec4 a = (node.low[axis] - origin[axis]) * inv[axis], b = (node.high[axis] - origin[axis]) * inv[axis];
-        near = max(near, min(a, b)), far = min(far, max(a, b));
+        vec4 middle = node.centre[axis] * ray.inv[axis] + ray.offset[axis];
+        near = max(near, middle - node.radius[axis] * abs(ray.inv[axis]));
+        far = min(far, middle + node.radius[axis] * abs(ray.inv[axis]));
     }
-    uvec4 keys = floatBitsToUint(near) & 0x7ffffffcu | uvec4(0, 1, 2, 3);
-    keys = mix(uvec4(MISSED), keys, lessThanEqual(near, far * SLAB_SLACK));
+    return lessThanEqual(near, far * SLAB_SLACK);
+}
+
+// The children that it enters, nearest first. Each is the bits of its distance
+// with its number in the lowest two, or MISSED.
+uvec4 sortChildren(bvec4 entered, vec4 near) {
+    uvec4 keys = mix(uvec4(MISSED), floatBitsToUint(near) & 0x7ffffffcu | uvec4(0, 1, 2, 3), entered);
     keys = uvec4(min(keys.xy, keys.zw), max(keys.xy, keys.zw));
     keys = uvec4(min(keys.xz, keys.yw), max(keys.xz, keys.yw));
     return uvec4(keys.x, min(keys.y, keys.z), max(keys.y, keys.z), keys.w);
@@ -47,8 +65,8 @@ mat3 alongRay(vec3 dir) {
 
 vec3 seenAlong(mat3 frame, vec3 origin, uint vertex, float load) {
     precise vec3 p = ladenVertex(vertex, load) - origin;
-    precise vec3 seen = p.x * vec3(frame[0].x, frame[1].x, frame[2].x) + p.y * vec3(frame[0].y, frame[1].y, frame[2].y) +
-                        p.z * vec3(frame[0].z, frame[1].z, frame[2].z);
+    mat3 rows = transpose(frame);
+    precise vec3 seen = fma(p.xxx, rows[0], fma(p.yyy, rows[1], p.z * rows[2]));
     return seen;
 }
 
@@ -74,32 +92,23 @@ PropHit traceProps(vec3 origin, vec3 dir, float end, bool anyHit, bool before) {
     PropHit hit = PropHit(end, -1, 0u);
     int stack[TRACE_STACK];
     stack[0] = NO_NODE;
-    int depth = 1, next = propSet.root, instance = -1;
-    vec3 o = origin - fromPlace(propSet.anchor), d = dir, inv = inverseDirection(dir);
+    int depth = 1, next = end > 0.0 ? propSet.root : NO_NODE, instance = -1;
+    vec3 o, d;
+    Slopes outside = slopesOf(origin - fromPlace(propSet.anchor), dir), slopes = outside;
 
     while (next != NO_NODE) {
         // Only a few nodes at a time, or rays that have found a leaf wait too long for the rest.
         for (int turn = 0; turn < NODES_AT_ONCE && next >= 0; turn++) {
             PropNode node = propNodes[next];
-            uvec4 keys = enterChildren(node, o, inv, hit.t);
+            vec4 near;
+            bvec4 entered = crossChildren(node, slopes, hit.t, near);
+            uvec4 keys = sortChildren(entered, near);
             [[unroll]] for (int i = 3; i > 0; i--) {
                 if (keys[i] != MISSED) stack[depth++] = childOf(node.children, keys[i]);
             }
             next = keys.x != MISSED ? childOf(node.children, keys.x) : stack[--depth];
         }
-        if (next == NO_NODE || next >= 0) continue;
-
-        if (next == LEAVE_INSTANCE) {
-            instance = -1;
-            o = origin - fromPlace(propSet.anchor), inv = inverseDirection(dir);
-            next = stack[--depth];
-        } else if (instance < 0) {
-            instance = ~next;
-            int pose = before ? instanceBefore(instance) : instance;
-            o = toModel(pose, origin), d = directionToModel(pose, dir), inv = inverseDirection(d);
-            stack[depth++] = LEAVE_INSTANCE;
-            next = lodWithin(instances[instance].model, ldexp(allowedError(instance), int(propLoad.bias))).root;
-        } else {
+        if (instance >= 0 && isLeaf(next)) {
             mat3 frame = alongRay(d);
             float load = snowLoad(instance);
             uint first = uint(~next) >> LEAF_BITS, last = first + (uint(~next) & ((1u << LEAF_BITS) - 1u));
@@ -108,6 +117,14 @@ PropHit traceProps(vec3 origin, vec3 dir, float end, bool anyHit, bool before) {
                 if (t > 0.0 && t < hit.t) hit = PropHit(t, instance, triangle);
             }
             next = anyHit && hit.instance >= 0 ? NO_NODE : stack[--depth];
+        }
+        if (next == LEAVE_INSTANCE) instance = -1, slopes = outside, next = stack[--depth];
+        if (instance < 0 && isLeaf(next)) {
+            instance = ~next;
+            int pose = before ? instanceBefore(instance) : instance;
+            o = toModel(pose, origin), d = directionToModel(pose, dir), slopes = slopesOf(o, d);
+            stack[depth++] = LEAVE_INSTANCE;
+            next = lodWithin(instances[instance].model, ldexp(allowedError(instance), int(propLoad.bias))).root;
         }
     }
     return hit;

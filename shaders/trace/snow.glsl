@@ -36,9 +36,10 @@ float nodeTop(int slot, ivec2 cell, int shift) {
     return fromHeight(tileSummaries[slot * SUMMARY_WORDS + first + (node.y << (TILE_SHIFT - shift)) + node.x]);
 }
 
-// Follows a ray over one level from start to end, and may raise its origin.
-// The search begins at nodes 2^shift cells wide.
-float traceLevel(int level, inout vec3 origin, vec3 dir, float start, float end, int shift) {
+// Follows a ray over one level from start to end, and says how far it had to
+// lift it. The search begins at nodes 2^shift cells wide.
+float traceLevel(int level, vec3 origin, vec3 dir, float start, float end, int shift, out float lift) {
+    lift = 0.0;
     float size = cellSize(level);
     ivec2 eye = lod.levels[level].eye;
     vec2 o = origin.xz / size + lod.levels[level].eyeRest, d = dir.xz / size;
@@ -68,9 +69,8 @@ float traceLevel(int level, inout vec3 origin, vec3 dir, float start, float end,
             vec3 gaps = origin.y + dir.y * ts -
                         vec3(cellHeight(h, f + d * t), cellHeight(h, f + d * middle), cellHeight(h, f + d * leave));
             if (t == start) {
-                float lift = max(LIFT * size - gaps.x, 0.0);
-                origin.y += lift;
-                gaps += lift;
+                float rise = max(LIFT * size - gaps.x, 0.0);
+                origin.y += rise, lift += rise, gaps += rise;
             }
             if (min(gaps.y, gaps.z) < 0.0) {
                 vec4 span = gaps.y < 0.0 ? vec4(ts.xy, gaps.xy) : vec4(ts.yz, gaps.yz);
@@ -101,29 +101,38 @@ float leaveDisc(vec2 o, vec2 d, float radius) {
     return inside < 0.0 ? -1.0 : closest + sqrt(inside / dd);
 }
 
-// The distance along a unit direction to the snow, or NO_HIT. The ray stays on
-// a level for at most `dwell` cells: a small dwell meets far ground coarsely,
-// and quickly. On return, origin includes the lifts.
-float traceSnow(inout vec3 origin, vec3 dir, float end, float dwell) {
+// The stretch of a ray, before `end`, that is over the terrain and under its summit.
+vec2 terrainSpan(vec3 origin, vec3 dir, float end) {
     vec2 inv = inverseDirection(vec3(dir.xz, 1.0)).xy;
     vec2 a = (lod.low - origin.xz) * inv, b = (lod.high - origin.xz) * inv;
-    float t = max(0.0, max(min(a.x, b.x), min(a.y, b.y)));
     end = min(end, min(max(a.x, b.x), max(a.y, b.y)));
     if (dir.y > 0.0) end = min(end, (lod.summit - origin.y) / dir.y);
+    return vec2(max(0.0, max(min(a.x, b.x), min(a.y, b.y))), end);
+}
 
-    int top = lod.steps[lod.topStep].level;
-    int level = lod.steps[stepAt(lodDistance(origin.xz + dir.xz * t))].level;
-    float hit = NO_HIT;
-    for (int shift = 0; level <= top && t < end && hit == NO_HIT; level++, shift = TILE_SHIFT) {
-        float leave = end;
-        if (level < top) {
-            leave = min(leave, leaveDisc(origin.xz - lod.centre, dir.xz, lod.levels[level].reach));
-            leave = min(leave, dwell * cellSize(level));
-        }
+int levelAt(vec2 xz) {
+    return lod.steps[stepAt(lodDistance(xz))].level;
+}
+
+// Where a ray moves on from a level. It stays on each for at most `dwell` cells:
+// a small dwell meets far ground coarsely, and quickly.
+float leaveLevel(int level, vec3 origin, vec3 dir, float dwell) {
+    if (level >= lod.steps[lod.topStep].level) return NO_HIT;
+    return min(leaveDisc(origin.xz - lod.centre, dir.xz, lod.levels[level].reach), dwell * cellSize(level));
+}
+
+// The distance along a unit direction to the snow, or NO_HIT. After a hit, origin
+// includes the lift onto the level that was hit.
+float traceSnow(inout vec3 origin, vec3 dir, float end, float dwell) {
+    vec2 span = terrainSpan(origin, dir, end);
+    float t = span.x, hit = NO_HIT, lift = 0.0;
+    for (int level = levelAt(origin.xz + dir.xz * t); t < span.y && hit == NO_HIT; level++) {
+        float leave = min(span.y, leaveLevel(level, origin, dir, dwell));
         if (leave <= t) continue;
-        hit = traceLevel(level, origin, dir, t, leave, shift);
+        hit = traceLevel(level, origin, dir, t, leave, t == span.x ? 0 : TILE_SHIFT, lift);
         t = leave;
     }
+    if (hit != NO_HIT) origin.y += lift;
     return hit;
 }
 

@@ -19,27 +19,53 @@ vec3 rayOrigin(vec3 position, vec3 normal) {
     return position + normal * (5e-4 + 2e-5 * length(position));
 }
 
-// Whether anything lies within a distance along a unit direction, or with
-// `before`, whether anything did on the previous frame.
-bool occluded(vec3 origin, vec3 dir, float dist, float dwell, bool before) {
-    if (traceBodies(origin, dir, 0.0, dist, true, before).index >= 0) return true;
-    if (traceProps(origin, dir, dist, true, before).instance >= 0) return true;
-    return traceSnow(origin, dir, dist, dwell) != NO_HIT;
+struct Ray {
+    vec3 origin;
+    vec3 dir;    // a unit vector
+    float end;   // 0 for no ray
+    bool shadow; // any hit will do
+    bool before; // bodies and props are as they were on the previous frame
+};
+
+struct Hit {
+    float t;
+    uint object; // OBJECT_SKY for a miss, whose t is the ray's end
+    uint part;   // a body's face or a prop's triangle
+};
+
+// How much of a ray is still worth tracing.
+float leftOf(Ray ray, Hit hit) {
+    return ray.shadow && hit.object != OBJECT_SKY ? 0.0 : hit.t;
 }
 
+Hit meetBodies(Ray ray) {
+    BodyHit body = traceBodies(ray.origin, ray.dir, 0.0, ray.end, ray.shadow, ray.before);
+    return Hit(body.t, body.index < 0 ? OBJECT_SKY : OBJECT_BODIES + uint(body.index), body.face);
+}
+
+// What a ray meets. If that is the snow, the ray comes back lifted onto it.
+Hit trace(inout Ray ray, float dwell) {
+    Hit hit = meetBodies(ray);
+    vec3 lifted = ray.origin;
+    float t = traceSnow(lifted, ray.dir, leftOf(ray, hit), dwell);
+    if (t != NO_HIT) hit = Hit(t, OBJECT_SNOW, 0u);
+    PropHit prop = traceProps(ray.origin, ray.dir, leftOf(ray, hit), ray.shadow, ray.before);
+    if (prop.instance >= 0) return Hit(prop.t, OBJECT_PROPS + uint(prop.instance), prop.triangle);
+    ray.origin = lifted;
+    return hit;
+}
+
+// Whether anything lies within a distance along a unit direction.
 bool occluded(vec3 origin, vec3 dir, float dist, float dwell) {
-    return occluded(origin, dir, dist, dwell, false);
+    Ray ray = Ray(origin, dir, dist, true, false);
+    return trace(ray, dwell).object != OBJECT_SKY;
 }
 
-// The nearest surface along a unit direction; its object is OBJECT_SKY for a miss.
-Surface traceSurface(vec3 origin, vec3 dir, float dwell) {
-    BodyHit body = traceBodies(origin, dir, 0.0, RAY_END, false);
-    PropHit prop = traceProps(origin, dir, body.t, false, false);
-    vec3 lifted = origin;
-    float t = traceSnow(lifted, dir, prop.t, dwell);
-    if (t != NO_HIT) return snowSurface(lifted + dir * t);
-    if (prop.instance >= 0) return propSurface(prop.instance, prop.triangle, origin + dir * prop.t, dir);
-    if (body.index >= 0) return bodySurface(body.index, body.face, origin + dir * body.t);
+Surface surfaceAt(Ray ray, Hit hit) {
+    vec3 p = ray.origin + ray.dir * hit.t;
+    if (hit.object == OBJECT_SNOW) return snowSurface(p);
+    if (isProp(hit.object)) return propSurface(int(hit.object - OBJECT_PROPS), hit.part, p, ray.dir);
+    if (isBody(hit.object)) return bodySurface(int(hit.object - OBJECT_BODIES), hit.part, p);
     return noSurface();
 }
 

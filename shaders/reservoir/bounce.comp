@@ -1,0 +1,79 @@
+// One invocation lights the point that a cosine ray hit, with one more ray.
+#version 460
+#define OWN_WORKGROUP
+#include "lib/lightgrid.glsl"
+#include "reservoir/path.glsl"
+
+layout(local_size_x = BOUNCE_GROUP) in;
+
+layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
+layout(binding = 1) buffer PathBlock { Path paths[]; };
+layout(binding = 2) readonly buffer QueueBlock {
+    BounceQueue queue;
+    int queued[];
+};
+
+const int BOUNCE_CANDIDATES = 4;
+
+// The second ray goes to the sky at least this often: the sun and the lamp may
+// be hidden, and only that ray finds a glow close by.
+const float LEAST_SKY_CHANCE = 0.2;
+
+// A bounce is faint below this share of the sky's light.
+const float FAINT = 0.6;
+
+struct Leg {
+    Ray ray;
+    vec3 weight; // of the radiance that it finds, which is 1 for a shadow ray with nothing in the way
+};
+
+// The ray that lights a bounce: to the sun, a producer or the sky, with chances
+// that follow their unshadowed light. A faint bounce may get one of weight 0.
+Leg bounceLeg(Surface s, inout Rng rng) {
+    vec3 origin = rayOrigin(s.position, s.normal);
+    vec3 skyward = cosineDirection(s.normal, random2(rng));
+    vec3 sun = sunIlluminance(s.position.y) * (max(dot(s.normal, sunDirection()), 0.0) / PI);
+    LampRay lamp = NO_RAY;
+    if (manifest.count > 0) {
+        vec2 u = random2(rng);
+        Pick pick = pickLamp(s.position, s.normal, BOUNCE_CANDIDATES, u, rng);
+        lamp = lampRay(pick.producer, pick.coordinate, s.position, s.normal, false);
+        lamp.light *= pick.weight;
+    }
+
+    vec2 direct = vec2(worth(sun), worth(lamp.light));
+    float both = direct.x + direct.y;
+    float total = max(both + worth(skyRadiance(skyward)), both / (1.0 - LEAST_SKY_CHANCE));
+    vec2 chance = direct / max(total, 1e-30);
+    float traced = chanceToTrace(worth(s.albedo) * total, FAINT);
+    s.albedo *= random(rng) < traced ? 1.0 / traced : 0.0;
+    float u = random(rng);
+    if (u < chance.x) return Leg(Ray(origin, sunDirection(), RAY_END, true, false), s.albedo * sun / chance.x);
+    if (u < chance.x + chance.y) return Leg(Ray(origin, lamp.dir, lamp.dist, true, false), s.albedo * lamp.light / chance.y);
+    return Leg(Ray(origin, skyward, RAY_END, false, false), s.albedo / (1.0 - chance.x - chance.y));
+}
+
+vec3 follow(Leg leg) {
+    if (leg.weight == vec3(0)) return vec3(0);
+    Hit hit = trace(leg.ray, DIFFUSE);
+    if (hit.object == OBJECT_SKY) return leg.ray.shadow ? leg.weight : leg.weight * skyRadiance(leg.ray.dir);
+    return leg.ray.shadow || hit.object == OBJECT_SNOW ? vec3(0) : leg.weight * foundSurface(leg.ray, hit).emission;
+}
+
+void light(int index) {
+    int row = index / view.grid.x, number = row / view.grid.y;
+    ivec2 cell = ivec2(index % view.grid.x, row % view.grid.y);
+    Path path = paths[index];
+    Ray ray = pathRay(cell, siteOf(surfaces[gridIndex(cell)], view.lens), number);
+    Surface s = foundSurface(ray, Hit(path.distance, path.object, path.part));
+    Rng rng = workRng(cell, STREAM_BOUNCE + uint(number));
+    paths[index].part = packNormal(faceforward(s.normal, ray.dir, s.normal));
+    paths[index].glow = packShared(s.emission, random(rng));
+    if (sampling.bounces == 0) return;
+    float u = random(rng);
+    paths[index].reflected = packShared(follow(bounceLeg(s, rng)), u);
+}
+
+void main() {
+    for (uint i = gl_GlobalInvocationID.x; i < queue.count; i += gl_NumWorkGroups.x * BOUNCE_GROUP) light(queued[i]);
+}
