@@ -18,6 +18,9 @@ layout(binding = 2) buffer LargeBlock {
 
 const int SUBPIXELS = 1 << SUBPIXEL_BITS;
 
+// The rows of a large triangle are dealt out to its shares in bands of this many.
+const int SHARE_ROWS = 8;
+
 // The least that every device can dispatch along an axis.
 const uint MAX_GROUPS = 65535u;
 
@@ -53,6 +56,21 @@ int leastInside(ivec2 from, ivec2 to) {
 
 ivec3 fillRule(ScreenTriangle t) {
     return ivec3(leastInside(t.b, t.c), leastInside(t.c, t.a), leastInside(t.a, t.b));
+}
+
+// How the edge functions grow from a pixel to the next on its right.
+ivec3 edgesPerX(ScreenTriangle t) {
+    return ivec3(t.b.y - t.c.y, t.c.y - t.a.y, t.a.y - t.b.y) * SUBPIXELS;
+}
+
+// The first and last pixel of a row that may be covered, given the edge functions
+// at its pixel 0. Most of a thin triangle's box is empty.
+ivec2 spanOf(vec3 edges, ivec3 perX, int width) {
+    const float rounding = 0.02;
+    vec3 crossings = -edges / vec3(perX | ivec3(equal(perX, ivec3(0))));
+    vec3 from = mix(vec3(0), crossings, greaterThan(perX, ivec3(0))), to = mix(vec3(width), crossings, lessThan(perX, ivec3(0)));
+    vec2 span = vec2(ceil(max(from.x, max(from.y, from.z)) - rounding), floor(min(to.x, min(to.y, to.z)) + rounding));
+    return ivec2(clamp(span, vec2(0, -1), vec2(width, width - 1)));
 }
 
 // The nearest surface wins, and of two as near, the later in the list. The

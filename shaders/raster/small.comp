@@ -12,7 +12,7 @@ layout(binding = 6) buffer ClipBlock {
 
 // A triangle is small if its box is within this side and this area, in pixels.
 // The side keeps its edge functions inside an int.
-const int SMALL_SIDE = 96, SMALL_AREA = 600;
+const int SMALL_SIDE = 96, SMALL_AREA = 300;
 
 // Enough workgroups to go through every triangle briskly.
 const uint OVERFLOW_GROUPS = 1024u;
@@ -37,13 +37,14 @@ void drawSmall(ScreenTriangle t) {
     ivec2 centre = centreOf(r.low);
     ivec3 least = fillRule(t);
     ivec3 row = ivec3(edge(t.b, t.c, centre), edge(t.c, t.a, centre), edge(t.a, t.b, centre)) - least;
-    ivec3 perX = ivec3(t.b.y - t.c.y, t.c.y - t.a.y, t.a.y - t.b.y) * SUBPIXELS;
+    ivec3 perX = edgesPerX(t);
     ivec3 perY = ivec3(t.c.x - t.b.x, t.a.x - t.c.x, t.b.x - t.a.x) * SUBPIXELS;
     float perArea = 1.0 / float(area);
 
     for (int y = 0; y < r.size.y; y++, row += perY) {
-        ivec3 e = row;
-        for (int x = 0; x < r.size.x; x++, e += perX) {
+        ivec2 span = spanOf(vec3(row), perX, r.size.x);
+        ivec3 e = row + perX * span.x;
+        for (int x = span.x; x <= span.y; x++, e += perX) {
             if ((e.x | e.y | e.z) >= 0) writePixel(t, r.low + ivec2(x, y), vec2(e.yz + least.yz) * perArea);
         }
     }

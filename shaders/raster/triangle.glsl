@@ -17,8 +17,7 @@ layout(binding = 5) readonly buffer IndexBlock { uint indices[]; };
 const float GUARD_BAND = 3.0;
 
 // A workgroup of large.comp takes about this many pixels of a triangle's box.
-const int SHARE_PIXELS = 4096;
-const int MAX_SHARES = 256;
+const int SHARE_PIXELS = 2048;
 const int MODEST_PIXELS = 1500;
 
 struct Triangle {
@@ -109,7 +108,7 @@ void drawLarge(ScreenTriangle t) {
     Rect r = pixelsOf(t);
     if (min(r.size.x, r.size.y) <= 0 || wideEdge(t.a, t.b, t.c) <= 0) return;
     int pixels = r.size.x * r.size.y;
-    uint count = uint(min(pixels / SHARE_PIXELS + 1, MAX_SHARES));
+    uint count = uint(min(pixels / SHARE_PIXELS, (r.size.y - 1) / SHARE_ROWS) + 1);
     // The last of the room is kept for the larger ones, which would take longest alone.
     uint room = pixels < MODEST_PIXELS ? params.queueRoom / 2u : count == 1u ? params.queueRoom * 3u / 4u : params.queueRoom;
     uint first = atomicOr(large.count, 0u) < room ? atomicAdd(large.count, count) : params.queueRoom;
