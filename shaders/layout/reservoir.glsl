@@ -105,8 +105,8 @@ struct WorkLight {
 
 // Fresh is what a work pixel found in one channel on this frame alone.
 struct Fresh {
-    float brightness;
-    uint unshared; // the part of it that no reservoir may hold, with a shared exponent
+    uint light; // with a shared exponent
+    uint unshared; // the part of it that no reservoir may hold
 };
 
 // Path is where a cosine ray ended, and what comes back along it.

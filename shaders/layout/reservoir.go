@@ -85,8 +85,8 @@ type WorkLight struct {
 
 // Fresh is what a work pixel found in one channel on this frame alone.
 type Fresh struct {
-	Brightness float32
-	Unshared   uint32 // the part of it that no reservoir may hold, with a shared exponent
+	Light    uint32 // with a shared exponent
+	Unshared uint32 // the part of it that no reservoir may hold
 }
 
 // Path is where a cosine ray ended, and what comes back along it.

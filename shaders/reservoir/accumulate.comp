@@ -23,7 +23,7 @@ const vec2 MEMORY = vec2(12.0, 16.0);
 const float YOUNG = 4.0;
 
 vec2 freshAt(int index) {
-    return vec2(freshLamps[index].brightness, freshAmbient[index].brightness);
+    return vec2(brightness(unpackShared(freshLamps[index].light)), brightness(unpackShared(freshAmbient[index].light)));
 }
 
 // Brightness over the like pixels of a 3×3 square.

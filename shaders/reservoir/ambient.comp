@@ -44,5 +44,5 @@ void main() {
     tints[index] = packTint(light.colour);
     light.colour += unshared;
     lights[index] = packLight(light);
-    fresh[index] = Fresh(brightness(light.colour), packShared(unshared, random(rng)));
+    fresh[index] = Fresh(packShared(light.colour, random(rng)), packShared(unshared, random(rng)));
 }

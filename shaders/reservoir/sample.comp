@@ -45,5 +45,5 @@ void main() {
     rows[index] = r;
     lights[index] = packLight(light);
     tints[index] = packTint(max(light.colour - unshared, 0.0));
-    fresh[index] = Fresh(brightness(light.colour), packShared(unshared, random(rng)));
+    fresh[index] = Fresh(packShared(light.colour, random(rng)), packShared(unshared, random(rng)));
 }
