@@ -6,11 +6,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/firn/firn/assets/dem"
 	"github.com/firn/firn/internal/testfiles"
@@ -59,6 +57,7 @@ func reencodings(all bool) (list []string) {
 // variants are the other things that GDAL can make of a raster. Sidecars follow the options.
 var variants = []string{
 	"x.tif -of COG -co BLOCKSIZE=16 -co COMPRESS=ZSTD -co PREDICTOR=YES",
+	"x.tif -co COMPRESS=LZW -co PREDICTOR=3 -co ENDIANNESS=BIG",
 	"x.tif -mo AREA_OR_POINT=Point",
 	"x.tif -ot Int16 -scale 0 100 0 2000 -a_scale 0.05 -a_offset 1000",
 	"x.tif -ot Int16 -a_scale 0.5 -a_offset 1000 -co PROFILE=BASELINE",
@@ -116,6 +115,9 @@ func TestReencodingsGiveGDALsValues(t *testing.T) {
 			t.Errorf("%s: %v", options, err)
 			continue
 		}
+		if strings.Contains(options, "PREDICTOR=3") && strings.Contains(options, "ENDIANNESS=BIG") {
+			path = original // some versions of GDAL cannot read back what they wrote
+		}
 		want, edges := gdalReads(t, path)
 		if err := same(readAll(t, src), want, 0); err != nil {
 			t.Errorf("%s: %v", options, err)
@@ -154,41 +156,5 @@ func TestColoursInAGeoTIFF(t *testing.T) {
 	}
 	if err := same(readAll(t, src), waves(4, 4, 2000, 9), 0); err != nil {
 		t.Error(err)
-	}
-}
-
-// BenchmarkAgainstGDAL measures rough Deflate float rasters as firn info does, and has gdalinfo
-// do the same. Run it with -benchtime 3x; making the files takes about a minute.
-func BenchmarkAgainstGDAL(b *testing.B) {
-	random := rand.New(rand.NewPCG(2, 8))
-	seed := hills()
-	seed.Width, seed.Height = 1000, 1000
-	seed.Value = func(column, row int) float64 {
-		return 2000 + 800*math.Sin(float64(column)/90)*math.Cos(float64(row)/70) + 5*random.Float64()
-	}
-	for _, side := range []string{"2500", "5000", "10000"} {
-		for _, layout := range [][]string{{"strips"}, {"tiles", "-co", "TILED=YES", "-co", "PREDICTOR=3"}} {
-			b.Run(side+"/"+layout[0], func(b *testing.B) {
-				path := testfiles.Translated(b, seed.Write(b), append(layout[1:], "-outsize", side, side, "-r", "cubic", "-co", "COMPRESS=DEFLATE", "-co", "NUM_THREADS=ALL_CPUS")...)
-				var theirs time.Duration
-				b.ReportAllocs()
-				for b.Loop() {
-					src, err := dem.Open(path, dem.Options{})
-					if err == nil {
-						_, err = dem.Measure(b.Context(), src)
-					}
-					b.StopTimer()
-					gdal, start := exec.Command("gdalinfo", "-stats", path), time.Now()
-					gdal.Env = append(os.Environ(), "GDAL_PAM_ENABLED=NO")
-					if gdalErr := gdal.Run(); err != nil || gdalErr != nil {
-						b.Fatal(err, gdalErr)
-					}
-					theirs += time.Since(start)
-					b.StartTimer()
-				}
-				b.ReportMetric(float64(theirs)/float64(b.N), "gdalinfo-ns/op")
-				b.ReportMetric(float64(b.Elapsed())/float64(theirs), "of-gdalinfo")
-			})
-		}
 	}
 }

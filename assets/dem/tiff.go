@@ -59,6 +59,9 @@ func (op *opener) parseTIFF(f *file) (*raster, error) {
 			return nil, err
 		}
 	}
+	if im.Swapped() {
+		op.warn(f.name, "its writer put the bytes of each sample in the wrong order, which is undone here; for other programs, write it again without ENDIANNESS=BIG")
+	}
 	switch {
 	case im.Colour:
 		r.content = colours

@@ -87,6 +87,7 @@ func Parse(r io.ReaderAt, size int64) (*Image, error) {
 			return nil, err
 		}
 	}
+	im.detectSwapped(r)
 	return im, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -202,6 +203,23 @@ func TestDamage(t *testing.T) {
 			t.Errorf("with byte %d changed: %v", n, err)
 		}
 		data[n] ^= 0x10
+	}
+}
+
+func TestSamplesThatWereWrittenBackwards(t *testing.T) {
+	for _, step := range []float32{1, 0.37} {
+		height := func(n int) float32 { return 1500 + step*float32(n) }
+		f := ramp()
+		f.BigEndian, f.Compression, f.Predictor = true, 8, 3
+		f.Value = func(column, row int) float64 {
+			if v := math.Float32frombits(bits.ReverseBytes32(math.Float32bits(height(column + 20*row)))); !math.IsNaN(float64(v)) {
+				return float64(v)
+			}
+			return 0 // the conversion would change its bits
+		}
+		if values, err := readAll(f.Bytes()); err != nil || values[0] != height(0) || values[150] != height(150) {
+			t.Errorf("in steps of %g: got %v, %v", step, values, err)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/x448/float16"
@@ -63,6 +64,9 @@ func (b band) unpack(words []uint64, row []byte) {
 		return
 	case b.predictor == bytePlanes:
 		joinPlanes(words, b.pick(row, 1), size)
+		for i := 0; b.swapped && i < len(words); i++ {
+			words[i] = bits.ReverseBytes64(words[i]) >> (64 - b.sample.bits)
+		}
 		return
 	}
 	row = b.pick(row, size)
@@ -109,15 +113,15 @@ func (b band) pick(row []byte, size int) []byte {
 
 // splitBits unpacks samples that follow each other bit by bit, high bit first.
 func (b band) splitBits(words []uint64, row []byte) {
-	bits := int(b.sample.bits)
+	width := int(b.sample.bits)
 	for i := range words {
-		start := (i*b.interleaved + b.index%b.interleaved) * bits
-		end := (start + bits + 7) / 8
+		start := (i*b.interleaved + b.index%b.interleaved) * width
+		end := (start + width + 7) / 8
 		var word uint64
 		for _, part := range row[start/8 : end] {
 			word = word<<8 | uint64(part)
 		}
-		words[i] = word >> (8*end - start - bits)
+		words[i] = word >> (8*end - start - width)
 	}
 }
 

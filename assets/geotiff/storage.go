@@ -14,6 +14,7 @@ type storage struct {
 
 	sample      sampleType
 	bigEndian   bool
+	swapped     bool // see Image.Swapped
 	compression uint64
 	predictor   uint64
 	interleaved int // bands in a block: all of them, or 1
