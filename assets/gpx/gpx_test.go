@@ -82,7 +82,8 @@ func TestGarminRouteHasItsShape(t *testing.T) {
 func TestErrors(t *testing.T) {
 	change := func(from, to string) string { return strings.Replace(sample, from, to, 1) }
 	for _, c := range [][2]string{
-		{"", "a.gpx: this is not a GPX file"},
+		{"", "a.gpx is empty"},
+		{"lat,lon", "a.gpx: this is not a GPX file"},
 		{"<kml><Document/></kml>", "gpsbabel"},
 		{"<!DOCTYPE html><html><body>Sign in</body></html>", "not a GPX file"},
 		{"<gpx/>", "has no points"},

@@ -45,6 +45,8 @@ func Read(name string, from io.Reader) (*Track, error) {
 	switch line, _ := r.xml.InputPos(); {
 	case limited.N == 0:
 		return nil, fmt.Errorf("%s: %w", name, errTooLarge)
+	case limited.N > MaxBytes:
+		return nil, fmt.Errorf("%s is empty; download or export it again", name)
 	case !r.rooted:
 		return nil, fmt.Errorf("%s: %w", name, errNotGPX)
 	case err != nil:

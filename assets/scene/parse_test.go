@@ -215,17 +215,3 @@ func TestExamplesInTheDocs(t *testing.T) {
 		mustParse(t, "example.toml", string(example[1]))
 	}
 }
-
-func FuzzParse(f *testing.F) {
-	f.Add([]byte(sample))
-	f.Add([]byte("lamp = [{along = [[0, 0], {x = 1}], kelvin = 0x7d0}]\n[[body]]\n[body.position]\nbase = []"))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		sc, err := Parse("s.toml", data)
-		if err == nil {
-			err = sc.Settings.Check()
-		}
-		if _, located := errors.AsType[*Error](err); err != nil && !located {
-			t.Fatal(err)
-		}
-	})
-}

@@ -25,10 +25,11 @@ type Settings struct {
 	Seed  uint64
 
 	Exposure  Exposure
-	Time      Optional[Time]    // overrides the scene's time and sun
-	SnowDepth Optional[float64] // m; overrides the scene's
-	WindFrom  Optional[float64] // degrees clockwise from north; likewise
-	WindSpeed Optional[float64] // m/s; likewise
+	Time      Optional[Time]       // overrides the scene's time and sun
+	Sun       Optional[mgl64.Vec2] // azimuth and elevation; likewise, but Time beats it
+	SnowDepth Optional[float64]    // m; overrides the scene's
+	WindFrom  Optional[float64]    // degrees clockwise from north; likewise
+	WindSpeed Optional[float64]    // m/s; likewise
 
 	SnowPath   SnowPath
 	SnowBudget float64 // MiB
@@ -89,6 +90,8 @@ var declarations = slices.Concat([]Setting{
 		textual(func(s *Settings) *Exposure { return &s.Exposure }, "auto, or "+exposureValues.String())),
 	declare("time", "RFC3339", "", "Date and time that place the sun, in place of the scene's.",
 		moment(func(s *Settings) *Optional[Time] { return &s.Time })),
+	declare("sun", "AZ,EL", "", "The sun's compass direction and height, in place of the scene's sun and time. The time setting beats it.",
+		optional(func(s *Settings) *Optional[mgl64.Vec2] { return &s.Sun }, parseBearing, formatBearing, "")),
 	declare("snow-depth", "M", "", "Snow depth on level, open ground, in place of the scene's.",
 		optional(func(s *Settings) *Optional[float64] { return &s.SnowDepth }, snowDepths.parse, formatNumber, snowDepths.String())),
 	declare("wind-from", "DEG", "", "Compass direction that the wind comes from, in place of the scene's.",

@@ -18,7 +18,7 @@ var update = flag.Bool("update", false, "rewrite the table of settings in docs/c
 var unusual = map[string]string{
 	"size": "321x181", "quality": "medium", "camera": "-5,2.25,3", "look-at": "0,-1,0", "fov": "45.5",
 	"route": "fly", "speed": "2", "altitude": "30", "fps": "24", "start": "1.5", "seed": "9007199254740993",
-	"exposure": "-2.5", "time": "2026-01-15T15:40:00Z", "snow-depth": "0", "snow-path": "legacy",
+	"exposure": "-2.5", "time": "2026-01-15T15:40:00Z", "sun": "200,-3.5", "snow-depth": "0", "snow-path": "legacy",
 	"snow-budget": "16", "raster": "hardware", "visibility": "work", "sampler": "ris", "budget-mode": "adaptive", "samples": "8", "reservoir-scale": "0.75",
 	"spatial-budget": "0", "bounces": "0", "no-denoise": "true", "clay": "true", "accumulate": "true",
 	"workers": "8", "max-loading": "2", "admission": "global", "backlog-cap": "0", "apply-limit": "1", "block-when-slow": "true",

@@ -128,7 +128,9 @@ func isNumber(n *node) bool { return n.kind == unstable.Integer || n.kind == uns
 
 func (t table) toNumber(n *node, key string, valid span) float64 {
 	v, err := valid.parse(n.text)
-	if !isNumber(n) || err != nil {
+	if n.kind == unstable.String && err == nil {
+		t.fail(n, key, "%s is not a number; remove its quotes", describe(n))
+	} else if !isNumber(n) || err != nil {
 		t.fail(n, key, "%s is not a number from %s", describe(n), valid)
 	}
 	return v

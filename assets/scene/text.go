@@ -139,6 +139,8 @@ var slips = []struct {
 	remedy  string
 }{
 	{regexp.MustCompile(`[“”„‘’−–]`), "replace the curly quotes or long dash on this line with plain ones"},
+	{regexp.MustCompile(`[\x{FF01}-\x{FF5E}]`), "replace the full-width characters on this line with plain ones"},
+	{regexp.MustCompile("^\\s*```"), "remove the lines of backticks, which belong to the page that this came from"},
 	{regexp.MustCompile(`^[^"']*["'][^"']*$`), "close the quotes"},
 	{regexp.MustCompile(`^\s*(//|;)`), "begin a comment with #"},
 	{regexp.MustCompile(`^\s*[\w-]+\s*:`), "write key = value, with no colon"},

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -94,6 +96,9 @@ func TestSlipsAndLimits(t *testing.T) {
 		{"[terrain]\nfile = dem.tif", 2, "put the text in quotes"},
 		{"[terrain]\nfile = \"dem.tif", 2, "close the quotes"},
 		{"[terrain]\npath = 'dem.tif'", 2, `did you mean "file"?`},
+		{"```toml\n[snow]", 1, "backticks"},
+		{"[snow]\ndepth ＝ 1", 2, "full-width"},
+		{"[snow]\ndepth = '1'", 2, "remove its quotes"},
 		{"[Snow]", 1, `did you mean "snow"?`},
 		{"[snow]\ndepth: 1", 2, "no colon"},
 		{"[snow]\ndepth = .5", 2, "a digit on each side"},
@@ -117,4 +122,28 @@ func TestSlipsAndLimits(t *testing.T) {
 			t.Errorf("%.50q: got %v, want line %d and %q", c.text, err, c.line, c.says)
 		}
 	}
+}
+
+func FuzzParse(f *testing.F) {
+	m := withTerrains(f)
+	writeFiles(f, map[string]string{"a.gpx": trackThrough(m, []mgl64.Vec2{{0, 0}, {50, 9}, {700, 0}}, []mgl64.Vec2{{0, 100}})})
+	for _, text := range []string{
+		sample, typed,
+		"lamp = [{along = [[0, 0], {x = 1}], kelvin = 0x7d0}]\n[[body]]\n[body.position]\nbase = []",
+		onLambert + "camera.position = { " + tyrolPoint + ", base = { east = 167300, north = 352900 } }",
+		onLambert + "line = [{ name = 'l', points = '.\\a.gpx', smooth = true }]\nroute = [{ name = 'r', points = 'l', loop = true }]\n" +
+			"prop = [{ kind = 'fence', along = 'r', stretch = [9, 900], offset = [1, -1] }]\nscatter = [{ kind = 'pine', count = 1, area = 'l' }]",
+		"sky.location = [47, 10]\nroute = [{ name = 'r', points = [{ lat = 47, lon = 10 }, [1, 2]] }]\nparty = [{ route = 'r' }]\nedit = [{ kind = 'carve', path = 'r' }]",
+	} {
+		f.Add([]byte(text))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		sc, err := Parse("s.toml", data)
+		if err == nil {
+			err = sc.Settings.Check()
+		}
+		if _, located := errors.AsType[*Error](err); err != nil && !located {
+			t.Fatal(err)
+		}
+	})
 }

@@ -65,6 +65,20 @@ func formatPoint(p mgl64.Vec3) string {
 	return formatNumber(p[0]) + "," + formatNumber(p[1]) + "," + formatNumber(p[2])
 }
 
+var elevations = span{-90, 90}
+
+func parseBearing(text string) (mgl64.Vec2, error) {
+	first, second, _ := strings.Cut(text, ",")
+	azimuth, errA := angles.parse(first)
+	elevation, errE := elevations.parse(second)
+	if errA != nil || errE != nil {
+		return mgl64.Vec2{}, fmt.Errorf("%q is not a direction; give AZ,EL in degrees, such as 200,12, with EL from %s", text, elevations)
+	}
+	return mgl64.Vec2{azimuth, elevation}, nil
+}
+
+func formatBearing(b mgl64.Vec2) string { return formatNumber(b[0]) + "," + formatNumber(b[1]) }
+
 // Size is the size of a picture in pixels.
 type Size struct{ Width, Height int }
 

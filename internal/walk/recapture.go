@@ -40,6 +40,9 @@ func (s *session) captureSettings() (c scene.Settings, frames int) {
 	camera := s.pilot.camera()
 	c.Camera, c.LookAt = point(camera.Position), point(camera.Position.Add(camera.Forward.Mul(sightLength)))
 	c.FOV, c.Route, c.Altitude = camera.FOV, "", 0
+	if !c.Sun.Set {
+		c.Sun = s.site.world.RouteSun()
+	}
 	frames = min(settlingFrames, 1+int(s.seconds*c.FPS))
 	c.Start = max(rounded(s.seconds-float64(frames-1)/c.FPS), 0)
 

@@ -14,7 +14,7 @@ import (
 // direction has none, and gets the moment at which the real sun comes closest.
 func (w *World) Clock(s scene.Settings) scene.Time {
 	given, location := w.site.scene.Sky, w.site.location.Or(alps)
-	if !s.Time.Set && (given.Sun.Set || !given.Time.Set) {
+	if !s.Time.Set && (s.Sun.Set || given.Sun.Set || !given.Time.Set) {
 		return momentOf(w.site.trueSky(s).Sun, location)
 	}
 	instant := s.Time.Or(given.Time.Value).At(location[1])

@@ -28,6 +28,9 @@ func (at *site) compose() {
 		at.sun = geo.Direction(180, 45)
 	} else if !sc.Sky.Sun.Set && !sc.Sky.Time.Set {
 		view := LookAt(place(at.field, at.position, EyeHeight), place(at.field, at.target, 0), 0)
+		if at.sunForRoute = len(at.followed) > 1 && !sc.Camera.Position.Set; at.sunForRoute {
+			view = at.viewAlong(at.followed)
+		}
 		at.sun = vantage.Sun(at.field.Coarse(), view.Position, view.heading(), at.location.Or(alps)[0])
 	}
 }

@@ -46,6 +46,9 @@ func (at *site) trueSky(s scene.Settings) Sky {
 	given := at.scene.Sky
 	sky := Sky{Model: given.Model, Luminance: given.Luminance, Cirrus: given.Cirrus, Sun: at.gridFromTrue().Transpose().Mul3x1(at.sun)}
 	latitude, longitude := at.location.Or(alps).Elem()
+	if s.Sun.Set {
+		given.Sun = s.Sun
+	}
 	if s.Time.Set || given.Time.Set && !given.Sun.Set {
 		when := s.Time.Or(given.Time.Value).At(longitude)
 		sky.Sun, sky.Moon = geo.Sun(when, latitude, longitude), Moon(geo.MoonAt(when, latitude, longitude))

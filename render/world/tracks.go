@@ -2,12 +2,16 @@ package world
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"sync"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/firn/firn/assets/gpx"
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/geo"
 	"github.com/firn/firn/snowmesh/field"
 )
 
@@ -52,13 +56,32 @@ func (at *site) readRoute(name string) (err error) {
 	if at.inputs = append(at.inputs, at.scene.Tracks...); !at.followsFile(name) {
 		return nil
 	}
-	_, warnings, err := at.follow(name)
+	route, warnings, err := at.follow(name)
+	at.followed = route.Points
 	if !slices.Contains(at.inputs, name) {
 		at.inputs = append(at.inputs, name)
 	}
 	told := func(warning string) bool { return slices.Contains(at.warnings, warning) }
 	at.warnings = append(at.warnings, slices.DeleteFunc(warnings, told)...)
 	return err
+}
+
+// viewAlong returns a view from over the start of a way, along its first stretch.
+func (at *site) viewAlong(points []scene.Position) Camera {
+	const height, stretch = 30, 200 // metres
+	way := newPath(at.field, points, 0, 0)
+	ahead := min(way.length, stretch)
+	from, to := place(at.field, points[0], height), way.legs[way.legAt(ahead)].at(ahead)
+	return LookAt(from, mgl64.Vec3{to[0], from[1], to[2]}, 0)
+}
+
+// RouteSun returns the setting that gives this world's sun without its GPX route, if the sun was chosen for that.
+func (w *World) RouteSun() scene.Optional[mgl64.Vec2] {
+	if !w.site.sunForRoute {
+		return scene.Optional[mgl64.Vec2]{}
+	}
+	azimuth, elevation := geo.Angles(w.site.gridFromTrue().Transpose().Mul3x1(w.site.sun))
+	return scene.Some(mgl64.Vec2{math.Round(azimuth*1e4) / 1e4, math.Round(elevation*1e4) / 1e4})
 }
 
 func (w *World) fileRoute(s scene.Settings) (*Route, error) {

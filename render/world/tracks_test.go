@@ -69,6 +69,16 @@ func TestSunAndWindFollowTrueNorth(t *testing.T) {
 	}
 }
 
+func TestTheSunIsChosenForAGPXRoute(t *testing.T) {
+	bare, _ := onAlbers(t, "")
+	w, s := onAlbers(t, "render.route = '"+writeTrack(t, bare, mgl64.Vec2{0, 0}, mgl64.Vec2{300, 300})+"'")
+	if azimuth, _ := geo.Angles(w.Sky.Sun); math.Abs(math.Abs(math.Remainder(azimuth-135, 360))-90) > 45 || bare.RouteSun().Set {
+		t.Errorf("on the way south-east the sun is at %.0f°", azimuth)
+	}
+	s.Route, s.Sun = "", w.RouteSun()
+	near(t, "the sun without the route", must(bare.With(s)).Sky.Sun, w.Sky.Sun)
+}
+
 func TestAGlideIsSmoothOnARoughTrack(t *testing.T) {
 	w, s := onAlbers(t, "camera.position = [0, 0]\nsky.sun = [0, 9]")
 	// Out and back along a wave, with a fix every metre or so that is off by as much.

@@ -49,6 +49,8 @@ type site struct {
 	scene            *scene.Scene
 	field            *field.Field // under the scene's own snow
 	chart            scene.Map
+	followed         []scene.Position // the GPX route that it was opened with
+	sunForRoute      bool             // the sun was chosen for that
 	gpxRoute         gpxRoute
 	location         scene.Optional[mgl64.Vec2] // latitude and longitude
 	position, target scene.Position             // of the scene's camera
@@ -68,7 +70,7 @@ type site struct {
 }
 
 // New reads a scene's terrain and places everything on it. Of the settings it applies Camera,
-// LookAt, FOV, Time, SnowDepth, WindFrom and WindSpeed, and reads the GPX file that Route may name.
+// LookAt, FOV, Time, Sun, SnowDepth, WindFrom and WindSpeed, and reads the GPX file that Route may name.
 // The scene must not be changed afterwards.
 func New(sc *scene.Scene, s scene.Settings) (*World, error) {
 	return Open(context.Background(), sc, s, field.Options{})
