@@ -31,7 +31,7 @@ const (
 
 // layers places each package. One that is not named goes with its parent folder.
 var layers = map[string]layer{
-	"cmd": program, "tools": program, "shaders/gen": program,
+	"cmd": program, "examples": program, "tools": program, "shaders/gen": program,
 
 	"internal/walk": command, "internal/capture": command, "internal/bench": command,
 	"internal/measure": command, "internal/export": command, "internal/window": command,

@@ -23,11 +23,13 @@ const thingsPerLeaf = 4
 type Solids struct {
 	world         *world.World
 	field         *field.Field
+	state         *world.State // whose parties' members are solid; may be nil
 	props, bodies *index
 
 	// As at the time of the last move.
 	seconds     float64
 	posed       []world.Body
+	members     []world.Body
 	riders      []world.Prop // the props that move
 	riderBounds []mesh.Box
 
@@ -76,8 +78,18 @@ func withProps(w *world.World, props *index) *Solids {
 // Cover takes the snow from another field of the world's ground, such as a state's, with its edits.
 func (s *Solids) Cover(f *field.Field) { s.field = f }
 
+// Meet makes the members of a state's parties solid, while they are bodies.
+func (s *Solids) Meet(state *world.State) { s.state = state }
+
 // pose puts all that moves where it is at a time.
 func (s *Solids) pose(seconds float64) {
+	s.members = s.members[:0]
+	for slot := 0; s.state != nil && slot < s.state.MembersEnd(); slot++ {
+		// As last drawn, since that pose costs nothing.
+		if m, ok := s.state.Member(slot, s.state.Time()); ok {
+			s.members = append(s.members, m.Body)
+		}
+	}
 	if seconds == s.seconds {
 		return
 	}
@@ -100,6 +112,9 @@ func (s *Solids) gather(box mesh.Box, first bool) (found bool) {
 	}
 	for _, i := range s.bodies.moving {
 		n.addBody(&s.posed[i], box)
+	}
+	for i := range s.members {
+		n.addBody(&s.members[i], box)
 	}
 	for i := range s.riders {
 		if overlap(&s.riderBounds[i], &box) {

@@ -64,6 +64,11 @@ func sortDrop(paths []string) (d drop) {
 
 // openDrop acts on the files that were dropped last. Until that has succeeded, the old scene runs.
 func (s *session) openDrop() {
+	if file := s.dropped[0]; len(s.dropped) == 1 && world.IsSave(file) {
+		s.dropped = nil
+		s.load(file)
+		return
+	}
 	d := sortDrop(s.dropped)
 	s.dropped = nil
 	if sameFile(d.scene, s.Scene) {

@@ -96,11 +96,16 @@ func (s *session) quickLoad() {
 	if path == "" {
 		path, err = s.quickFile()
 	}
+	if err != nil {
+		s.complain("nothing was loaded: " + err.Error())
+		return
+	}
+	s.load(path)
+}
+
+func (s *session) load(path string) {
 	s.inBackground(func() func() {
-		var save *world.Save
-		if err == nil {
-			save, err = world.ReadSave(path)
-		}
+		save, err := world.ReadSave(path)
 		return func() { s.finishLoad(path, save, err) }
 	})
 }
@@ -140,7 +145,9 @@ func (s *session) stateFor(w *world.World) (*world.State, error) {
 // leave saves what is to be saved as the walk ends, for whatever reason.
 func (s *session) leave() error {
 	if s.saving {
-		(<-s.work)()
+		finish := <-s.work
+		s.work = nil
+		finish()
 	}
 	var failure error
 	if s.wantsSave || s.Save != "" {

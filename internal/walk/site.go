@@ -41,6 +41,7 @@ func (s *session) enter(at site) {
 	s.site, s.pilot.solids = at, at.solids
 	_ = s.state.SetWorld(at.world) // a reload has given the session a state of this scene
 	s.standOnEdits()
+	at.solids.Meet(s.state)
 }
 
 // followSettings brings the world in line with the settings. The time of day follows at once.

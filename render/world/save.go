@@ -27,7 +27,7 @@ type record struct {
 	Time    float64        `json:"time"`
 	Begun   bool           `json:"begun"`
 	Camera  savedCamera    `json:"camera"`
-	Applied []string       `json:"applied"`
+	Applied []stamp        `json:"applied"`
 	Parties []party        `json:"parties"`
 	Next    int            `json:"next_party"`
 	Queue   queue.Snapshot `json:"queue"`
@@ -44,7 +44,7 @@ type savedCamera struct {
 func (s *State) Save() *Save {
 	return &Save{edits: s.edits.Clone(), record: record{
 		Scene: filepath.Base(s.world.site.scene.Name), Terrain: s.world.site.survey(), Time: s.seconds, Begun: s.begun,
-		Camera: savedCamera(s.camera), Applied: append([]string{}, s.applied...),
+		Camera: savedCamera(s.camera), Applied: append([]stamp{}, s.applied...),
 		Parties: cloneParties(s.parties.list), Next: s.parties.next, Queue: s.queue.Snapshot(),
 	}}
 }

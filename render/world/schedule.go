@@ -1,9 +1,9 @@
 package world
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
+	"hash/crc32"
 	"math"
 	"slices"
 
@@ -64,27 +64,44 @@ func (at *site) edited(f *field.Field) (*field.Field, error) {
 func (s *State) startEdits() {
 	s.edits = s.world.Field.Edits().Clone()
 	for _, e := range s.world.site.schedule.first {
-		s.applied = append(s.applied, e.key)
+		s.applied = append(s.applied, e.stamp())
 	}
 }
 
-// applySceneEdits applies those of the edits before the first frame that the state lacks.
+// A stamp names an edit that came before the first frame, and sums up what it did.
+type stamp struct {
+	Key string `json:"key"`
+	Sum uint32 `json:"sum"`
+}
+
+func (e sceneEdit) stamp() stamp {
+	return stamp{e.key, crc32.ChecksumIEEE(EditRequest(e.key, e.edit).Data)}
+}
+
+// applySceneEdits applies those of the edits before the first frame that the state lacks. They are
+// matched by what they do, since a table with no key is named by its place in the file.
 func (s *State) applySceneEdits() (err error) {
-	had := make(map[string]bool, len(s.applied))
-	for _, key := range s.applied {
-		had[key] = true
+	unmatched, sumOf := map[uint32]int{}, map[string]uint32{}
+	for _, had := range s.applied {
+		unmatched[had.Sum]++
+		sumOf[had.Key] = had.Sum
 	}
-	for _, e := range s.world.site.schedule.first {
-		if had[e.key] {
+	lacking := slices.DeleteFunc(slices.Clone(s.world.site.schedule.first), func(e sceneEdit) bool {
+		sum := e.stamp().Sum
+		unmatched[sum]--
+		return unmatched[sum] >= 0
+	})
+	for _, e := range lacking {
+		if sum, known := sumOf[e.key]; known && unmatched[sum] > 0 {
+			s.note(s.world.site.faultAt(e.line, "edit: %q has changed since the save, whose snow keeps the old one; give it a new key to add it", e.key))
 			continue
 		}
 		if refused := s.edits.Apply(e.edit, s.world.Field.Fresh()); refused != nil {
 			err = cmp.Or(err, s.world.site.faultAt(e.line, "edit: %w", refused))
 			continue
 		}
-		s.applied = append(s.applied, e.key)
+		s.applied = append(s.applied, e.stamp())
 	}
-	s.applied = slices.Clip(s.applied)
 	return err
 }
 
@@ -112,9 +129,7 @@ func (s *State) admitSceneEdits(mode queue.Mode) {
 
 // SameEdits reports whether two worlds' scenes have the same [[edit]]s.
 func (w *World) SameEdits(other *World) bool {
-	same := func(a, b sceneEdit) bool {
-		return a.key == b.key && bytes.Equal(EditRequest(a.key, a.edit).Data, EditRequest(b.key, b.edit).Data)
-	}
+	same := func(a, b sceneEdit) bool { return a.stamp() == b.stamp() }
 	own, others := &w.site.schedule, &other.site.schedule
 	return slices.EqualFunc(own.first, others.first, same) && slices.EqualFunc(own.timed, others.timed, same)
 }

@@ -24,8 +24,8 @@ type State struct {
 	parties parties
 	lamps   []looseLamp
 
-	applied  []string // the keys of the scene's edits that came before the first frame
-	nextEdit int      // of those that are queued
+	applied  []stamp // of the scene's edits that came before the first frame
+	nextEdit int     // of those that are queued
 
 	warnings []string
 	told     int // of the warnings

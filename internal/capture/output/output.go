@@ -158,7 +158,7 @@ func explain(path string, err error) error {
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		err = errno
 	}
-	remedy := "choose another place with -o"
+	remedy := "choose another place with -o, or for a save with --save"
 	switch {
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
 		remedy = "the disk is full, so free some space and run the same command again"
