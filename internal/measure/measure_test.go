@@ -232,6 +232,20 @@ func TestPressure(t *testing.T) {
 	wantError(t, err, "--variants native,reference")
 }
 
+func TestPressureIsCheckedAgainstTheError(t *testing.T) {
+	variants := []string{"native", "reference"}
+	p, err := writeSequence(t, "x", 3, variants, "disocclusion").Pressure(t.Context(), "", func() {})
+	must(t, err)
+	if p.Forecast != nil {
+		t.Errorf("a folder with no pressure view has the forecast %+v", p.Forecast)
+	}
+	// The view is blank on frame 0, and marks the one tile with an error on the others.
+	p, err = writeSequence(t, "x", 3, variants, "pressure").Pressure(t.Context(), "", func() {})
+	must(t, err)
+	near(t, "the best share", p.Forecast.Best, 1)
+	near(t, "the caught share", p.Forecast.Caught, 1-p.Frames[0].Error/p.Error)
+}
+
 func TestTopTenthRoundsUp(t *testing.T) {
 	tiles := make([]Tile, 11)
 	for i := range tiles {

@@ -25,8 +25,9 @@ type Pressure struct {
 	Columns   int    `json:"columns"`
 	Rows      int    `json:"rows"`
 	Concentration
-	Tiles  []Tile          `json:"tiles"` // worst first
-	Frames []FramePressure `json:"frames"`
+	Forecast *Forecast       `json:"forecast,omitempty"` // nil unless the folder has the variant's pressure view
+	Tiles    []Tile          `json:"tiles"`              // worst first
+	Frames   []FramePressure `json:"frames"`
 
 	backdrop *picture
 }
@@ -71,16 +72,23 @@ func (f *Folder) Pressure(ctx context.Context, variant string, step func()) (*Pr
 		if err != nil {
 			return nil, err
 		}
-		if err := p.add(frame); err != nil {
+		tiles, err := p.add(frame)
+		if err != nil {
 			return nil, err
 		}
+		if err := p.checkForecast(f, number, tiles); err != nil {
+			return nil, err
+		}
+		p.Frames = append(p.Frames, FramePressure{number, rank(tiles)})
 		step()
 	}
 	p.Concentration = rank(p.Tiles)
+	p.Forecast.finish(p)
 	return p, nil
 }
 
-func (p *Pressure) add(frame *loadedFrame) error {
+// add returns the frame's own tiles, row by row.
+func (p *Pressure) add(frame *loadedFrame) ([]Tile, error) {
 	reference := frame.finals[p.Reference]
 	if p.backdrop == nil {
 		p.Columns = (reference.size().X + tileSide - 1) / tileSide
@@ -90,7 +98,7 @@ func (p *Pressure) add(frame *loadedFrame) error {
 			p.Tiles[i] = Tile{X: i % p.Columns * tileSide, Y: i / p.Columns * tileSide}
 		}
 	} else if err := sameSize(p.backdrop, reference); err != nil {
-		return err
+		return nil, err
 	}
 	p.backdrop = reference
 
@@ -106,8 +114,7 @@ func (p *Pressure) add(frame *loadedFrame) error {
 		p.Tiles[i].Error += tile.Error
 		p.Tiles[i].Pixels += tile.Pixels
 	}
-	p.Frames = append(p.Frames, FramePressure{frame.number, rank(tiles)})
-	return nil
+	return tiles, nil
 }
 
 func (p *Pressure) pixel(i int) image.Point {
@@ -177,7 +184,11 @@ func (p *Pressure) WriteText(w io.Writer) error {
 		fmt.Fprintln(table, "There is no error to rank.")
 		return table.Flush()
 	}
-	fmt.Fprintf(table, "The top tenth of the tiles carries %.1f%% of the error.\n\n", 100*p.TopTenth)
+	fmt.Fprintf(table, "The top tenth of the tiles carries %.1f%% of the error.\n", 100*p.TopTenth)
+	if c := p.Forecast; c != nil {
+		fmt.Fprintf(table, "Frame by frame, the tenth under most pressure carries %.1f%%, and the worst tenth %.1f%%.\n", 100*c.Caught, 100*c.Best)
+	}
+	fmt.Fprintln(table)
 	fmt.Fprintln(table, "rank\tx\ty\tshare\terror\tpixels")
 	for i, tile := range p.Tiles[:min(10, len(p.Tiles))] {
 		fmt.Fprintf(table, "%d\t%d\t%d\t%.1f%%\t%.2f\t%d\n", i+1, tile.X, tile.Y, 100*tile.Share, tile.Error, tile.Pixels)
