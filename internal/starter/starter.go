@@ -98,7 +98,6 @@ func Terrain(out io.Writer, sc *scene.Scene, w *world.World, written []string) e
 	}
 	t.Azimuth, t.Elevation = geo.Angles(w.Sky.Sun)
 	t.Azimuth = math.Mod(t.Azimuth-w.Map().North()+360, 360)
-	t.Azimuth = math.Mod(t.Azimuth-w.Map().North()+360, 360)
 
 	reach := min(t.Hi.X(), t.Hi.Z())
 	t.Above = t.Eye.Y() - w.Field.Surface(t.Eye.X(), t.Eye.Z(), 0)
