@@ -25,6 +25,7 @@ type Bodies struct {
 	camera, shadow                     *gpu.Pipeline
 	bodyBuffer, treeBuffer, partBuffer *gpu.Buffer
 	bindings                           gpu.Group
+	poser                              poser
 
 	state    *state
 	uploaded bool
@@ -41,6 +42,7 @@ func New(d *gpu.Device, w *world.World) (*Bodies, error) {
 	b := &Bodies{
 		scope:      s,
 		state:      state,
+		poser:      newPoser(s, &state.crowd),
 		camera:     s.Compute(shaders.Load("bodies/camera.comp")),
 		shadow:     s.Compute(shaders.Load("bodies/shadow.comp")),
 		bodyBuffer: s.Buffer("bodies", max(len(state.bodies), 1)*bodyBytes),
@@ -72,7 +74,6 @@ func (b *Bodies) Update(f *gpu.Frame, v *frame.View) gpu.Group {
 	if b.uploaded && len(s.crowd.slots) == 0 && (q == b.holds || len(s.movers)+len(s.firstSlots) == 0) {
 		return b.bindings
 	}
-	crowd := s.crowd.end
 	s.advance(&q)
 	parts, nodes := 0, 0
 	if b.uploaded {
@@ -84,10 +85,9 @@ func (b *Bodies) Update(f *gpu.Frame, v *frame.View) gpu.Group {
 		upload(f, b.bodyBuffer, 0, s.bodies)
 	}
 	upload(f, b.partBuffer, parts*partBytes, s.parts[parts:])
-	upload(f, b.bodyBuffer, s.crowd.firstBody*bodyBytes, s.crowd.bodies[:max(crowd, s.crowd.end)])
-	upload(f, b.partBuffer, s.crowd.firstPart*partBytes, s.crowd.parts[:s.crowd.end*figureParts])
 	f.Upload(b.treeBuffer, 0, gpu.Bytes(&s.tree.set))
 	upload(f, b.treeBuffer, setBytes+nodes*nodeBytes, s.tree.nodes[nodes:])
+	b.poseCrowd(f)
 	b.uploaded, b.holds = true, q
 	return b.bindings
 }

@@ -1,14 +1,13 @@
 package bodies
 
 import (
-	"math"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/firn/firn/assets/scene"
-	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/shaders/layout"
 )
 
 // procession returns a function that steps the state of a scene's bodies and parties to a frame.
@@ -35,43 +34,43 @@ func procession(t testing.TB, sc *scene.Scene, err error) (s *state, step func(n
 	}
 }
 
-func TestAMembersTreeHoldsItsPartsOnBothFrames(t *testing.T) {
-	sc, err := scene.Parse("s.toml", []byte(`
-		route = [{ name = "hairpin", points = [[0, 0], [5, 0], [2, 1]], speed = 3 }]
-		party = [{ route = "hairpin", members = ["walker", "sled"], lanterns = 2 }]`))
-	s, step := procession(t, sc, err)
-	for n := range 150 {
-		step(n)
-		leaves := 0
-		for _, node := range s.tree.nodes {
+// The device's blend is done here on the host. render's tests hold its picture to a scene's own walker.
+func TestBlendedPosesAreNearlyExactAndInsideTheirLeaves(t *testing.T) {
+	look := world.Member{Body: world.Body{Shape: scene.ShapeWalker, Size: vec{0.6, 1.75, 0.45}}, Lantern: vec{0.3, 1, -0.5}}
+	w := newWardrobe([]world.Member{look})
+	f := w.figures[keyOf(&look)]
+	if f.nodes > layout.MemberGroup || f.nodes > 2*figureParts || len(f.shape.parts) != figureParts {
+		t.Fatalf("the figure has %d parts and %d nodes", len(f.shape.parts), f.nodes)
+	}
+	for n := range 500 {
+		look.Travelled, look.Pace = 0.0371*float64(n), 0.043*float64(n%20)
+		poses, phase, vigour := f.blend(&look)
+		exact := f.places(look.Travelled, min(look.Pace*settling/fullSwing, 1))
+		for _, node := range w.nodes {
 			if node.Leaf < 0 {
 				continue
 			}
-			leaves++
-			packed, slot := &s.crowd.parts[node.Leaf], int(node.Leaf)/figureParts
-			own := &s.crowd.slots[slot].figure.shape.parts[int(node.Leaf)%figureParts]
-			for _, rows := range [][]mgl32.Vec4{packed.Rows[:3], packed.Rows[3:]} {
-				var toOwn, at affine
-				for r, row := range rows {
-					toOwn.axes[r], toOwn.axes[3+r], toOwn.axes[6+r], toOwn.origin[r] = float64(row[0]), float64(row[1]), float64(row[2]), float64(row[3])
-				}
-				at.invert(&toOwn)
-				at.origin = at.origin.Add(frame.Placed(packed.Centre)).Sub(s.tree.anchor)
-				box := own.bounds(at)
-				for axis := range 3 {
-					if out := math.Max(float64(node.Low[axis])-box.Min[axis], box.Max[axis]-float64(node.High[axis])); out > 0 {
-						t.Fatalf("frame %d: part %d is %g m outside its leaf", n, node.Leaf, out)
-					}
+			var toOwn, at affine
+			for r := range int32(3) {
+				corner := func(i int, share float32) mgl32.Vec4 { return w.rows[poses[i]+3*node.Leaf+r].Mul(share) }
+				row := corner(0, (1-phase)*(1-vigour)).Add(corner(1, phase*(1-vigour))).Add(corner(2, (1-phase)*vigour)).Add(corner(3, phase*vigour))
+				toOwn.axes[r], toOwn.axes[3+r], toOwn.axes[6+r], toOwn.origin[r] = float64(row[0]), float64(row[1]), float64(row[2]), float64(row[3])
+			}
+			at.invert(&toOwn)
+			box := f.shape.parts[node.Leaf].bounds(at)
+			if off := at.origin.Sub(exact[node.Leaf].origin).Len(); off > 0.01 {
+				t.Fatalf("pose %d: part %d is %.4f m from where it should be", n, node.Leaf, off)
+			}
+			for axis := range 3 {
+				if out := max(float64(node.Low[axis])-box.Min[axis], box.Max[axis]-float64(node.High[axis])); out > 0 {
+					t.Fatalf("pose %d: part %d is %g m outside its leaf", n, node.Leaf, out)
 				}
 			}
-		}
-		if leaves != 27+24+2*2 {
-			t.Fatalf("frame %d: the tree has %d parts", n, leaves)
 		}
 	}
 }
 
-// BenchmarkParties is a frame's tick, poses and tree, with 1,000 parties of which 20 have arrived.
+// BenchmarkParties is a frame's work on the CPU for the state and the crowd, with 1,000 parties of which 20 have arrived.
 func BenchmarkParties(b *testing.B) {
 	sc, err := scene.Load("../../tools/scenes/parties.toml")
 	s, step := procession(b, sc, err)

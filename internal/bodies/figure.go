@@ -1,6 +1,8 @@
 package bodies
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/firn/firn/assets/mesh"
@@ -15,14 +17,32 @@ const carried = jointCount
 // figureParts is the most that a figure has: a walker's, a pole and a hood.
 const figureParts = 27 + 2
 
-// A figure is what all members of one shape have in common. It is made for speed: its tree holds
-// every pose and is only ever turned, and each part is one product away from its joint.
+// A walker's table has a pose for each of so many phases of its stride, at each of so many steps of vigour past standing.
+const phases, vigours = 64, 4
+
+// A figure is what all members of one shape have in common. The device poses a member by blending
+// poses from a table, and turns a tree that holds them all.
 type figure struct {
-	shape    shape
-	ownRows  [][3]mgl32.Vec4   // to each part's space, from its joint's
-	nodes    []layout.BodyNode // about the body's centre; they count parts and skips from 0
-	halfSize vec
+	shape     shape
+	firstRow  int // of its poses, which have three rows for each part
+	firstNode int
+	nodes     int
+	halfSize  mgl32.Vec3 // of a box about the body's centre that holds every pose
 }
+
+// A wardrobe holds the figures of a world's parties.
+type wardrobe struct {
+	figures map[figureKey]*figure
+	rows    []mgl32.Vec4      // of the maps to each part's space from its body's
+	nodes   []layout.BodyNode // each figure's count their parts and skips from 0
+}
+
+type figureKey struct {
+	shape   scene.Shape
+	lantern bool
+}
+
+func keyOf(m *world.Member) figureKey { return figureKey{m.Shape, m.Lantern != vec{}} }
 
 // dress models a member, with the pole that its lantern hangs from.
 func dress(m *world.Member) shape {
@@ -42,83 +62,69 @@ func dress(m *world.Member) shape {
 	return s
 }
 
-func newFigure(m *world.Member) *figure {
-	f := &figure{shape: dress(m)}
-	parts := f.shape.parts
-	f.ownRows = make([][3]mgl32.Vec4, len(parts))
-	leaves := make([]leaf, len(parts))
-	for i := range parts {
-		var own affine
-		own.invert(&parts[i].place)
-		own.putRows(f.ownRows[i][:], &vec{})
+func newWardrobe(looks []world.Member) wardrobe {
+	w := wardrobe{figures: map[figureKey]*figure{}}
+	for i := range looks {
+		w.figures[keyOf(&looks[i])] = w.add(dress(&looks[i]))
+	}
+	return w
+}
+
+func (w *wardrobe) add(s shape) *figure {
+	f := &figure{shape: s, firstRow: len(w.rows), firstNode: len(w.nodes)}
+	leaves, poses := make([]leaf, len(s.parts)), 1
+	for i := range leaves {
 		leaves[i] = leaf{nothing, int32(i)}
 	}
-	// No part strays further than slack from the poses that are tried, in metres.
-	const phases, vigours, slack = 32, 4, 0.02
-	for n := range phases * (vigours + 1) {
-		joints := f.joints(shifted(vec{}), float64(n%phases)/phases*strideLength*f.shape.fit.axes.At(2, 2), float64(n/phases)/vigours)
-		for i := range parts {
-			b := parts[i].bounds(joints[parts[i].joint].after(parts[i].place))
-			leaves[i].Box = union(leaves[i].Box, mesh.Box{Min: b.Min.Sub(vec{slack, slack, slack}), Max: b.Max.Add(vec{slack, slack, slack})})
+	if s.jointed {
+		poses = phases * (vigours + 1)
+	}
+	for n := range poses {
+		for i, at := range f.places(float64(n%phases)/phases*f.stride(), float64(n/phases)/vigours) {
+			var own affine
+			own.invert(&at)
+			w.rows = append(w.rows, make([]mgl32.Vec4, 3)...)
+			own.putRows(w.rows[len(w.rows)-3:], &vec{})
+			// No blend of two poses strays further than this from both, in metres.
+			box, slack := s.parts[i].bounds(at), vec{0.02, 0.02, 0.02}
+			leaves[i].Box = union(leaves[i].Box, mesh.Box{Min: box.Min.Sub(slack), Max: box.Max.Add(slack)})
 		}
 	}
 	var t tree
 	t.addLeaves(leaves)
-	f.nodes = t.nodes
-	for i := range f.halfSize {
-		f.halfSize[i] = float64(max(-t.nodes[0].Low[i], t.nodes[0].High[i]))
+	w.nodes, f.nodes = append(w.nodes, t.nodes...), len(t.nodes)
+	for axis := range 3 {
+		f.halfSize[axis] = max(-t.nodes[0].Low[axis], t.nodes[0].High[axis])
 	}
 	return f
 }
 
-func (f *figure) joints(outer affine, travelled, vigour float64) (joints [jointCount + 1]affine) {
-	own := f.shape.joints(outer, travelled, vigour)
-	copy(joints[:], own[:])
-	joints[carried] = outer
-	return joints
+// stride is the length of two steps, in metres.
+func (f *figure) stride() float64 { return strideLength * f.shape.fit.axes.At(2, 2) }
+
+// places returns the map from each part's space to the body's.
+func (f *figure) places(travelled, vigour float64) []affine {
+	joints := f.shape.joints(shifted(vec{}), travelled, vigour)
+	places := make([]affine, len(f.shape.parts))
+	for i, p := range f.shape.parts {
+		if places[i] = p.place; p.joint != carried {
+			places[i] = joints[p.joint].after(p.place)
+		}
+	}
+	return places
 }
 
-// pose writes the present rows of a member's parts.
-func (f *figure) pose(m *world.Member, parts []layout.Part) {
-	joints := f.joints(affine{axes: m.Rotation.Mat4().Mat3()}, m.Travelled, min(m.Pace*settling/fullSwing, 1))
-	var fromBody [len(joints)][3]mgl32.Vec4
-	for j := range joints {
-		if j == int(trunk) || j == carried || f.shape.jointed {
-			var inverse affine
-			inverse.invert(&joints[j])
-			inverse.putRows(fromBody[j][:], &vec{})
-		}
+// blend returns the poses that a member's lies between, as [layout.Member] has them.
+func (f *figure) blend(m *world.Member) (poses layout.IVec4, phaseShare, vigourShare float32) {
+	first := int32(f.firstRow)
+	if !f.shape.jointed {
+		return layout.IVec4{first, first, first, first}, 0, 0
 	}
-	for i := range f.ownRows {
-		in, rows := &fromBody[f.shape.parts[i].joint], &parts[i].Rows
-		for r := range 3 {
-			own, row := &f.ownRows[i][r], &rows[r]
-			x, y, z := own[0], own[1], own[2]
-			row[0] = x*in[0][0] + y*in[1][0] + z*in[2][0]
-			row[1] = x*in[0][1] + y*in[1][1] + z*in[2][1]
-			row[2] = x*in[0][2] + y*in[1][2] + z*in[2][2]
-			row[3] = x*in[0][3] + y*in[1][3] + z*in[2][3] + own[3]
-		}
+	strides := m.Travelled / f.stride()
+	phase, vigour := (strides-math.Floor(strides))*phases, min(m.Pace*settling/fullSwing, 1)*vigours
+	p, v := min(int(phase), phases-1), min(int(vigour), vigours-1)
+	for corner := range poses {
+		poses[corner] = first + int32(((v+corner/2)*phases+(p+corner%2)%phases)*3*len(f.shape.parts))
 	}
-}
-
-// turn writes the figure's tree as it stands at an offset from the anchor. Each box also holds what
-// it held a shift ago, and has a margin besides.
-func (f *figure) turn(nodes []layout.BodyNode, axes *mgl32.Mat3, at, shift mgl32.Vec3, margin float32, firstPart int32) {
-	for axis := range 3 {
-		x, y, z := axes[axis]/2, axes[3+axis]/2, axes[6+axis]/2
-		wx, wy, wz := mgl32.Abs(x), mgl32.Abs(y), mgl32.Abs(z)
-		low, high := at[axis]-margin-max(shift[axis], 0), at[axis]+margin-min(shift[axis], 0)
-		for i := range f.nodes {
-			lo, hi := &f.nodes[i].Low, &f.nodes[i].High
-			middle := x*(lo[0]+hi[0]) + y*(lo[1]+hi[1]) + z*(lo[2]+hi[2])
-			half := wx*(hi[0]-lo[0]) + wy*(hi[1]-lo[1]) + wz*(hi[2]-lo[2])
-			nodes[i].Low[axis], nodes[i].High[axis] = low+middle-half, high+middle+half
-		}
-	}
-	for i := range f.nodes {
-		if nodes[i].Skip, nodes[i].Leaf = f.nodes[i].Skip, f.nodes[i].Leaf; nodes[i].Leaf >= 0 {
-			nodes[i].Leaf += firstPart
-		}
-	}
+	return poses, float32(phase - float64(p)), float32(vigour - float64(v))
 }

@@ -33,7 +33,7 @@ type leaf struct {
 
 type bunch struct {
 	first, end int
-	graft      []layout.BodyNode // a finished tree that takes the place of its one leaf
+	graft      *layout.Member // whose tree the device writes under its one leaf
 }
 
 // newTree builds the first BVH, and leaves room for some more leaves.
@@ -110,10 +110,10 @@ func (t *tree) endBunch() {
 	}
 }
 
-// graft adds a bunch whose nodes are ready, and count their skips from the first.
-func (t *tree) graft(nodes []layout.BodyNode, at vec) {
-	t.leaves = append(t.leaves, leaf{Box: mesh.Box{Min: at, Max: at}})
-	t.bunches = append(t.bunches, bunch{len(t.leaves) - 1, len(t.leaves), nodes})
+// graft adds a member of the crowd as a bunch.
+func (t *tree) graft(box mesh.Box, m *layout.Member) {
+	t.leaves = append(t.leaves, leaf{box, -1})
+	t.bunches = append(t.bunches, bunch{len(t.leaves) - 1, len(t.leaves), m})
 }
 
 // A sort key is a Morton code of x and z above a bunch's index.
@@ -156,13 +156,10 @@ func spread(x uint16) uint64 {
 func (t *tree) addBunches(keys []uint64) {
 	if len(keys) == 1 {
 		b := t.bunches[keys[0]&(1<<indexBits-1)]
-		if b.graft == nil {
-			t.addLeaves(t.leaves[b.first:b.end])
-		}
 		first := len(t.nodes)
-		t.nodes = append(t.nodes, b.graft...)
-		for i := range b.graft {
-			t.nodes[first+i].Skip += int32(first)
+		if t.addLeaves(t.leaves[b.first:b.end]); b.graft != nil {
+			t.nodes = t.nodes[:first+int(b.graft.Nodes)]
+			b.graft.FirstNode, t.nodes[first].Skip = int32(first), int32(len(t.nodes))
 		}
 		return
 	}

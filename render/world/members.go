@@ -25,6 +25,30 @@ const LanternRadius = 0.045
 // lanternPlaces hold a lantern clear of its bearer: over a walker's head and ahead of it, and over a sled's tail.
 var lanternPlaces = map[scene.Shape]mgl64.Vec3{scene.ShapeWalker: {0.3, 1.0, -0.5}, scene.ShapeSled: {0, 0.62, 0.3}}
 
+// MemberLooks returns a member, with no place, for each shape that the parties have: one with a
+// lantern and one without, as far as there are such.
+func (w *World) MemberLooks() (looks []Member) {
+	for i := range w.itineraries.list {
+		it := &w.itineraries.list[i]
+		for k := range it.Members {
+			m := it.look(k)
+			if !slices.ContainsFunc(looks, func(known Member) bool { return known.Shape == m.Shape && known.Lantern == m.Lantern }) {
+				looks = append(looks, m)
+			}
+		}
+	}
+	return looks
+}
+
+func (it *itinerary) look(member int) (m Member) {
+	given := &it.Members[member]
+	m.Shape, m.Size, m.Color, m.Class, m.Moving = given.Shape, given.Size, given.Color, given.Class, true
+	if member < it.Lanterns {
+		m.Lantern = lanternPlaces[m.Shape]
+	}
+	return m
+}
+
 // presence is what a member has while it is a body. A member that is not at its place in the
 // file stands at Spot while its party is locked, and hurries from there once it is free.
 type presence struct {
@@ -83,16 +107,11 @@ func (s *State) pose(at *seat, seconds float64) Member {
 		sledReach   = 0.55 // m from a sled's middle to where its runners bear
 	)
 	it, here := &s.world.itineraries.list[at.party], s.parties.list[at.party].presenceOf(at.member)
-	given, stop := &it.Members[at.member], s.lockTime(at.party)
+	m, stop := it.look(at.member), s.lockTime(at.party)
 	spot, yaw := here.place(it, min(seconds, stop))
-	m := Member{Object: s.world.firstMemberObject() + it.firstMember + at.member, Body: Body{
-		Shape: given.Shape, Size: given.Size, Color: given.Color, Class: given.Class, Moving: true,
-		Rotation: about(-yaw, up), Travelled: here.stride(it, min(seconds, stop)),
-	}}
+	m.Object, m.Rotation = s.world.firstMemberObject()+it.firstMember+at.member, about(-yaw, up)
+	m.Travelled = here.stride(it, min(seconds, stop))
 	m.Pace = math.Abs(m.Travelled-here.stride(it, min(seconds-paceSeconds, stop))) / paceSeconds
-	if at.member < it.Lanterns {
-		m.Lantern = lanternPlaces[m.Shape]
-	}
 	var footing float64
 	if m.Shape == scene.ShapeSled {
 		ahead := onMap(geo.Direction(yaw, 0)).Mul(sledReach)
