@@ -105,13 +105,14 @@ static inline VkBool32 firnStrikes(FirnVulkan *vk, FirnCalls calls) {
 // What a failed call leaves in its output is undefined.
 static inline VkResult firnCount(FirnVulkan *vk, uint64_t *handle, VkResult result) {
 	if (result < 0) *handle = VK_NULL_HANDLE;
-	else vk->objects++;
+	else __atomic_fetch_add(&vk->objects, 1, __ATOMIC_RELAXED);
 	return result;
 }
 
 #define FIRN_CALL(vk, calls, name, ...) (firnStrikes(vk, calls) ? vk->fault.result : vk->name(__VA_ARGS__))
 #define FIRN_MAKE(vk, name, handle, ...) firnCount(vk, handle, FIRN_CALL(vk, FIRN_MAKING, name, vk->device, __VA_ARGS__, NULL, handle))
-#define FIRN_DESTROY(vk, name, handle) do { if (handle) vk->name(vk->device, handle, NULL), vk->objects--; } while (0)
+#define FIRN_DESTROY(vk, name, handle) \
+	do { if (handle) vk->name(vk->device, handle, NULL), __atomic_fetch_sub(&vk->objects, 1, __ATOMIC_RELAXED); } while (0)
 
 // FirnFeatures holds the feature structs that we look at, unchained.
 typedef struct {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"unsafe"
 )
 
@@ -44,6 +45,7 @@ type Device struct {
 	doomed    []*resource // freed, but used by a frame in flight
 	samplers  [D32 + 1]C.VkSampler
 	pipelines map[pipelineKey]*Pipeline
+	compilers compilers
 	cache     cacheFile
 	swapchain *swapchain // nil when headless
 
@@ -87,6 +89,7 @@ func (d *Device) open(c Config) error {
 	d.offer = offers[chosen.Index]
 	d.offer.Features.Atomics64 = d.offer.Features.Atomics64 && !c.Without.Atomics64
 	d.offer.Features.IndirectCount = d.offer.Features.IndirectCount && !c.Without.IndirectCount
+	d.compilers = compilers{eager: !d.offer.Software, turns: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	d.pace = firstPace(d.offer.Info)
 	d.fetchesTexels = d.offer.favoursTexels()
 	if err := d.createDevice(c); err != nil {
@@ -150,6 +153,7 @@ func (d *Device) Close() error {
 		return nil
 	}
 	err := d.Finish()
+	d.compilers.busy.Wait()
 	if d.broken == nil {
 		d.saveCache()
 	}

@@ -172,3 +172,18 @@ func TestThePipelineCacheIsSavedAndNeverAnObstacle(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", path) // no folder can be made in a file, even by root
 	compile()
 }
+
+func TestPipelinesThatCompileSideBySideRunAndAreFreed(t *testing.T) {
+	d := open(t, gpu.Config{})
+	d.CompileEagerly()
+	s := d.Scope("test")
+	var adders []*adder
+	for factor := range uint32(8) {
+		adders = append(adders, newAdder(s, factor))
+	}
+	x := adders[3] // the others are never waited for
+	gputest.Run(t, d, func(f *gpu.Frame) { x.add(f, x.out, x.a, 5) })
+	if got := gpu.View[uint32](x.out)[0]; got != 15 {
+		t.Errorf("got %d, want 15", got)
+	}
+}

@@ -30,3 +30,6 @@ func (f *Frame) Slices() int { return f.slices.current + 1 }
 
 // Forget loses track of a resource without destroying it.
 func (d *Device) Forget(b *Buffer) { d.ledger.remove(&b.r) }
+
+// CompileEagerly makes the device compile as a GPU does.
+func (d *Device) CompileEagerly() { d.compilers.eager = true }

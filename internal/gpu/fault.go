@@ -45,6 +45,7 @@ func takeFault() (f Fault) {
 
 // Inject replaces the device's fault, and reports whether the one before was still to come.
 func (d *Device) Inject(f Fault) (unspent bool) {
+	d.compilers.busy.Wait()
 	unspent = d.vk.fault.calls != 0
 	d.vk.fault = f.c()
 	return unspent

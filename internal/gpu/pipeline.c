@@ -136,7 +136,7 @@ void firnDestroyPipeline(FirnVulkan *vk, FirnPipeline *p) {
 	FIRN_DESTROY(vk, DestroyPipeline, p->pipeline);
 	FIRN_DESTROY(vk, DestroyPipelineLayout, p->layout);
 	FIRN_DESTROY(vk, DestroyDescriptorSetLayout, p->set);
-	*p = (FirnPipeline){0};
+	p->pipeline = p->layout = p->set = VK_NULL_HANDLE;
 }
 
 VkResult firnCreateCache(FirnVulkan *vk, const uint8_t *data, size_t size) {

@@ -46,6 +46,7 @@ type Pipeline struct {
 	groupWork float64
 	color     Format
 	compile   func() error // nil once the driver has compiled it
+	ahead     chan error   // the result of compiling it on another thread, until that is taken
 	remake    remaker
 	variants  map[uint32]*Pipeline // by their switches
 }
@@ -73,31 +74,11 @@ func (d *Device) memoize(key pipelineKey, name string, describe func(*Pipeline) 
 	if err := describe(p); err != nil {
 		return p, fmt.Errorf("shader %s: %w", name, err)
 	}
-	// A GPU compiles now, so that no frame stutters. A software driver is slow to
-	// compile even what it has cached, so it waits for a use that may never come.
-	if !d.Info().Software {
-		if err := d.compile(p); err != nil {
-			return p, err
-		}
+	if d.compilers.eager {
+		d.compileAhead(p)
 	}
 	d.pipelines[key] = p
 	return p, nil
-}
-
-// compile has the driver compile a pipeline, unless it has already.
-func (d *Device) compile(p *Pipeline) error {
-	if p.compile == nil {
-		return nil
-	}
-	described := p.c
-	if err := p.compile(); err != nil {
-		C.firnDestroyPipeline(d.vk, &p.c)
-		p.c = described // for the next try
-		return fmt.Errorf("shader %s: %w", p.name, err)
-	}
-	p.compile = nil
-	d.name(C.VK_OBJECT_TYPE_PIPELINE, p.c.pipeline, p.name)
-	return nil
 }
 
 func (d *Device) computePipeline(sh Shader, spec []uint32) (*Pipeline, error) {

@@ -81,7 +81,7 @@ func (a *arguments) ready(point C.VkPipelineBindPoint) bool {
 		return false
 	case p == nil:
 		return f.failf("a command was given a nil pipeline")
-	case p.c.pipeline == 0 && p.compile == nil:
+	case p.compile == nil && p.c.pipeline == 0:
 		return f.failf("%s: its pipeline could not be made", p.name)
 	case p.c.point != point:
 		return f.failf("%s: compute pipelines are for Compute, and graphics pipelines for Draw", p.name)
