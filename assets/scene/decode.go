@@ -27,7 +27,7 @@ func (d *decoder) document(t table) {
 	if n := t.find("version"); n != nil && spelling(n) != "1" {
 		t.fail(n, "version", "this Firn reads version 1, not %s; update Firn or set version = 1", describe(n))
 	}
-	t.allow("", "version", "render", "terrain", "snow", "sky", "camera", "line", "route", "lamp", "tube", "body", "prop", "scatter", "party", "source", "edit")
+	t.allow("version", "render", "terrain", "snow", "sky", "camera", "line", "route", "lamp", "tube", "body", "prop", "scatter", "party", "source", "edit")
 	d.render(t.sub("render"))
 	d.terrain(t.sub("terrain"))
 	d.snow(t.sub("snow"))
@@ -65,7 +65,7 @@ func (d *decoder) render(t table) {
 	for i, setting := range declarations {
 		names[i] = setting.Name
 	}
-	t.allow("render", names...)
+	t.allow(names...)
 	for _, setting := range declarations {
 		n := t.find(setting.Name)
 		if n == nil {
@@ -89,20 +89,20 @@ func (d *decoder) render(t table) {
 }
 
 func (d *decoder) snow(t table) {
-	t.allow("snow", "depth", "relief", "wind", "line", "fall")
+	t.allow("depth", "relief", "wind", "line", "fall")
 	snow := &d.scene.Snow
 	snow.Depth = t.number("depth", snow.Depth, snowDepths)
 	snow.Relief = t.number("relief", snow.Relief, span{0, 10})
 	snow.Line = t.number("line", snow.Line, span{-20000, 20000})
 	snow.Fall = t.number("fall", snow.Fall, span{-1000, 1000})
 	wind := t.sub("wind")
-	wind.allow("wind", "from", "speed")
+	wind.allow("from", "speed")
 	snow.WindFrom = wind.number("from", snow.WindFrom, angles)
 	snow.WindSpeed = wind.number("speed", snow.WindSpeed, windSpeeds)
 }
 
 func (d *decoder) sky(t table) {
-	t.allow("sky", "model", "luminance", "time", "location", "sun", "moon", "cirrus")
+	t.allow("model", "luminance", "time", "location", "sun", "moon", "cirrus")
 	sky := &d.scene.Sky
 	t.value("model", &sky.Model)
 	if sky.Model == SkyUniform {
@@ -126,12 +126,12 @@ func (d *decoder) sky(t table) {
 }
 
 func (d *decoder) camera(t table) {
-	t.allow("camera", "position", "look_at")
+	t.allow("position", "look_at")
 	d.scene.Camera = Camera{Position: t.position("position"), LookAt: t.position("look_at")}
 }
 
 func (d *decoder) route(t table) {
-	t.allow("route", "name", "points", "speed", "look_at", "dwell", "smooth", "loop", "width")
+	t.allow("name", "points", "speed", "look_at", "dwell", "smooth", "loop", "width")
 	r := Route{
 		Points: d.chain(t, "points"),
 		Name:   d.newName(t),
@@ -203,7 +203,7 @@ var looks = [...]struct {
 }
 
 func (d *decoder) body(t table) {
-	t.allow("body", "shape", "position", "size", "height", "yaw", "pitch", "roll", "color", "luminance", "class", "route", "start", "offset")
+	t.allow("shape", "position", "size", "height", "yaw", "pitch", "roll", "color", "luminance", "class", "route", "start", "offset")
 	b := Body{
 		Position:  t.position("position").Or(Position{Line: t.line}),
 		Yaw:       t.number("yaw", 0, angles),

@@ -26,7 +26,7 @@ func (d *decoder) edits(tables []table) {
 		if d.err != nil {
 			return
 		}
-		t.allow("edit", "key", "kind", "path", "width", "depth", "at")
+		t.allow("key", "kind", "path", "width", "depth", "at")
 		e := Edit{
 			Key: t.wordOr("key", fmt.Sprintf("edit-%d", i+1)), Kind: edit.Carve, Path: d.chain(t, "path"), Line: t.line,
 			Width: t.number("width", 1, span{edit.MinWidth, edit.MaxWidth}),

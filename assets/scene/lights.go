@@ -32,7 +32,7 @@ func (t table) colors() []mgl64.Vec3 {
 }
 
 func (d *decoder) lamp(t table) {
-	t.allow("lamp", "position", "candela", "lumens", "color", "colors", "kelvin", "radius", "aim", "angle",
+	t.allow("position", "candela", "lumens", "color", "colors", "kelvin", "radius", "aim", "angle",
 		"along", "spacing", "offset", "above", "sag")
 	l := Lamp{
 		Position: t.position("position").Or(Position{Line: t.line}),
@@ -71,7 +71,7 @@ func (d *decoder) lamp(t table) {
 }
 
 func (d *decoder) tube(t table) {
-	t.allow("tube", "points", "radius", "luminance", "color", "colors", "kelvin", "class", "sag", "sway",
+	t.allow("points", "radius", "luminance", "color", "colors", "kelvin", "class", "sag", "sway",
 		"route", "start", "offset", "above", "length", "seconds")
 	tube := Tube{
 		Radius:    t.number("radius", 0.02, span{0.0001, 1000}),

@@ -31,7 +31,7 @@ type Line struct {
 func (p Position) onMap() mgl64.Vec2 { return mgl64.Vec2{p.X, p.Z} }
 
 func (d *decoder) namedLine(t table) {
-	t.allow("line", "name", "points", "smooth", "width", "along", "spacing", "offset", "stretch", "around", "radius", "turns", "above")
+	t.allow("name", "points", "smooth", "width", "along", "spacing", "offset", "stretch", "around", "radius", "turns", "above")
 	l := Line{Name: d.newName(t), Width: t.number("width", 0, distances)}
 	switch {
 	case t.has("along"):

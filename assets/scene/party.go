@@ -35,7 +35,7 @@ type Party struct {
 var coats = []mgl64.Vec3{{0.35, 0.04, 0.03}, {0.03, 0.10, 0.28}, {0.45, 0.26, 0.03}, {0.04, 0.17, 0.08}, {0.22, 0.05, 0.20}}
 
 func (d *decoder) party(t table) {
-	t.allow("party", "name", "route", "members", "speed", "gap", "start", "offset", "colors", "lanterns", "candela", "kelvin",
+	t.allow("name", "route", "members", "speed", "gap", "start", "offset", "colors", "lanterns", "candela", "kelvin",
 		"near", "count", "spacing")
 	if !t.has("route") {
 		t.fail(t.node, "route", "missing; give the name of the [[route]] that the party follows")

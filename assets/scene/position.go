@@ -125,7 +125,7 @@ func (t table) spot(key string) Optional[mgl64.Vec2] {
 		return t.pair(key, "[x, z] or a table such as { lat = 47.1, lon = 10.2 }", coordinates, coordinates)
 	}
 	at := t.sub(key)
-	at.allow("position", placeKeys...)
+	at.allow(placeKeys...)
 	return Some(at.place())
 }
 
@@ -135,7 +135,7 @@ func (t table) location(key string) Optional[mgl64.Vec2] {
 		return t.pair(key, "[latitude, longitude]", latitudes, longitudes)
 	}
 	at := t.sub(key)
-	at.allow("location", "lat", "lon")
+	at.allow("lat", "lon")
 	given, ok := at.both("lat", "lon", latitudes, longitudes)
 	return Optional[mgl64.Vec2]{given, ok}
 }
@@ -145,7 +145,7 @@ func (t table) toPosition(n *node, key string) Position {
 	switch {
 	case n.kind == unstable.Table:
 		at := t.table(n, t.name(key))
-		at.allow("position", slices.Concat(placeKeys, []string{"above", "y", "base"})...)
+		at.allow(slices.Concat(placeKeys, []string{"above", "y", "base"})...)
 		p.X, p.Z = at.place().Elem()
 		p.Mapped, p.Base = at.has("lat") || at.has("east"), at.spot("base")
 		if at.has("y") {

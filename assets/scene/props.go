@@ -69,7 +69,7 @@ func (d *decoder) seed(t table, kind string, count int) uint64 {
 }
 
 func (d *decoder) prop(t table) {
-	t.allow("prop", "kind", "file", "seed", "position", "yaw", "height", "scale", "level", "brightness", "class", "route", "start",
+	t.allow("kind", "file", "seed", "position", "yaw", "height", "scale", "level", "brightness", "class", "route", "start",
 		"along", "spacing", "offset", "stretch", "variants", "jitter", "join", "clear")
 	p := Prop{
 		Kind:       t.kindOfProp(),
@@ -141,7 +141,7 @@ func (d *decoder) propRow(t table, p Prop) {
 }
 
 func (d *decoder) scatter(t table) {
-	t.allow("scatter", "kind", "file", "seed", "variants", "count", "density", "area", "edge", "slope", "elevation",
+	t.allow("kind", "file", "seed", "variants", "count", "density", "area", "edge", "slope", "elevation",
 		"clump", "clump_size", "height", "scale", "lean", "spacing", "clear", "class")
 	s := Scatter{
 		Kind:      t.kindOfProp(),
@@ -195,7 +195,7 @@ func (d *decoder) area(rule table) (a Area) {
 		return a
 	}
 	t := rule.sub("area")
-	t.allow("area", "centre", "radius", "size")
+	t.allow("centre", "radius", "size")
 	a.Centre = t.spot("centre").Value
 	extents := span{lengths.lo, coordinates.hi}
 	if t.has("radius") {

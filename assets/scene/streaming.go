@@ -85,7 +85,7 @@ const (
 )
 
 func (d *decoder) source(t table) {
-	t.allow("source", "name", "position", "shape", "radius", "size", "heading", "angle", "state", "priority", "levels")
+	t.allow("name", "position", "shape", "radius", "size", "heading", "angle", "state", "priority", "levels")
 	s := Source{Name: t.wordOr("name", "source "+strconv.Itoa(len(d.scene.Sources)+1))}
 	position := t.position("position")
 	if s.Centre = position.Value.onMap(); !position.Set {

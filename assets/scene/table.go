@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -48,7 +49,13 @@ func (d *decoder) table(n *node, path string) table {
 	return t
 }
 
-func (t table) name(key string) string { return strings.Trim(t.path+"."+key, ".") }
+// name returns the dotted name of a key, as a message may show it.
+func (t table) name(key string) string {
+	if strings.ContainsFunc(key, unicode.IsControl) {
+		key = strconv.Quote(key)
+	}
+	return strings.Trim(t.path+"."+key, ".")
+}
 
 func (t table) sub(key string) table { return t.table(t.find(key), t.name(key)) }
 
@@ -85,7 +92,7 @@ var synonyms = map[string]string{
 }
 
 // allow refuses any key but those given.
-func (t table) allow(_ string, keys ...string) {
+func (t table) allow(keys ...string) {
 	for _, item := range t.items {
 		if slices.Contains(keys, item.key) {
 			continue

@@ -47,7 +47,7 @@ func (t Terrain) Open(warn func(string)) (dem.Source, error) {
 
 func (d *decoder) terrain(t table) {
 	fileKeys := []string{"cell", "range", "encoding", "columns", "crs", "nodata"}
-	t.allow("terrain", append([]string{"file", "kind", "seed", "size"}, fileKeys...)...)
+	t.allow(append([]string{"file", "kind", "seed", "size"}, fileKeys...)...)
 	terrain := &d.scene.Terrain
 	terrain.Line = t.line
 	if t.has("file") {

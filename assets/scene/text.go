@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -16,7 +18,7 @@ const (
 	maxValues  = 1 << 22
 	maxNesting = 16   // of brackets, and of the parts of a dotted key
 	maxKeys    = 256  // in one table
-	maxString  = 4096 // bytes
+	maxString  = 4096 // bytes of a text, a key or a number
 )
 
 // normalise undoes what Windows and old editors do to a text file: a byte-order mark, UTF-16, other
@@ -40,6 +42,7 @@ type scanner struct {
 	rest, out     []byte
 	values        int
 	nesting, dots int
+	word          int  // bytes since the last space or mark
 	inFileKey     bool // in the value of a key named file
 }
 
@@ -81,7 +84,12 @@ func (s *scanner) step() error {
 		return nil
 	}
 	s.copy(size)
+	if s.word += size; strings.ContainsRune(" \t\n=,[]{}", c) {
+		s.word = 0
+	}
 	switch {
+	case s.word > maxString:
+		return fmt.Errorf("this word is over %d bytes long, which is the limit; check that this is a scene file", maxString)
 	case max(s.nesting, s.dots) > maxNesting:
 		return fmt.Errorf("this nests deeper than %d, which is the limit; look for a missing ] or }", maxNesting)
 	case s.values > maxValues:
@@ -92,6 +100,7 @@ func (s *scanner) step() error {
 
 var (
 	fileEnding    = regexp.MustCompile(`(?i)\.gpx$`)
+	valueEnd      = regexp.MustCompile(`^\s*([,\]}#]|$)`)
 	backslashes   = regexp.MustCompile(`\\u[0-9a-fA-F]{4}|\\+`)
 	escapedString = regexp.MustCompile(`^"(?:[^"\\]|\\.)*"`)
 )
@@ -116,21 +125,27 @@ func (s *scanner) quoted() error {
 		s.copy(len(quote) + len(text))
 	case string(quote) != `"` || !bytes.Contains(text, []byte(`\`)):
 		s.copy(len(text) + 2*len(quote))
-	case s.inFileKey || fileEnding.Match(text):
-		s.out, s.rest = fmt.Appendf(s.out, `"%s"`, backslashes.ReplaceAllFunc(text, escapedSlash)), s.rest[len(text)+2:]
+	case (s.inFileKey || fileEnding.Match(text)) && valueEnd.Match(ahead[len(text)+1:]):
+		s.out, s.rest = fmt.Appendf(s.out, `"%s"`, escapedPath(text)), s.rest[len(text)+2:]
 	default:
 		s.copy(max(1, len(escapedString.Find(s.rest[:1+len(ahead)]))))
 	}
 	return nil
 }
 
-// escapedSlash takes any run of backslashes in a path for separators, whether or not they were
-// doubled for TOML. It leaves the one escape that belongs in a file's name.
-func escapedSlash(run []byte) []byte {
-	if run[len(run)-1] != '\\' || len(run)%2 == 0 {
-		return run
+// escapedPath doubles the backslashes of a path, unless its writer has. It leaves the one escape
+// that belongs in a file's name.
+func escapedPath(text []byte) []byte {
+	separates := func(run []byte) bool { return run[len(run)-1] == '\\' }
+	if !slices.ContainsFunc(backslashes.FindAll(text, -1), func(run []byte) bool { return separates(run) && len(run)%2 == 1 }) {
+		return text
 	}
-	return append(bytes.Clone(run), '\\')
+	return backslashes.ReplaceAllFunc(text, func(run []byte) []byte {
+		if separates(run) {
+			return bytes.Repeat(run, 2)
+		}
+		return run
+	})
 }
 
 // slips are the ways in which typed or pasted text is commonly not TOML, each with its remedy.

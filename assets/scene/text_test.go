@@ -70,6 +70,7 @@ func TestPaths(t *testing.T) {
 		`"Bob's\tiles\"`:            "site/Bob's/tiles",
 		`"caf\u00e9.tif"`:           "site/café.tif",
 		`"..\a.tif"`:                "a.tif",
+		`"a \"range\".tif"`:         `site/a "range".tif`,
 		`"~/a.tif"`:                 "/home/me/a.tif",
 		"[\n\"n\\1.tif\", 'b.tif']": "site/n/1.tif",
 	} {
@@ -114,6 +115,8 @@ func TestSlipsAndLimits(t *testing.T) {
 		{strings.Repeat("a.", 1e6), 1, "deeper than 16"},
 		{"a = '" + strings.Repeat("x", 1e6), 1, "over 4096 bytes"},
 		{"a = [" + strings.Repeat("0,", maxValues), 1, "over 4194304 values"},
+		{strings.Repeat("x", 1e6), 1, "over 4096 bytes"},
+		{`"\u001b[2J" = 1`, 1, `"\x1b[2J": unknown key`},
 		{keys.String(), 257, "over 256 keys"},
 		{"line = [{ name = 'a', around = [0, 0], turns = 1000 }]\n" + strings.Repeat("[[tube]]\npoints = 'a'\n", 1000), 174, "over 2097152 points"},
 	} {
