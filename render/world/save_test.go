@@ -254,3 +254,22 @@ func FuzzDecodeSave(f *testing.F) {
 		}
 	})
 }
+
+// BenchmarkSave writes and loads 100 km of boot prints, through a file.
+func BenchmarkSave(b *testing.B) {
+	w, _ := build("terrain = { size = 120000 }\nroute = [{ name = 'r', points = [[-50000, 0], [50000, 9]] }]\nparty = [{ route = 'r', members = 1 }]")
+	s, path := must(NewState(w)), filepath.Join(b.TempDir(), "a.save")
+	s.Advance(1e6, faraway)
+	b.Run("write", func(b *testing.B) {
+		for b.Loop() {
+			must(0, s.Save().WriteFile(path))
+		}
+		b.ReportMetric(float64(must(os.Stat(path)).Size())/1e6, "MB")
+	})
+	b.Run("load", func(b *testing.B) {
+		must(0, s.Save().WriteFile(path))
+		for b.Loop() {
+			must(Resume(w, must(ReadSave(path))))
+		}
+	})
+}
