@@ -136,7 +136,7 @@ type StreamingReport struct {
 }
 
 // Stream runs the streamer along a route in real time, with no device. The camera sets off as soon
-// as its ring is walkable, and Frames counts from there.
+// as it is walkable, and Frames counts from there.
 func Stream(ctx context.Context, w *world.World, o Options) (*StreamingReport, error) {
 	s := &o.Settings
 	s.Route, s.Streaming = cmp.Or(s.Route, "walk"), cmp.Or(s.Streaming, scene.StreamingAsync)
@@ -161,7 +161,7 @@ func Stream(ctx context.Context, w *world.World, o Options) (*StreamingReport, e
 			return nil, err
 		}
 		start := time.Now()
-		if sum == nil && i > 0 && !r.Streamer().Stats().Lagging {
+		if sum == nil && r.Streamer().Stats().FirstWalkable >= 0 {
 			sum = newTally(0, o.Frames)
 		}
 		if sum != nil {

@@ -80,9 +80,6 @@ func (s *Stand) Page(x, z int) *PropPage { return s.pages.Get([2]int{x, z}) }
 // PagedPropsNear lists the props of all stands that may reach into a box of x and z.
 func (w *World) PagedPropsNear(lo, hi mgl64.Vec2) iter.Seq[*Prop] {
 	return func(yield func(*Prop) bool) {
-		if w.site == nil {
-			return
-		}
 		for _, s := range w.site.stands {
 			margin := mgl64.Vec2{s.reach, s.reach}
 			from, to := lo.Sub(margin), hi.Add(margin)

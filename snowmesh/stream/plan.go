@@ -63,7 +63,6 @@ func byKey(a, b *page) int {
 // plan works out what is wanted, lets go of what is not, and gives the workers the rest.
 func (s *Streamer) plan() {
 	s.epoch++
-	s.version++
 	s.wanted, s.changed = s.wanted[:0], false
 	now := time.Now()
 	s.askForCamera(now)
@@ -78,13 +77,10 @@ func (s *Streamer) plan() {
 	}
 	slices.SortFunc(s.wanted, byUrgency)
 	s.evict(s.fitBudget())
-	s.pending, s.awaited = 0, 0
+	s.pending, s.awaited, s.near = 0, 0, 0
 	for _, p := range s.wanted {
 		if !p.resident {
-			s.pending++
-			if p.state == Activated {
-				s.awaited++
-			}
+			s.count(p, 1)
 		}
 	}
 	s.pool.offer(s.wanted)

@@ -10,8 +10,8 @@ type Stats struct {
 	RingLag               time.Duration // the longest that a ring was not walkable after entry
 	Lagging               bool          // it is not walkable now
 
-	// FirstWalkable and FullSet are how long it took until the ring was first walkable, and until
-	// nothing was pending. Each is negative until then.
+	// FirstWalkable and FullSet are how long it took until the ring and a first step to any side
+	// were walkable, and until nothing was pending. Each is negative until then.
 	FirstWalkable, FullSet time.Duration
 	Workers                int
 	// Occupancy is the mean number of busy workers, and StartOccupancy the same until FullSet.
@@ -60,7 +60,7 @@ func (m *meter) enter(entered, walkable bool, now time.Time) {
 	}
 }
 
-func (m *meter) observe(walkable, complete bool, p *pool, now time.Time) {
+func (m *meter) observe(walkable, surrounded, complete bool, p *pool, now time.Time) {
 	if m.started.IsZero() {
 		return
 	}
@@ -70,7 +70,7 @@ func (m *meter) observe(walkable, complete bool, p *pool, now time.Time) {
 	if m.Lagging = !walkable; walkable {
 		m.entered = time.Time{}
 	}
-	if walkable && m.FirstWalkable < 0 {
+	if surrounded && m.FirstWalkable < 0 {
 		m.FirstWalkable = now.Sub(m.started)
 	}
 	if complete && m.FullSet < 0 {

@@ -94,7 +94,7 @@ type Streamer struct {
 	changed bool    // since the last plan
 	pending int     // of the wanted
 	awaited int     // of those, the ones to activate
-	version uint64
+	near int // and the near ones
 
 	camera    follower
 	sources   []*Handle
@@ -194,7 +194,7 @@ func (s *Streamer) waitUntil(done func() bool) {
 
 func (s *Streamer) observe() {
 	now := time.Now()
-	s.meter.observe(s.Walkable(s.camera.position), s.Complete(), s.pool, now)
+	s.meter.observe(s.Walkable(s.camera.position), s.near == 0, s.Complete(), s.pool, now)
 	s.escortTeleports(now)
 }
 
@@ -212,12 +212,19 @@ func (s *Streamer) apply(limit int) {
 			continue
 		}
 		t.resident = true
-		s.pending--
-		if t.state == Activated {
-			s.awaited--
-			s.version++
-		}
+		s.count(t.page, -1)
 		s.meter.applied(t.page, time.Now())
+	}
+}
+
+// count adds a page to those that are pending, or takes it away.
+func (s *Streamer) count(p *page, by int) {
+	s.pending += by
+	if p.state == Activated {
+		s.awaited += by
+	}
+	if p.rank != far {
+		s.near += by
 	}
 }
 
@@ -270,9 +277,6 @@ func (s *Streamer) Complete() bool { return s.pending == 0 }
 
 // OverBudget counts the pages that are asked for and that the budget has no room for.
 func (s *Streamer) OverBudget() int { return s.meter.OverBudget }
-
-// Version changes whenever the set of activated pages may have.
-func (s *Streamer) Version() uint64 { return s.version }
 
 // A Cell is a page that is pending or in memory.
 type Cell struct {
