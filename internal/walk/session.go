@@ -156,6 +156,7 @@ func (s *session) click(p input.Pointer) {
 
 func (s *session) move(in *input.State, dt float64) {
 	s.standOnEdits()
+	s.noteBlocks(dt)
 	s.travelOn()
 	before, from := s.seconds, s.pilot.position
 	if !s.paused {

@@ -15,9 +15,23 @@ type travel struct {
 	arrive      func()  // moves the pilot there; nil if no teleport is under way
 	routeLag    float64 // seconds that the route has waited for its jumps
 	held        bool    // the last step was cut short
+	blocks      int     // frames that have waited for pages
+	blocked     float64 // seconds for which that is still shown
 }
 
-func (t *travel) waits() bool { return t.held || t.escort.Waiting() }
+func (t *travel) waits() bool { return t.held || t.blocked > 0 || t.escort.Waiting() }
+
+// noteBlocks shows for a while that a frame blocked, since nothing can be drawn while it does.
+func (s *session) noteBlocks(dt float64) {
+	const shown = 1 // s
+	t := &s.travel
+	t.blocked -= dt
+	if pages := s.renderer.Streamer(); pages.Config().BlockWhenSlow {
+		if waits := pages.Stats().Waits; waits > t.blocks {
+			t.blocks, t.blocked = waits, shown
+		}
+	}
+}
 
 // teleport calls arrive once the ground at a place is walkable: at once, if it is.
 func (s *session) teleport(to mgl64.Vec2, arrive func()) {

@@ -99,6 +99,20 @@ func TestAFastWalkerAndARouteWaitForTheGround(t *testing.T) {
 	})
 }
 
+func TestTheMapTurnsOnBlockingAndTheStatusShowsIt(t *testing.T) {
+	onSlowDisk(t, plain, func(*scene.Settings) {}, func(t *testing.T, r *slowRig) {
+		r.frames(1, 'G')
+		if r.clickOn("Block when slow", 0.5); !r.fake.settings.BlockWhenSlow {
+			t.Fatal("the switch did nothing")
+		}
+		r.pages.Configure(stream.Config{BlockWhenSlow: true})
+		r.pages.Update(stream.Camera{Position: mgl64.Vec2{3000, 0}})
+		if r.tap(); !strings.Contains(r.title(), "waiting for ground") {
+			t.Errorf("after a frame has blocked, the title is %q", r.title())
+		}
+	})
+}
+
 func TestAPartyIsViewedOnceItsGroundIsThere(t *testing.T) {
 	const party = "[[route]]\nname = 'far'\npoints = [[3000, 0], [3500, 0]]\n[[party]]\nroute = 'far'\n"
 	onSlowDisk(t, plain+party, func(*scene.Settings) {}, func(t *testing.T, r *slowRig) {
