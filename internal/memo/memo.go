@@ -112,5 +112,7 @@ func (c *Cache[K, V]) link(e *entry[K, V]) {
 
 func (c *Cache[K, V]) unlink(e *entry[K, V]) {
 	e.newer.older, e.older.newer = e.older, e.newer
+	// Or a held entry would keep alive every one that is dropped after it.
+	e.newer, e.older = nil, nil
 	c.bytes -= e.bytes
 }

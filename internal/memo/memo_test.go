@@ -1,11 +1,13 @@
 package memo
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+	"weak"
 )
 
 func TestTheLeastRecentlyUsedGoesAndTheHeldStay(t *testing.T) {
@@ -47,4 +49,19 @@ func TestAValueIsMadeOnceAndHoldsUpNoOther(t *testing.T) {
 			t.Errorf("%d values were made, in %v", made.Load(), time.Since(start))
 		}
 	})
+}
+
+func TestWhatIsDroppedIsFreed(t *testing.T) {
+	type block [1 << 10]byte
+	c := New(3, func(int) (*block, int) { return new(block), 1 })
+	c.Get(-1)
+	dropped := weak.Make(c.Get(0))
+	c.Hold(-1) // which has had the other for a neighbour
+	for k := range 10 {
+		c.Get(k)
+	}
+	if runtime.GC(); dropped.Value() != nil {
+		t.Error("a value that was dropped is still in memory")
+	}
+	c.Release(-1)
 }
