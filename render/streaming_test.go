@@ -76,6 +76,7 @@ func TestPagedPropsAreDrawnTracedNumberedAndSolid(t *testing.T) {
 	if len(r.world.Props) != 1 || len(r.world.Stands()) != 2 {
 		t.Fatalf("%d props and %d stands", len(r.world.Props), len(r.world.Stands()))
 	}
+	solids := collide.New(r.world)
 	for n, corner := range []mgl64.Vec2{{-250, -250}, {250, 250}} { // far enough apart to reuse slots
 		stand := r.world.Stands()[n]
 		for x, z := range stand.Layer.Touching(corner, corner) {
@@ -88,6 +89,9 @@ func TestPagedPropsAreDrawnTracedNumberedAndSolid(t *testing.T) {
 			}
 			if hit := r.probe(at, layout.ProbeProps, []layout.ProbeRay{{End: 100, Direction: frame.Narrow(c.Forward)}})[0].Distance; hit < 3 || hit > 5.5 {
 				t.Errorf("a ray at the tree goes %g m", hit)
+			}
+			if end := solids.Fly(tree.Add(mgl64.Vec3{0, 2, 3}), mgl64.Vec3{0, 0, -3}, 0); end.Sub(tree.Add(mgl64.Vec3{0, 2, 0})).Len() < 0.2 {
+				t.Error("a camera flies into the trunk")
 			}
 			if well, open := r.world.Field.Depth(tree[0], tree[2], 0), r.world.Field.WithObstaclePages(nil).Depth(tree[0], tree[2], 0); well > 0.6*open {
 				t.Errorf("the snow is %g m deep at the trunk, and %g m without the tree", well, open)

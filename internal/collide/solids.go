@@ -127,6 +127,11 @@ func (s *Solids) gather(box mesh.Box, first bool) (found bool) {
 		}
 		n.addProp(s.world, &s.world.Props[s.props.tree.Order[i]], box, first)
 	}
+	for prop := range s.world.PagedPropsNear(mgl64.Vec2{box.Min[0], box.Min[2]}, mgl64.Vec2{box.Max[0], box.Max[2]}) {
+		if bounds := propBounds(s.world, prop); overlap(&bounds, &box) && (!first || n.empty()) {
+			n.addProp(s.world, prop, box, first)
+		}
+	}
 	return !n.empty()
 }
 
