@@ -94,7 +94,7 @@ type Streamer struct {
 	changed bool    // since the last plan
 	pending int     // of the wanted
 	awaited int     // of those, the ones to activate
-	near int // and the near ones
+	near    int     // and the near ones
 
 	camera    follower
 	sources   []*Handle
