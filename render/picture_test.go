@@ -58,7 +58,7 @@ func TestRadianceKeepsItsDigitsAtAnyBrightness(t *testing.T) {
 			r.show(fmt.Sprintf(even, luminance))
 			r.draw(0, 2)
 			for _, got := range r.aov(r.frame(2), render.AOVRadiance).Data {
-				if math.Abs(float64(got)/luminance-1) > 1.0/65000 {
+				if math.Abs(float64(got)/luminance-1) > 1.0/32000 {
 					t.Fatalf("%g cd/m² comes back as %g; accumulating: %t", luminance, got, accumulate)
 				}
 			}

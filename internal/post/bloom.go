@@ -24,46 +24,40 @@ const (
 // the work grid's size. They are exposed, so that half floats hold them.
 type bloom struct {
 	shrink, spread *gpu.Pipeline
-	levels         []level
-}
-
-type level struct {
-	own *gpu.Image
-	// The weighted mean of this level and all coarser ones.
-	sum *gpu.Image
-	mix layout.BloomMix
+	levels         []*gpu.Image
+	sum            *gpu.Image // their weighted mean
+	weights        [layout.BloomLevels]float32
+	uses           []gpu.Use // of spread.comp
 }
 
 func newBloom(scope *gpu.Scope, grid image.Point) bloom {
-	b := bloom{
-		shrink: scope.Compute(shaders.Load("post/shrink.comp")),
-		spread: scope.Compute(shaders.Load("post/spread.comp")),
+	b := bloom{shrink: scope.Compute(shaders.Load("post/shrink.comp")), spread: scope.Compute(shaders.Load("post/spread.comp"))}
+	var total float32
+	for size, weight := grid, float32(1); len(b.levels) < layout.BloomLevels; weight *= bloomFalloff {
+		size = halved(size)
+		b.weights[len(b.levels)], total = weight, total+weight
+		b.levels = append(b.levels, scope.Image(fmt.Sprint("bloom ", len(b.levels)), size.X, size.Y, gpu.RGBA16F))
+		if max(size.X, size.Y) <= coarsestLevel {
+			break
+		}
 	}
-	for size := grid; len(b.levels) == 0 || max(size.X, size.Y) > coarsestLevel; {
-		size = size.Add(image.Pt(1, 1)).Div(2)
-		own := scope.Image(fmt.Sprint("bloom ", len(b.levels)), size.X, size.Y, gpu.RGBA16F)
-		b.levels = append(b.levels, level{own: own, sum: own})
-	}
-	total := float32(1) // of the levels from i on, in units of level i's weight
-	for i := len(b.levels) - 2; i >= 0; i-- {
-		total = 1 + bloomFalloff*total
-		l := &b.levels[i]
-		width, height := l.own.Size()
-		l.sum = scope.Image(fmt.Sprint("bloom sum ", i), width, height, gpu.RGBA16F)
-		l.mix = layout.BloomMix{Own: 1 / total, Coarser: 1 - 1/total}
+	b.sum = scope.Image("bloom", halved(grid).X, halved(grid).Y, gpu.RGBA16F)
+	b.uses = []gpu.Use{gpu.Write(b.sum)}
+	for i := range b.weights {
+		b.weights[i] /= total
+		// A small picture has no weight in the levels that it lacks.
+		b.uses = append(b.uses, gpu.Read(b.levels[min(i, len(b.levels)-1)]))
 	}
 	return b
 }
 
+func halved(size image.Point) image.Point { return size.Add(image.Pt(1, 1)).Div(2) }
+
 // blur spreads the finest level, which must be filled, and returns the scattered light.
 func (b *bloom) blur(f *gpu.Frame) *gpu.Image {
-	for i := 1; i < len(b.levels); i++ {
-		own := b.levels[i].own
-		f.Compute(b.shrink, gpu.Read(b.levels[i-1].own), gpu.Write(own)).Over(own.Size())
+	for i, level := range b.levels[1:] {
+		f.Compute(b.shrink, gpu.Read(b.levels[i]), gpu.Write(level)).Over(level.Size())
 	}
-	for i := len(b.levels) - 2; i >= 0; i-- {
-		l := &b.levels[i]
-		f.Compute(b.spread, gpu.Read(l.own), gpu.Read(b.levels[i+1].sum), gpu.Write(l.sum)).Push(gpu.Bytes(&l.mix)).Over(l.sum.Size())
-	}
-	return b.levels[0].sum
+	f.Compute(b.spread, b.uses...).Push(gpu.Bytes(&b.weights)).Over(b.sum.Size())
+	return b.sum
 }

@@ -36,6 +36,7 @@ type darkroom struct {
 	pixels, radiance, glare *gpu.Buffer
 	out                     *gpu.Image
 	codes, bloom, meter     *gpu.Buffer
+	pallor                  float32 // of every pixel
 	grid                    image.Point
 }
 
@@ -50,7 +51,7 @@ func newDarkroom(t testing.TB, size, grid image.Point) *darkroom {
 	t.Cleanup(p.Close)
 	t.Cleanup(s.Free)
 	return &darkroom{
-		t: t, device: d, post: p, grid: grid,
+		t: t, device: d, post: p, grid: grid, pallor: 1,
 		paint:    s.Compute(shaders.Load("post/probe.comp")),
 		pixels:   s.Buffer("pixels", 16*size.X*size.Y),
 		radiance: s.Buffer("radiance", layout.RadianceBytes*size.X*size.Y),
@@ -85,7 +86,7 @@ func (r *darkroom) develop(radiance light, p Params, lamps ...lamp) *image.RGBA 
 	width, height := r.out.Size()
 	pixels := make([]mgl32.Vec4, width*height)
 	for i := range pixels {
-		pixels[i] = radiance(i%width, i/width).Vec4(1)
+		pixels[i] = radiance(i%width, i/width).Vec4(r.pallor)
 	}
 	gputest.Run(r.t, r.device, func(f *gpu.Frame) {
 		f.Upload(r.pixels, 0, gpu.SliceBytes(pixels))
@@ -94,7 +95,7 @@ func (r *darkroom) develop(radiance light, p Params, lamps ...lamp) *image.RGBA 
 		f.Copy(r.meter, r.post.Meter(f, r.radiance, p))
 		r.post.Develop(f, r.radiance, r.glare, r.out)
 		f.CopyImage(r.codes, 0, r.out)
-		f.CopyImage(r.bloom, 0, r.post.bloom.levels[0].sum)
+		f.CopyImage(r.bloom, 0, r.post.bloom.sum)
 	})
 	return &image.RGBA{Pix: slices.Clone(r.codes.Bytes()), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
 }

@@ -25,6 +25,11 @@ func TestTheLandBeyondTheLampsShowsInBlue(t *testing.T) {
 	if street := picture.RGBAAt(40, 35); street.R < street.B+30 || street.G < 130 || street.G > 200 {
 		t.Errorf("lamplit snow is %v", street)
 	}
+	// The same radiance, from iron under a lamp.
+	r.pallor = 0.2
+	if iron := r.develop(village, night).RGBAAt(40, 0); iron.G > picture.RGBAAt(40, 0).G/2 {
+		t.Errorf("a dark thing is lifted to %v", iron)
+	}
 	for name, pair := range map[string][2]Params{
 		"a fixed exposure": {{EV: 2, OpenSnow: openSnow}, {EV: 2}},
 		"dusk":             {{Auto: true, Memory: 1, OpenSnow: 1.5}, auto},

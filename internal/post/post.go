@@ -45,7 +45,7 @@ func New(d *gpu.Device, size, grid image.Point) (*Post, error) {
 		meter:   newMeter(scope),
 		bloom:   newBloom(scope, grid),
 	}
-	finest := grid.Add(image.Pt(1, 1)).Div(2)
+	finest := halved(grid)
 	p.gathered = scope.Buffer("gathered", finest.X*finest.Y*layout.RadianceBytes)
 	narrow := func(p image.Point) layout.IVec2 { return layout.IVec2{int32(p.X), int32(p.Y)} }
 	p.sizes = layout.PostSizes{Picture: narrow(size), Grid: narrow(grid), Bloom: narrow(finest), BloomShare: bloomShare}
@@ -68,7 +68,7 @@ func (p *Post) Meter(f *gpu.Frame, radiance *gpu.Buffer, pp Params) *gpu.Buffer 
 	f.Pass("post")
 	p.meter.begin(f)
 	f.Compute(p.gather, gpu.Read(radiance), gpu.Write(p.gathered), gpu.Write(p.meter.state)).
-		Push(gpu.Bytes(&p.sizes)).Over(p.bloom.levels[0].own.Size())
+		Push(gpu.Bytes(&p.sizes)).Over(p.bloom.levels[0].Size())
 	p.meter.expose(f, pp)
 	return p.meter.state
 }
@@ -77,7 +77,7 @@ func (p *Post) Meter(f *gpu.Frame, radiance *gpu.Buffer, pp Params) *gpu.Buffer 
 // RGBA8. The glare, as in lib/glare.glsl, is added before bloom.
 func (p *Post) Develop(f *gpu.Frame, radiance, glare *gpu.Buffer, out *gpu.Image) {
 	f.Pass("post")
-	finest, meter, sizes := p.bloom.levels[0].own, gpu.Read(p.meter.state), gpu.Bytes(&p.sizes)
+	finest, meter, sizes := p.bloom.levels[0], gpu.Read(p.meter.state), gpu.Bytes(&p.sizes)
 	f.Compute(p.kindle, meter, gpu.Read(p.gathered), gpu.Read(glare), gpu.Write(finest)).Push(sizes).Over(finest.Size())
 	scattered := p.bloom.blur(f)
 	f.Compute(p.develop, gpu.Read(radiance), gpu.Read(glare), gpu.Read(scattered), meter, gpu.Write(out)).Push(sizes).Over(out.Size())

@@ -16,15 +16,15 @@ layout(push_constant) uniform Push { ivec2 size; };
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(pixel, size))) return;
-    vec3 radiance = unpackRadiance(behind[pixel.y * size.x + pixel.x]);
+    vec4 colour = unpackColour(behind[pixel.y * size.x + pixel.x]);
     // The sums are as large as the visibility buffer. If pixels share one, none may empty it.
     ivec2 seen = (2 * pixel + 1) * view.size / (2 * size);
     int index = seen.y * view.size.x + seen.x;
     uvec4 sum = sums[index];
     if (sum.a != 0u) {
         float cover = float(sum.a) / FLAKE_COVER_STEPS;
-        radiance = radiance * max(1.0 - cover, 0.0) + vec3(sum.rgb) * (flurry.unit / max(cover, 1.0));
+        colour = colour * max(1.0 - cover, 0.0) + vec4(vec3(sum.rgb) * flurry.unit, cover) / max(cover, 1.0);
         if (size == view.size) sums[index] = uvec4(0);
     }
-    picture[pixel.y * size.x + pixel.x] = packRadiance(radiance, 1.0);
+    picture[pixel.y * size.x + pixel.x] = packRadiance(colour, 1.0);
 }

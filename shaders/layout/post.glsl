@@ -13,6 +13,9 @@ const int METER_BIN_STEPS = 64;
 // MeterMemory is the most frames that automatic exposure can remember.
 const int METER_MEMORY = 64;
 
+// BloomLevels is the most levels in the bloom's pyramid.
+const int BLOOM_LEVELS = 7;
+
 // BloomUnit is the exposed value of 1 in the bloom's half floats, which then hold the sun.
 const float BLOOM_UNIT = 64.0;
 
@@ -49,12 +52,6 @@ struct PostSizes {
     ivec2 bloom; // its finest level
     float bloomShare; // of all light, that the lens scatters
     uint pad0;
-};
-
-// BloomMix is the weights of the two images that post/spread.comp adds.
-struct BloomMix {
-    float own;
-    float coarser;
 };
 
 #endif

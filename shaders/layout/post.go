@@ -33,6 +33,9 @@ type MeterParams struct {
 	OpenSnow float32 // the luminance of snow under the sky alone, cd/m²
 }
 
+// BloomLevels is the most levels in the bloom's pyramid.
+const BloomLevels = 7
+
 // BloomUnit is the exposed value of 1 in the bloom's half floats, which then hold the sun.
 const BloomUnit = 64.0
 
@@ -42,9 +45,4 @@ type PostSizes struct {
 	Bloom         IVec2   // its finest level
 	BloomShare    float32 // of all light, that the lens scatters
 	_             uint32
-}
-
-// BloomMix is the weights of the two images that post/spread.comp adds.
-type BloomMix struct {
-	Own, Coarser float32
 }

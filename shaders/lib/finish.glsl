@@ -73,6 +73,7 @@ Crystal crystalAt(vec3 p, vec3 normal, vec3 toEye) {
     const int finest = 5, coarsest = 11; // as shifts of PLACE_UNIT: 8 mm and 50 cm
     float width = length(p) * pixelAngle();
     float size = log2(GLINT_SPACING * width / (max(dot(normal, toEye), 0.05) * PLACE_UNIT));
+    if (size >= float(coarsest)) return Crystal(0.0, normal);
     int shift = clamp(int(ceil(size)), finest, coarsest);
     vec2 units = (p.xz + view.eyeRest.xz) / PLACE_UNIT;
     ivec2 whole = view.eye.xz + ivec2(floor(units)), cell = whole >> shift;

@@ -44,24 +44,25 @@ vec3 toneMap(vec3 color) {
 }
 
 // At night the eye gets partly used to lamplight, and snow under it is no longer orange.
-vec3 whiteBalance() { return mix(vec3(1), vec3(0.9, 1.01, 1.35), meter.night); }
+vec3 whiteBalance() { return mix(vec3(1), vec3(0.93, 1.02, 1.15), meter.night); }
 
 // Exposes radiance as the eye does at night. It depends on the pixel alone, so
 // it makes no halos, and it rises with the light, so it makes no rings.
-vec3 expose(vec3 light) {
+// What is lifted is the light on a surface, so dark things under a lamp stay dark.
+vec3 expose(vec3 light, float pallor) {
     const vec3 nightBlue = vec3(0.44, 1.0, 2.65); // of luminance 1
     const float mostBlue = 0.6, conesWake = 0.1;  // the second in cd/m²
-    const float flameBlue = 0.24;                 // over its luminance
-    float level = luminance(light);
+    const float mostLift = 1.1;                   // in units of open snow, so as not to wash out lit streets
+    const float darkest = 0.03;                   // albedo
+    float level = luminance(light), albedo = max(pallor * pallor, darkest);
     if (meter.night == 0.0 || level < 1e-9) return light * meter.exposure;
-    // Rods are nearly blind to red. What they see is linear in the light, and next to
-    // nothing of a flame's, so lamplit things keep their warmth and their contrast.
-    float rods = max(light.b - flameBlue * level, 0.0) / (1.0 - flameBlue), cool = min(rods / level, 1.0);
-    // The lift gives out just above open snow. Stars keep a little.
-    float above = rods / meter.liftKnee;
-    float lifted = meter.lift * meter.liftKnee * (0.75 * above * inversesqrt(0.6 + above * above) + 0.02 * log(1.0 + above));
+    float above = log(1.0 + level / (albedo * meter.liftKnee));
+    float lifted = meter.lift * meter.liftKnee * albedo * above * inversesqrt(1.0 + above * above / (mostLift * mostLift));
+    // Rods are nearly blind to red, so lamplight keeps its warmth.
+    float cool = min(1.4 * light.b / level, 1.0);
+    float blue = mostBlue * meter.night * cool * cool / (1.0 + level / (albedo * conesWake));
+    // The lift is moonlight whatever else shines, so shadows between lamps are blue.
     vec3 seen = light * whiteBalance();
-    float blue = mostBlue * meter.night * cool * cool / (1.0 + level / conesWake);
     return mix(seen, nightBlue * level, blue) * meter.exposure + mix(seen / level, nightBlue, mostBlue) * lifted;
 }
 
@@ -95,7 +96,8 @@ void main() {
     vec2 uv = (vec2(pixel) + 0.5) / vec2(size);
     float sharp = 1.0 - sizes.bloomShare;
     vec3 veil = sharp * lampsAt(uv * vec2(sizes.grid)) + sizes.bloomShare * BLOOM_UNIT * smoothSample(bloom, uv);
-    vec3 light = expose(sharp * unpackRadiance(radiance[pixel.y * size.x + pixel.x])) + veil * whiteBalance();
+    vec4 colour = unpackColour(radiance[pixel.y * size.x + pixel.x]);
+    vec3 light = expose(sharp * colour.rgb, colour.a) + veil * whiteBalance();
     vec3 code = floor(255.0 * encodeSrgb(toneMap(light)) + ditherThreshold(uvec2(pixel)));
     imageStore(picture, pixel, vec4(code / 255.0, 1.0));
 }

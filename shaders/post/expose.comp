@@ -13,6 +13,8 @@ layout(push_constant) uniform Push { MeterParams params; };
 // leaves out the very top, which is lamps and glints. Metering the mean would
 // make snow grey, or burn it out whenever dark things fill half the view.
 const vec2 METERED_SHARE = vec2(0.78, 0.98);
+// At night the lamplit part may be small, and the rest is lifted anyway.
+const vec2 NIGHT_SHARE = vec2(0.88, 0.99);
 
 // The key is the exposed value that the metered light is given. It falls with
 // the light, as eyes do not adapt all the way: dusk stays dim and night dark.
@@ -92,7 +94,7 @@ void main() {
     meter.counts[bin] = meter.offsets[bin] = 0u;
 
     accumulate(bin, own);
-    vec2 metered = METERED_SHARE * float(votes[METER_BINS - 1]);
+    vec2 metered = mix(METERED_SHARE, NIGHT_SHARE, params.night) * float(votes[METER_BINS - 1]);
     vec2 inside = clamp(vec2(votes[bin] - own, votes[bin]), metered.x, metered.y);
     float stop = METER_FIRST_STOP + (float(bin) + offset) / METER_BINS_PER_STOP;
     vec2 sum = sumOverBins(bin, (inside.y - inside.x) * vec2(stop, 1.0));

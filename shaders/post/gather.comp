@@ -53,7 +53,7 @@ void main() {
     if (all(lessThan(texel, size))) {
         vec3 light = boxAverage(texel, size);
         vote(luminance(light));
-        gathered[texel.y * size.x + texel.x] = packRadiance(light, 1.0);
+        gathered[texel.y * size.x + texel.x] = packRadiance(vec4(light, 1.0), 1.0);
     }
     barrier();
 

@@ -9,5 +9,5 @@ layout(binding = 1) writeonly buffer PictureBlock { uvec2 picture[]; };
 
 void main() {
     uint i = gl_GlobalInvocationID.x;
-    if (i < pixels.length()) picture[i] = packRadiance(pixels[i].rgb, 1.0);
+    if (i < pixels.length()) picture[i] = packRadiance(pixels[i], 1.0);
 }

@@ -21,12 +21,6 @@ vec3 spreadOut(Site site) {
     return site.position + across + sight * (dot(across, site.normal) / max(-dot(sight, site.normal), 1.0 / farthest));
 }
 
-// A point of the sun's disc. Any few work pixels cover it evenly, and so do any few frames.
-vec3 towardsSun(ivec2 cell) {
-    vec2 u = evenDither(cell), step = SUN_RADIUS * sqrt(u.x) * vec2(cos(2.0 * PI * u.y), sin(2.0 * PI * u.y));
-    return normalize(sunDirection() + step * mat3x2(view.clipFromWorld[1]) * view.cascadeRadii[0]);
-}
-
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     if (!inGrid(cell)) return;
@@ -37,7 +31,7 @@ void main() {
     int cascade = cascadeAt(site.position, MARGIN);
     bool far = cascade == CASCADE_COUNT, lit = false;
     vec3 origin = rayOrigin(site.object == OBJECT_SNOW ? spreadOut(site) : site.position, site.normal);
-    if (surface && facing && far) lit = !occluded(origin, towardsSun(cell), RAY_END, SHARP);
+    if (surface && facing && far) lit = !occluded(origin, sunDirection(), RAY_END, SHARP);
     // At a grazing angle, far ground may have none but near neighbours.
     if (surface && facing && !far) lit = roughlyLit(cascade, site.position);
     uint answer = floatBitsToUint(site.depth) & ~(FAR_LIT | FAR_UNSURE) | (lit ? FAR_LIT : 0u) | (far && facing ? 0u : FAR_UNSURE);

@@ -9,11 +9,4 @@ const uint FAR_LIT = 1u;
 // A prop that faces away from the sun says little about its neighbours, and a near surface too.
 const uint FAR_UNSURE = 2u;
 
-// Covers the unit square evenly over any few pixels, and over any few frames.
-vec2 evenDither(ivec2 pixel) {
-    const vec2 plastic = vec2(0.7548777, 0.5698403);
-    vec2 start = vec2(dot(vec2(pixel), plastic), dot(vec2(pixel), vec2(0.3819660, 0.7071068)));
-    return fract(start + float(view.frame & 1023u) * plastic);
-}
-
 #endif

@@ -11,9 +11,16 @@ layout(binding = 1) writeonly buffer PictureBlock { uvec2 picture[]; };
 // Short enough that a restarted sequence settles within its 16 early frames.
 const float MAX_FRAMES = 10.0;
 
-// The radiance at a point, and the weight of its samples. The filter is Catmull-Rom,
+struct Past {
+    vec4 colour; // radiance and pallor
+    float weight;
+};
+
+const Past NO_PAST = Past(vec4(0), 0.0);
+
+// The history at a point. The filter is Catmull-Rom,
 // so that motion does not blur, less its four corners, which count for little.
-vec4 historyAt(vec2 point) {
+Past historyAt(vec2 point) {
     vec2 corner = floor(point - 0.5), f = point - 0.5 - corner;
     vec2 before = f * (f * (1.0 - 0.5 * f) - 0.5), after = f * f * (0.5 * f - 0.5), next = f * (0.5 + f * (2.0 - 1.5 * f));
     vec2 weights[4] = {before, 1.0 - before - after - next, next, after};
@@ -25,7 +32,8 @@ vec4 historyAt(vec2 point) {
         if (x % 3 != 0 || y % 3 != 0) sum += vec4(unpackRadiance(history[rows[y] + columns[x]]), 1.0) * (weights[x].x * weights[y].y);
     }
     ivec2 nearest = clamp(ivec2(point), ivec2(0), params.size - 1);
-    return vec4(sum.rgb / sum.a, unpackWeight(history[nearest.y * params.size.x + nearest.x]));
+    uvec2 words = history[nearest.y * params.size.x + nearest.x];
+    return Past(vec4(sum.rgb / sum.a, unpackPallor(words)), unpackWeight(words));
 }
 
 #endif

@@ -21,5 +21,5 @@ void main() {
         all.rgb += (unpackRadiance(picture[index]) - all.rgb) * (weight / all.a);
         imageStore(mean, pixel, all);
     }
-    picture[index] = packRadiance(all.rgb, 1.0);
+    picture[index] = packRadiance(vec4(all.rgb, unpackPallor(picture[index])), 1.0);
 }

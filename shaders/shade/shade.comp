@@ -9,15 +9,22 @@
 #include "shade/history.glsl"
 #include "shade/sun.glsl"
 
-const ivec2 GROUP = ivec2(16, 8);
+const ivec2 GROUP = ivec2(16, 16);
 
 // Without the sun, the snow's finish has half the work to do.
 layout(constant_id = 0) const bool SUN_SHINES = true;
 
 layout(local_size_x = GROUP.x, local_size_y = GROUP.y) in;
 
-shared vec3 colours[GROUP.y][GROUP.x];
+shared vec4 colours[GROUP.y][GROUP.x]; // as in lib/radiance.glsl
 shared vec3 motions[GROUP.y][GROUP.x]; // pixels to the previous frame, and reversed depth
+
+// Covers the unit square evenly over any few pixels, and over any few frames.
+vec2 evenDither(ivec2 pixel) {
+    const vec2 plastic = vec2(0.7548777, 0.5698403);
+    vec2 start = vec2(dot(vec2(pixel), plastic), dot(vec2(pixel), vec2(0.3819660, 0.7071068)));
+    return fract(start + float(view.frame & 1023u) * plastic);
+}
 
 // What leaves a surface towards the camera.
 vec3 radiance(ivec2 pixel, Surface s, vec3 dir) {
@@ -30,10 +37,11 @@ vec3 radiance(ivec2 pixel, Surface s, vec3 dir) {
 }
 
 // What this pixel showed before, held to the colours around it now.
-vec4 trustedHistory(ivec2 pixel) {
+Past trustedHistory(ivec2 pixel) {
     // At the workgroup's border the window slides inwards.
     ivec2 middle = clamp(ivec2(gl_LocalInvocationID.xy), ivec2(1), GROUP - 2);
-    vec3 low = colours[middle.y][middle.x], high = low, nearest = motions[middle.y][middle.x];
+    vec4 low = colours[middle.y][middle.x], high = low;
+    vec3 nearest = motions[middle.y][middle.x];
     [[unroll]] for (int i = 0; i < 9; i++) {
         ivec2 at = middle + ivec2(i % 3, i / 3) - 1;
         low = min(low, colours[at.y][at.x]);
@@ -42,11 +50,11 @@ vec4 trustedHistory(ivec2 pixel) {
         if (motions[at.y][at.x].z > nearest.z) nearest = motions[at.y][at.x];
     }
     vec2 point = vec2(pixel) + 0.5 + nearest.xy;
-    if (!inPicture(ivec2(floor(point)))) return vec4(0);
-    vec4 past = historyAt(point);
+    if (!inPicture(ivec2(floor(point)))) return NO_PAST;
+    Past past = historyAt(point);
     // Room for the jitter, where the pixel lies at the window's edge.
-    vec3 slack = 0.25 * (high - low);
-    return vec4(clamp(past.rgb, max(low - slack, 0.0), high + slack), clamp(past.a, 0.0, MAX_FRAMES - 1.0));
+    vec4 slack = 0.25 * (high - low);
+    return Past(clamp(past.colour, max(low - slack, 0.0), high + slack), min(past.weight, MAX_FRAMES - 1.0));
 }
 
 void main() {
@@ -55,14 +63,14 @@ void main() {
     Surface s = visibleSurface(pixel);
     vec3 dir = normalize(rayThrough(view.lens, samplePoint(pixel)));
     motions[local.y][local.x] = vec3(motionAt(pixel, s), uintBitsToFloat(visibilityAt(pixel).y));
-    vec3 colour = atCamera(pixel, s, radiance(pixel, s, dir));
-    if (any(isnan(colour)) || any(isinf(colour))) colour = vec3(0);
+    vec4 colour = vec4(atCamera(pixel, s, radiance(pixel, s, dir)), s.object == OBJECT_SKY ? 1.0 : sqrt(luminance(s.albedo)));
+    if (any(isnan(colour)) || any(isinf(colour))) colour = vec4(0);
     colours[local.y][local.x] = colour;
     barrier();
     if (!inPicture(ivec2(gl_GlobalInvocationID.xy))) return;
 
-    vec4 past = vec4(0);
+    Past past = NO_PAST;
     if (view.hasHistory != 0u && params.alone == 0u) past = trustedHistory(pixel);
-    float frames = past.a + 1.0;
-    picture[pixel.y * view.size.x + pixel.x] = packRadiance(past.rgb + (colour - past.rgb) / frames, frames);
+    float frames = past.weight + 1.0;
+    picture[pixel.y * view.size.x + pixel.x] = packRadiance(past.colour + (colour - past.colour) / frames, frames);
 }

@@ -20,20 +20,22 @@ void main() {
     vec2 scale = vec2(view.size) / vec2(size), point = (vec2(pixel) + 0.5) * scale;
     ivec2 middle = ivec2(floor(point - view.lens.jitter)), front = clamp(middle, ivec2(0), view.size - 1);
 
-    vec4 sum = vec4(0);
-    vec3 low = vec3(3e38), high = vec3(0);
+    vec4 sum = vec4(0), low = vec4(3e38), high = vec4(0);
+    float weight = 0.0;
     [[unroll]] for (int i = 0; i < 9; i++) {
         ivec2 tap = clamp(middle + ivec2(i % 3, i / 3) - 1, ivec2(0), view.size - 1);
-        vec3 colour = unpackRadiance(shaded[tap.y * view.size.x + tap.x]);
+        vec4 colour = unpackColour(shaded[tap.y * view.size.x + tap.x]);
         vec2 apart = samplePoint(tap) - point, pixels = apart / scale;
-        sum += vec4(colour, 1.0) * (exp2(-SHARPNESS * dot(pixels, pixels)) + FILL * exp2(-4.0 * dot(apart, apart)));
+        float share = exp2(-SHARPNESS * dot(pixels, pixels)) + FILL * exp2(-4.0 * dot(apart, apart));
+        sum += colour * share;
+        weight += share;
         low = min(low, colour);
         high = max(high, colour);
         // An edge moves with whatever is in front.
         if (visibilityAt(tap).y > visibilityAt(front).y) front = tap;
     }
 
-    vec4 past = vec4(0);
+    Past past = NO_PAST;
     if (view.hasHistory != 0u && params.alone == 0u) {
         Surface s = noSurface();
         s.object = seenObject(visibilityAt(front));
@@ -42,9 +44,9 @@ void main() {
         if (all(greaterThanEqual(before, vec2(0))) && all(lessThan(before, vec2(size)))) {
             float perFrame = PI / log(2.0) * (scale.x * scale.y / SHARPNESS + FILL / 4.0);
             past = historyAt(before);
-            past = vec4(clamp(past.rgb, low, high), clamp(past.a, 0.0, (MAX_FRAMES - 1.0) * perFrame));
+            past = Past(clamp(past.colour, low, high), min(past.weight, (MAX_FRAMES - 1.0) * perFrame));
         }
     }
-    float weight = past.a + sum.a;
-    picture[pixel.y * size.x + pixel.x] = packRadiance((past.rgb * past.a + sum.rgb) / weight, weight);
+    weight += past.weight;
+    picture[pixel.y * size.x + pixel.x] = packRadiance((past.colour * past.weight + sum) / weight, weight);
 }

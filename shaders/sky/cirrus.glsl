@@ -41,6 +41,7 @@ vec3 withCirrus(vec3 clear, vec3 beyond, vec3 dir, float width) {
     float metres = 2.0 * SKY_PLANET_RADIUS * rise / (chord + climb), sine = chord / SKY_PLANET_RADIUS;
     vec2 wind = skyState.scenery.cirrusWind, at = (skyState.scenery.cirrusEye + dir.xz * metres) / CIRRUS_BANK;
     float depth = cirrusDepth(vec2(dot(at, wind), at.y * wind.x - at.x * wind.y), width * metres / (sine * CIRRUS_BANK));
+    if (depth == 0.0) return clear + beyond;
     // It thins out before a climbing camera reaches it, and at the horizon.
     float cover = (1.0 - exp(-depth / (sine + 0.25))) * smoothstep(0.0, 1500.0, rise) * smoothstep(0.0, 0.08, dir.y);
 

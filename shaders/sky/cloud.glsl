@@ -40,15 +40,16 @@ vec3 skyOverCloud(vec3 dir, float width) {
 float lostInCloud(vec3 p, vec3 dir) {
     const float widest = 0.22, perMetreAway = 0.45;
     vec3 low = skyState.scenery.landLow, high = skyState.scenery.landHigh;
-    vec2 inside = min(p.xz - low.xz, high.xz - p.xz);
-    float band = min(widest * landSize(), perMetreAway * length(p));
-    if (!hasCloud() || min(inside.x, inside.y) >= band) return 0.0;
-    // It reaches farther up the valleys than over the ridges, and rounds the corners.
+    float band = min(widest * landSize(), perMetreAway * length(p)), corner = 2.0 * band; // its radius
+    vec2 within = min(p.xz - low.xz, high.xz - p.xz);
+    float inside = corner - length(max(corner - within, 0.0));
+    if (!hasCloud() || inside >= band) return 0.0;
+    // It reaches farther up the valleys than over the ridges.
     float height = saturate((p.y - low.y) / (high.y - low.y));
     float ragged = billows((p.xz - low.xz) * (8.0 / landSize()), 0.0).x;
     band *= clamp(0.8 - 0.4 * height + 0.7 * ragged, 0.2, 1.0);
     // Squared, as sunlit slopes are brighter than the cloud, and show through a little of it.
-    float left = 1.0 - smoothstep(0.0, 0.9, length(saturate(1.0 - inside / band)));
+    float left = 1.0 - smoothstep(0.0, 0.9, 1.0 - inside / band);
     return (1.0 - left * left) * (1.0 - smoothstep(-0.03, 0.02, dir.y));
 }
 

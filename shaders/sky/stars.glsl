@@ -41,6 +41,7 @@ vec3 stars(vec3 dir, vec2 angles, float deviation) {
         uvec3 bits = hash3(uvec3(ivec2(cell, ring), 0x57a25u));
         vec2 within = unpackUnorm2x16(bits.x);
         float longitude = 2.0 * PI * (cell + within.x) / cells, latitude = (ring + within.y) * STAR_CELL;
+        if (abs(latitude - angles.y) > 3.0 * deviation) continue;
         vec3 apart = (dir - vec3(cos(latitude) * vec2(cos(longitude), sin(longitude)), sin(latitude))) / deviation;
         float crowding = 0.62 + 1.6 * exp(-4.0 * abs(latitude)); // 1 on average
         float lux = luxAtMagnitude0 * exp(-0.921 * starMagnitude(1e-3 + unitFloat(bits.y) * STAR_COUNT / crowding));
