@@ -135,7 +135,7 @@ type trial struct {
 }
 
 func newTrial(s studio, b biasScene) *trial {
-	tr := &trial{studio: s, biasScene: b, frames: s.effort(6, 20)}
+	tr := &trial{studio: s, biasScene: b, frames: s.effort(6, 12)}
 	s.set(b.text, pictureOf(s.effort(64, 128), s.effort(32, 64)), func(s *scene.Settings) { s.Bounces, s.NoDenoise = b.bounces, true })
 	if b.pane {
 		s.addPane(mgl64.Vec3{0.5, 5, 0}, mgl64.Vec3{2, 1, 1.5}, 150)

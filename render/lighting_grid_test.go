@@ -25,14 +25,15 @@ func testBuffersFitTheGrid(t *testing.T, s studio) {
 				if a.Owner == "readback" {
 					continue // host memory, left from earlier captures
 				}
-				if (a.Owner == "reservoir" || a.Owner == "glare") && (a.Bytes > widestRow*pixels || int64(a.Width*a.Height) > pixels) {
+				each := a.Bytes / pixels // without the driver's padding
+				if (a.Owner == "reservoir" || a.Owner == "glare") && (each > widestRow || int64(a.Width*a.Height) > pixels) {
 					t.Errorf("%v at scale %g: %+v is larger than the work grid", size, scale, a)
 				}
-				if a.Owner == "reservoir" && a.Bytes == widestRow*pixels {
+				if a.Owner == "reservoir" && each == widestRow {
 					rows++
 				}
 				if image.Pt(a.Width, a.Height) == size || a.Bytes%int64(size.X*size.Y) == 0 && a.Bytes%pixels != 0 ||
-					a.Owner == "shade" && a.Bytes > 8*pixels || a.Name == "visibility" && a.Bytes > 8*pixels {
+					(a.Owner == "shade" || a.Name == "visibility") && each > 8 {
 					full = append(full, a.Name)
 				}
 			}

@@ -108,7 +108,7 @@ func testLampsComeAndGo(t *testing.T, s studio) {
 	red, blue := lampAt(-1, 3, 0, 100, 0)+"color = [1.0, 0.0, 0.0]\n", lampAt(1, 3, 0, 100, 0)+"color = [0.0, 0.0, 1.0]\n"
 	// Each is drawn straight after the one before, whose reservoirs name other lamps by the same numbers.
 	for _, lamps := range []string{red + blue, blue + red, red, blue + lampAt(0, 4, 0, 50, 0) + red} {
-		s.set(darkGround+lookingDownFrom(2)+lamps, pictureOf(64, 36))
+		s.set(darkGround+lookingDownFrom(2)+lamps, pictureOf(128, 72))
 		l := s.light(2)
 		var got, want mgl64.Vec3
 		for x, y := range pixelsIn(l.bounds()) {

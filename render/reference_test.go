@@ -66,7 +66,7 @@ func testReferenceMatchesClosedForms(_ *testing.T, s studio) {
 	s.run("half-sunk sphere lamp", func(t *testing.T, s studio) {
 		// The horizon halves the lamp's cone, which no point lamp can imitate.
 		const radius, candela = 1.0, 120.0
-		s.set(darkGround+lookingDownFrom(6)+lampAt(0, 0, 0, candela, radius), small, pathTraced(64, 0))
+		s.set(darkGround+lookingDownFrom(6)+lampAt(0, 0, 0, candela, radius), small, pathTraced(80, 0))
 		l := s.light(1)
 		checkClosedForm(t, l, func(x, y int) float64 {
 			d := vectorAt(l.position, x, y).Len()

@@ -58,6 +58,7 @@ func NewManifest(d *gpu.Device, w *world.World, emitters []frame.Emitter, loose 
 		Count: int32(len(rows)), Cap: int32(cmp.Or(limits.Reused, manifestCap)),
 		Roamers: int32(len(c.roamers)), Flocks: int32(len(flocks)),
 		FirstLamp: int32(len(c.roamers) - loose), Lamps: int32(loose + len(c.lamps)), SampledProps: int32(c.sampledProps),
+		GlowReach: float32(glowReach(w, emitters, c)),
 	}}
 	m.runs = [...]layout.Rows{
 		{Count: m.head.FirstLamp}, {First: m.head.FirstLamp + m.head.Lamps, Count: int32(len(c.followed))}, {First: m.head.Count, Count: m.head.Flocks},

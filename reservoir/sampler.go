@@ -50,7 +50,7 @@ type Effort struct {
 }
 
 // Capped so that a reservoir follows a change within a few frames.
-const defaultConfidence = 8
+const defaultConfidence = 6
 
 // Sampler holds the reservoirs and the light of one work grid.
 type Sampler struct {
@@ -188,7 +188,7 @@ func (s *Sampler) prepare(v *frame.View, p Params) (restart bool) {
 	s.sampling = layout.Sampling{
 		Flags: layout.SamplingRestart*frame.Flag(restart) | layout.SamplingAdaptive*frame.Flag(p.Adaptive) |
 			layout.SamplingTexel*frame.Flag(p.Reuse == Texel) | layout.SamplingUnweighted*frame.Flag(p.Unweighted) |
-			layout.SamplingRaw*frame.Flag(!p.Denoise) | layout.SamplingTinted*frame.Flag(p.Reuse != None),
+			layout.SamplingRaw*frame.Flag(!p.Denoise) | layout.SamplingReused*frame.Flag(p.Reuse != None),
 		Candidates: int32(min(max(p.Candidates, 1), layout.MaxCandidates)),
 		Taps:       int32(max(p.Taps, 1)),
 		Confidence: int32(cmp.Or(p.Confidence, defaultConfidence)),

@@ -41,9 +41,9 @@ struct Producer {
     uint fade; // two halves, 0 for none: a lamp's range in metres, and the share of Cone that is penumbra
 };
 
-// Manifest heads the rows. They are the producers that roam, the rest of those
-// that are refreshed on each frame, the lamps, the still triangles, and then a
-// row for each flock of roamers.
+// Manifest heads the rows. They are the producers that roam, the lamps, the rest
+// of those that are refreshed on each frame, the still triangles, and then a row
+// for each flock of roamers.
 struct Manifest {
     int count; // of producers
     int cap; // samples of those from here on are never reused
@@ -52,7 +52,7 @@ struct Manifest {
     int firstLamp;
     int lamps;
     int sampledProps; // cosine rays alone find the glow of props from here on
-    int pad0;
+    float glowReach; // metres beyond which they find no glow that samples do not carry
 };
 
 // Rows is a run of the manifest.

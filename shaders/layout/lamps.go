@@ -29,9 +29,9 @@ type Producer struct {
 	Fade      uint32 // two halves, 0 for none: a lamp's range in metres, and the share of Cone that is penumbra
 }
 
-// Manifest heads the rows. They are the producers that roam, the rest of those
-// that are refreshed on each frame, the lamps, the still triangles, and then a
-// row for each flock of roamers.
+// Manifest heads the rows. They are the producers that roam, the lamps, the rest
+// of those that are refreshed on each frame, the still triangles, and then a row
+// for each flock of roamers.
 type Manifest struct {
 	Count        int32 // of producers
 	Cap          int32 // samples of those from here on are never reused
@@ -39,8 +39,8 @@ type Manifest struct {
 	Flocks       int32
 	FirstLamp    int32
 	Lamps        int32
-	SampledProps int32 // cosine rays alone find the glow of props from here on
-	_            int32
+	SampledProps int32   // cosine rays alone find the glow of props from here on
+	GlowReach    float32 // metres beyond which they find no glow that samples do not carry
 }
 
 // Rows is a run of the manifest.

@@ -57,7 +57,7 @@ const uint BUDGET_WHOLE = 65536u;
 const uint SAMPLING_RESTART = 1u; // the previous frame's reservoirs and light are not to be read
 const uint SAMPLING_ADAPTIVE = 2u; // the budget follows the pressure
 const uint SAMPLING_TEXEL = 4u; // reuse follows neither objects nor producers
-const uint SAMPLING_TINTED = 8u; // the reservoirs were merged, and have tints
+const uint SAMPLING_REUSED = 8u; // the reservoirs were merged, and have tints
 const uint SAMPLING_RAW = 16u; // the light is not averaged over time
 const uint SAMPLING_UNWEIGHTED = 32u; // merges use no MIS, which biases them
 

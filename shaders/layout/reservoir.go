@@ -126,7 +126,7 @@ const (
 	SamplingRestart    uint32 = 1 << iota // the previous frame's reservoirs and light are not to be read
 	SamplingAdaptive                      // the budget follows the pressure
 	SamplingTexel                         // reuse follows neither objects nor producers
-	SamplingTinted                        // the reservoirs were merged, and have tints
+	SamplingReused                        // the reservoirs were merged, and have tints
 	SamplingRaw                           // the light is not averaged over time
 	SamplingUnweighted                    // merges use no MIS, which biases them
 )

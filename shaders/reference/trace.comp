@@ -63,7 +63,7 @@ vec3 reflected(Surface s, Finish finish, vec4 u, inout Rng rng) {
         }
         throughput *= diffuse;
         vec3 dir = cosineDirection(s.normal, u.zw);
-        Ray onward = Ray(origin, dir, RAY_END, false, false);
+        Ray onward = sightRay(origin, dir);
         Hit hit = trace(onward, SHARP);
         s = foundSurface(onward, hit);
         if (s.object == OBJECT_SKY) return sum + throughput * skyRadiance(dir);

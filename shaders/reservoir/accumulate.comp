@@ -15,9 +15,14 @@ layout(binding = 7) writeonly buffer AfterBlock { WorkLight after[]; };
 layout(binding = 8) readonly buffer LampTintBlock { uint lampTints[]; };
 layout(binding = 9) readonly buffer AmbientTintBlock { uint ambientTints[]; };
 
-// How many frames the history averages: lamps, then ambient light. Reservoirs
-// have averaged both already, and the lamps' shadows are sharp and may move.
+// How many frames the history averages: lamps, then ambient light. The lamps'
+// shadows are sharp and may move.
 const vec2 MEMORY = vec2(12.0, 16.0);
+
+// A reservoir is an average over time too, and two in a row lag and blur. So as
+// the history grows to this age, these shares of it come from fresh samples.
+const float SETTLED = 8.0;
+const vec2 FRESH_SHARE = vec2(0.5, 1.0);
 
 // Up to this age the noise is judged from the neighbours, as well as over time.
 const float YOUNG = 4.0;
@@ -91,12 +96,13 @@ float trust(Light history, float own, Spread spread) {
     return stray > leash ? leash / stray : 1.0;
 }
 
-// The hue of a reservoir's one sample would leave coloured blotches, so its
-// light takes its tint instead.
-Light tinted(uvec4 raw, uint tint, Fresh fresh) {
+// What a pixel adds to its history. The hue of a reservoir's one sample would
+// leave coloured blotches, so its light takes its tint instead.
+Light incoming(uvec4 raw, uint tint, Fresh fresh, float freshShare) {
     Light l = unpackLight(raw);
-    if (!samplingHas(SAMPLING_TINTED)) return l;
+    if (!samplingHas(SAMPLING_REUSED)) return l;
     vec3 unshared = unpackShared(fresh.unshared), colour = unshared + unpackTint(tint) * max(worth(l.colour - unshared), 0.0);
+    colour = mix(colour, unpackShared(fresh.light), freshShare);
     return Light(colour, l.gradient * (brightness(colour) / max(brightness(l.colour), 1e-30)), 0.0);
 }
 
@@ -116,13 +122,14 @@ void main() {
         return;
     }
 
-    Light lamps = tinted(rawLamps[index], lampTints[index], freshLamps[index]);
-    Light ambient = tinted(rawAmbient[index], ambientTints[index], freshAmbient[index]);
+    float age = float(ageOf(surfaces[index]));
+    vec2 freshShare = FRESH_SHARE * saturate(age / SETTLED);
+    Light lamps = incoming(rawLamps[index], lampTints[index], freshLamps[index], freshShare.x);
+    Light ambient = incoming(rawAmbient[index], ambientTints[index], freshAmbient[index], freshShare.y);
     Spread spread = spreadAround(cell, here);
     lamps.variance = spread.noise.x;
     ambient.variance = spread.noise.y;
 
-    float age = float(ageOf(surfaces[index]));
     if (age > 0.0) {
         Light oldLamps, oldAmbient;
         readHistory(links[index], here.normal, oldLamps, oldAmbient);
@@ -135,7 +142,7 @@ void main() {
         ambient.variance = variance.y;
 
         vec2 share = 1.0 / min(vec2(age + 1.0), MEMORY);
-        share.x = mix(1.0, share.x, trust(oldLamps, brightness(lamps.colour), spread));
+        share.x = mix(1.0, share.x, trust(oldLamps, packedBrightness(rawLamps[index]), spread));
         links[index].flags |= uint(round(255.0 * (1.0 - share.x))) << LINK_TRUST;
         lamps = blend(oldLamps, lamps, share.x);
         ambient = blend(oldAmbient, ambient, share.y);

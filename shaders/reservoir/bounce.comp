@@ -48,16 +48,16 @@ Leg bounceLeg(Surface s, inout Rng rng) {
     float traced = chanceToTrace(worth(s.albedo) * total, FAINT);
     s.albedo *= random(rng) < traced ? 1.0 / traced : 0.0;
     float u = random(rng);
-    if (u < chance.x) return Leg(Ray(origin, sunDirection(), RAY_END, true, false), s.albedo * sun / chance.x);
-    if (u < chance.x + chance.y) return Leg(Ray(origin, lamp.dir, lamp.dist, true, false), s.albedo * lamp.light / chance.y);
-    return Leg(Ray(origin, skyward, RAY_END, false, false), s.albedo / (1.0 - chance.x - chance.y));
+    if (u < chance.x) return Leg(shadowRay(origin, sunDirection(), RAY_END), s.albedo * sun / chance.x);
+    if (u < chance.x + chance.y) return Leg(shadowRay(origin, lamp.dir, lamp.dist), s.albedo * lamp.light / chance.y);
+    return Leg(Ray(origin, skyward, RAY_END, manifest.glowReach, false), s.albedo / (1.0 - chance.x - chance.y));
 }
 
 vec3 follow(Leg leg) {
     if (leg.weight == vec3(0)) return vec3(0);
     Hit hit = trace(leg.ray, DIFFUSE);
-    if (hit.object == OBJECT_SKY) return leg.ray.shadow ? leg.weight : leg.weight * skyRadiance(leg.ray.dir);
-    return leg.ray.shadow || hit.object == OBJECT_SNOW ? vec3(0) : leg.weight * foundSurface(leg.ray, hit).emission;
+    if (hit.object == OBJECT_SKY) return isShadow(leg.ray) ? leg.weight : leg.weight * skyRadiance(leg.ray.dir);
+    return hit.t > leg.ray.exact || hit.object == OBJECT_SNOW ? vec3(0) : leg.weight * foundSurface(leg.ray, hit).emission;
 }
 
 void light(int index) {

@@ -9,7 +9,7 @@ int pathIndex(ivec2 cell, int number) {
 
 Ray pathRay(ivec2 cell, Site site, int number) {
     vec3 dir = cosineDirection(site.normal, evenPoint(cell, STREAM_AMBIENT, number));
-    return Ray(rayOrigin(site.position, site.normal), dir, RAY_END, false, false);
+    return sightRay(rayOrigin(site.position, site.normal), dir);
 }
 
 #endif

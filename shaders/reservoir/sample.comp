@@ -13,6 +13,12 @@ layout(binding = 4) writeonly buffer TintBlock { uint tints[]; };
 // A far producer is faint below this share of the sky's light.
 const float FAINT = 0.25;
 
+// The baseline that does not follow producers loses nothing on the others.
+bool mayMove(uint producer) {
+    uint domain = producers[producer].domain;
+    return producer < uint(manifest.roamers) || domain == DOMAIN_TUBE || domain == DOMAIN_BODY;
+}
+
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     if (!inGrid(cell)) return;
@@ -38,8 +44,7 @@ void main() {
             continue;
         }
         Reservoir picked = producerSample(pick);
-        // Lamps and still triangles never move, so the baseline loses nothing on them.
-        if (samplingHas(SAMPLING_TEXEL) && pick.producer < uint(manifest.firstLamp)) picked = frozenSample(picked, ray, site, random(rng));
+        if (samplingHas(SAMPLING_TEXEL) && mayMove(pick.producer)) picked = frozenSample(picked, ray, site, random(rng));
         offer(r, picked, target, weight, random(rng));
     }
     rows[index] = r;

@@ -16,13 +16,16 @@ layout(binding = 7) writeonly buffer KeptTintBlock { uint keptTints[]; };
 const float WIDEST = 8.0;
 
 // A neighbour less alike than this would add more noise than it removes.
-const float LEAST_LIKENESS = 0.4;
+const float LEAST_LIKENESS = 0.02;
 
 // What a neighbour counts for beside a pixel that lacks no confidence.
 const int LEAST_CONFIDENCE = 4;
 
 // A merge that does not trace the whole scene blurs, so it serves only pixels younger than this.
 const uint UNTRACED_AGE = 4u;
+
+// It costs so little that they take this many times the taps.
+const int UNTRACED_TAPS = 3;
 
 // One of the eight neighbours that is like this site, the older the likelier;
 // -1 if none is. It looks at geometry alone: samples would bias it.
@@ -51,7 +54,7 @@ void main() {
     if ((links[index].flags & LINK_SPATIAL) != 0u) {
         Rng rng = workRng(cell, STREAM_SPATIAL + uint(sampling.channel));
         int taps = sampling.channel == CHANNEL_LAMPS && manifest.count == 0 ? 0 : sampling.taps;
-        if (MOVERS_ONLY && ageOf(surfaces[index]) >= UNTRACED_AGE) taps = 0;
+        if (MOVERS_ONLY) taps *= ageOf(surfaces[index]) < UNTRACED_AGE ? UNTRACED_TAPS : 0;
         [[dont_unroll]] for (int i = 0; i < taps; i++) {
             int neighbour = findNeighbour(cell, here, rng);
             if (neighbour < 0) continue;

@@ -16,10 +16,10 @@ void main() {
     if (i >= rays.length()) return;
     ProbeRay ray = rays[i];
     if (PROBE == PROBE_PROPS) {
-        PropHit hit = traceProps(ray.origin, ray.direction, ray.end, false, false);
+        PropHit hit = traceProps(ray.origin, ray.direction, ray.end, RAY_END, false);
         hits[i] = ProbeHit(hit.t, hit.instance < 0 ? OBJECT_SKY : OBJECT_PROPS + uint(hit.instance));
     } else if (PROBE == PROBE_SURFACE) {
-        Ray traced = Ray(ray.origin, ray.direction, RAY_END, false, false);
+        Ray traced = sightRay(ray.origin, ray.direction);
         Hit hit = trace(traced, SHARP);
         Surface s = surfaceAt(traced, hit);
         hits[i] = ProbeHit(distance(s.position, ray.origin), s.object);

@@ -86,9 +86,10 @@ float meetTriangle(mat3 frame, vec3 origin, uint triangle, float load, bool shad
     return dot(w, vec3(a.z, b.z, c.z)) / sum;
 }
 
-// The nearest triangle before `end`, or with `anyHit` the first one found. With
-// `before`, props that move are where they were on the previous frame.
-PropHit traceProps(vec3 origin, vec3 dir, float end, bool anyHit, bool before) {
+// A triangle before `end`: the nearest, unless all are beyond `exact`. A shadow
+// ray has an `exact` of 0. With `before`, props that move are where they were on
+// the previous frame.
+PropHit traceProps(vec3 origin, vec3 dir, float end, float exact, bool before) {
     PropHit hit = PropHit(end, -1, 0u);
     int stack[TRACE_STACK];
     stack[0] = NO_NODE;
@@ -101,7 +102,7 @@ PropHit traceProps(vec3 origin, vec3 dir, float end, bool anyHit, bool before) {
         for (int turn = 0; turn < NODES_AT_ONCE && next >= 0; turn++) {
             PropNode node = propNodes[next];
             vec4 near;
-            bvec4 entered = crossChildren(node, slopes, hit.t, near);
+            bvec4 entered = crossChildren(node, slopes, end, near);
             uvec4 keys = sortChildren(entered, near);
             [[unroll]] for (int i = 3; i > 0; i--) {
                 if (keys[i] != MISSED) stack[depth++] = childOf(node.children, keys[i]);
@@ -113,10 +114,10 @@ PropHit traceProps(vec3 origin, vec3 dir, float end, bool anyHit, bool before) {
             float load = snowLoad(instance);
             uint first = uint(~next) >> LEAF_BITS, last = first + (uint(~next) & ((1u << LEAF_BITS) - 1u));
             for (uint triangle = first; triangle <= last; triangle++) {
-                float t = meetTriangle(frame, o, triangle, load, anyHit);
-                if (t > 0.0 && t < hit.t) hit = PropHit(t, instance, triangle);
+                float t = meetTriangle(frame, o, triangle, load, exact == 0.0);
+                if (t > 0.0 && t < end) hit = PropHit(t, instance, triangle), end = min(t, exact);
             }
-            next = anyHit && hit.instance >= 0 ? NO_NODE : stack[--depth];
+            next = end == 0.0 ? NO_NODE : stack[--depth];
         }
         if (next == LEAVE_INSTANCE) instance = -1, slopes = outside, next = stack[--depth];
         if (instance < 0 && isLeaf(next)) {

@@ -21,11 +21,15 @@ vec3 rayOrigin(vec3 position, vec3 normal) {
 
 struct Ray {
     vec3 origin;
-    vec3 dir;    // a unit vector
-    float end;   // 0 for no ray
-    bool shadow; // any hit will do
+    vec3 dir; // a unit vector
+    float end;
+    float exact; // beyond this distance any hit will do, not only the nearest
     bool before; // bodies and props are as they were on the previous frame
 };
+
+Ray sightRay(vec3 origin, vec3 dir) { return Ray(origin, dir, RAY_END, RAY_END, false); }
+Ray shadowRay(vec3 origin, vec3 dir, float dist) { return Ray(origin, dir, dist, 0.0, false); }
+bool isShadow(Ray ray) { return ray.exact == 0.0; }
 
 struct Hit {
     float t;
@@ -35,11 +39,11 @@ struct Hit {
 
 // How much of a ray is still worth tracing.
 float leftOf(Ray ray, Hit hit) {
-    return ray.shadow && hit.object != OBJECT_SKY ? 0.0 : hit.t;
+    return hit.object != OBJECT_SKY ? min(hit.t, ray.exact) : hit.t;
 }
 
 Hit meetBodies(Ray ray) {
-    BodyHit body = traceBodies(ray.origin, ray.dir, 0.0, ray.end, ray.shadow, ray.before);
+    BodyHit body = traceBodies(ray.origin, ray.dir, 0.0, ray.end, isShadow(ray), ray.before);
     return Hit(body.t, body.index < 0 ? OBJECT_SKY : OBJECT_BODIES + uint(body.index), body.face);
 }
 
@@ -49,7 +53,7 @@ Hit trace(inout Ray ray, float dwell) {
     vec3 lifted = ray.origin;
     float t = traceSnow(lifted, ray.dir, leftOf(ray, hit), dwell);
     if (t != NO_HIT) hit = Hit(t, OBJECT_SNOW, 0u);
-    PropHit prop = traceProps(ray.origin, ray.dir, leftOf(ray, hit), ray.shadow, ray.before);
+    PropHit prop = traceProps(ray.origin, ray.dir, leftOf(ray, hit), ray.exact, ray.before);
     if (prop.instance >= 0) return Hit(prop.t, OBJECT_PROPS + uint(prop.instance), prop.triangle);
     ray.origin = lifted;
     return hit;
@@ -57,7 +61,7 @@ Hit trace(inout Ray ray, float dwell) {
 
 // Whether anything lies within a distance along a unit direction.
 bool occluded(vec3 origin, vec3 dir, float dist, float dwell) {
-    Ray ray = Ray(origin, dir, dist, true, false);
+    Ray ray = shadowRay(origin, dir, dist);
     return trace(ray, dwell).object != OBJECT_SKY;
 }
 
