@@ -18,7 +18,7 @@ import (
 	"github.com/firn/firn/render/world"
 )
 
-// A lab is one renderer on a scene's walk. After an error it does nothing more.
+// A lab is one renderer on a route through a scene. After an error it does nothing more.
 type lab struct {
 	options
 	ctx      context.Context //nolint:containedctx // A lab lasts for one run.
@@ -26,7 +26,7 @@ type lab struct {
 	err      error
 	renderer *render.Renderer
 	world    *world.World
-	route    *world.Route
+	trip     *world.Route
 	settings scene.Settings
 	timings  []timing // of the frames since the last reset
 	truths   []truth  // made on first use
@@ -65,11 +65,11 @@ func newLab(ctx context.Context, o options, out io.Writer) (*lab, error) {
 		return nil, err
 	}
 	l := &lab{options: o, ctx: ctx, out: out, settings: sc.Settings}
-	l.settings.Size, l.settings.Route = o.size, "walk"
+	l.settings.Size, l.settings.Route = o.size, o.route
 	if l.world, err = world.New(sc, l.settings); err != nil {
 		return nil, err
 	}
-	if l.route, err = l.world.Route(l.settings); err != nil {
+	if l.trip, err = l.world.Route(l.settings); err != nil {
 		return nil, err
 	}
 	if l.renderer, err = render.New(l.world, render.Options{Settings: l.settings, OnFrame: l.time}); err != nil {
@@ -107,7 +107,7 @@ func (l *lab) time(s *render.Stats) {
 
 func (l *lab) frame(n int) render.Frame {
 	seconds := float64(n) / l.settings.FPS
-	return render.Frame{Index: n, Time: seconds, Camera: l.route.At(seconds)}
+	return render.Frame{Index: n, Time: seconds, Camera: l.trip.At(seconds)}
 }
 
 // play draws from a cut up to a frame, and returns that frame's views.

@@ -19,10 +19,10 @@ import (
 )
 
 type options struct {
-	scene, only, plot, pictures string
-	size                        scene.Size
-	probes, seeds               int
-	paths, warmUp, mostLamps    int
+	scene, route, only, plot, pictures string
+	size                               scene.Size
+	probes, seeds                      int
+	paths, warmUp, mostLamps           int
 }
 
 type study struct {
@@ -53,6 +53,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	var o options
 	flags := flag.NewFlagSet("lighting", flag.ContinueOnError)
 	flags.StringVar(&o.scene, "scene", "village", "the scene to walk through")
+	flags.StringVar(&o.route, "route", "walk", "the route through it")
 	flags.StringVar(&o.only, "only", strings.Join(names, ","), "the studies to run")
 	flags.StringVar(&o.plot, "plot", "", "an SVG file for the plot of error against time")
 	flags.StringVar(&o.pictures, "pictures", "", "a folder for the default sampler's pictures and the reference's")

@@ -51,7 +51,8 @@ func (l *lab) cut() {
 	for frames := 1; frames <= longestCut; frames *= 2 {
 		setups = append(setups, setup{name: fmt.Sprint(frames), frames: frames})
 	}
-	l.table("Frames since a cut", setups...)
+	rival := setup{name: "8, ris with 3 lamp rays", frames: 8, change: sampler(scene.SamplerRIS), effort: render.Effort{LampRays: 3}}
+	l.table("Frames since a cut", append(setups, rival)...)
 }
 
 func (l *lab) texel() {
