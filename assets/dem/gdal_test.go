@@ -58,7 +58,7 @@ func reencodings(all bool) (list []string) {
 var variants = []string{
 	"x.tif -of COG -co BLOCKSIZE=16 -co COMPRESS=ZSTD -co PREDICTOR=YES",
 	"x.tif -co COMPRESS=LZW -co PREDICTOR=3 -co ENDIANNESS=BIG",
-	"x.tif -mo AREA_OR_POINT=Point",
+	"x.tif -ot Byte -mo AREA_OR_POINT=Point",
 	"x.tif -ot Int16 -scale 0 100 0 2000 -a_scale 0.05 -a_offset 1000",
 	"x.tif -ot Int16 -a_scale 0.5 -a_offset 1000 -co PROFILE=BASELINE",
 	"x.tif -ot UInt16 -scale 0 100 0 100 -co NBITS=11 -co COMPRESS=LZW",
@@ -103,10 +103,15 @@ func gdalReads(t *testing.T, path string) (values []float32, edges [2]float64) {
 	return values, [2]float64{number("ULXMAP") - number("XDIM")/2, number("ULYMAP") + number("YDIM")/2}
 }
 
-// FIRN_ALL_ENCODINGS=1 makes this the whole matrix of about 900 files, which takes minutes.
+// FIRN_ENCODINGS=TEXT tries all that have TEXT among their options in place of a few. With x it is
+// the whole matrix, which takes minutes.
 func TestReencodingsGiveGDALsValues(t *testing.T) {
 	original := hills().Write(t)
-	for _, options := range append(reencodings(os.Getenv("FIRN_ALL_ENCODINGS") != ""), variants...) {
+	only := os.Getenv("FIRN_ENCODINGS")
+	for _, options := range append(reencodings(only != ""), variants...) {
+		if !strings.Contains(options, only) {
+			continue
+		}
 		words := strings.Fields(options)
 		path := filepath.Join(t.TempDir(), words[0])
 		testfiles.GDAL(t, "gdal_translate", append(words[1:], original, path)...)

@@ -96,10 +96,13 @@ func (s sample) likelyCell() float64 {
 // Cell is 0 if it is unknown.
 func (s sample) likelyMetres(highest, cell float64) bool {
 	const highestPeak = 9000
-	if highest <= 255 {
-		return highest > 1 && cell > 0 && s.hi < highest && s.rise/cell < steepest/2
+	if s.hi > min(highest-1, highestPeak) { // stretched to fill the codes
+		return false
 	}
-	return s.hi <= highestPeak && (cell == 0 || s.rise/cell < 2*steepest)
+	if cell == 0 {
+		return highest > 255
+	}
+	return s.rise/cell < 2*steepest
 }
 
 // likelyTop is the height, to two digits, that a span of codes needs to make
