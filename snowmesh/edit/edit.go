@@ -56,10 +56,12 @@ func (k *Kind) UnmarshalText(text []byte) error {
 
 // The limits of one edit, in metres.
 const (
-	MinWidth, MaxWidth = 0.05, 64
-	MinDepth, MaxDepth = 0.001, 16
-	MaxLength          = 100_000 // of its path
-	MaxDistance        = 250_000 // from the terrain's centre, along x or z
+	MinWidth    = 0.05
+	MaxWidth    = 64
+	MinDepth    = 0.001
+	MaxDepth    = 16
+	MaxLength   = 100_000 // of its path
+	MaxDistance = 250_000 // from the terrain's centre, along x or z
 )
 
 // MaxPoints caps an edit's path, and MaxParts what [Edit.Parts] returns.
