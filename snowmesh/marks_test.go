@@ -200,7 +200,7 @@ func TestOnlyTouchedTilesRebuild(t *testing.T) {
 
 // BenchmarkMarkedTile gives the time to list, upload and build one tile, among 64 in a frame.
 func BenchmarkMarkedTile(b *testing.B) {
-	f, err := field.New(dem.Flat(200), field.Snow{Depth: 0.4, Relief: 1, Line: math.Inf(-1)})
+	f, err := field.New(dem.Flat(20_000), field.Snow{Depth: 0.4, Relief: 1, Line: math.Inf(-1)})
 	must(b, err)
 	track := func(s *edit.Store) { s.Lay(edit.Track{Way: heading(mgl64.Vec2{1, 20}, 0, 0)}, 0, 25) }
 	// 100 km in lanes 4 m apart, which a tile of level 9 covers and no finer one here touches.
