@@ -15,6 +15,8 @@ describe_need() {
 	xdotool) echo "xdotool|xdotool" ;;
 	numpy) echo "python3-numpy|NumPy for /usr/bin/python3" ;;
 	openexr) echo "openexr|OpenEXR's command-line tools" ;;
+	dpkg) echo "dpkg binutils|dpkg-deb and objdump" ;;
+	mingw) echo "gcc-mingw-w64-x86-64|the mingw-w64 C compiler" ;;
 	gdal) echo "gdal-bin|GDAL's command-line tools" ;;
 	esac
 }
@@ -58,6 +60,8 @@ has_need() {
 	xdotool) has_command xdotool ;;
 	numpy) /usr/bin/python3 -c 'import numpy' 2>/dev/null ;;
 	openexr) has_command exrheader ;;
+	dpkg) has_command dpkg-deb && has_command objdump ;;
+	mingw) has_command x86_64-w64-mingw32-gcc ;;
 	gdal) has_command gdal_translate ;;
 	esac
 }

@@ -10,5 +10,6 @@ source tools/packages.sh
 require cc vulkan-headers vulkan-loader lavapipe validation x11-headers xvfb xdotool numpy openexr gdal
 
 (($#)) || set -- ./...
-# On a first run a software driver also compiles every shader.
-CGO_ENABLED=1 exec go test -timeout 30m "$@"
+# On a first run a software driver also compiles every shader. Vet would
+# read every dependency again, and .ci/run has it.
+CGO_ENABLED=1 exec go test -vet=off -timeout 30m "$@"
