@@ -131,18 +131,29 @@ func TestNoRoomForThePoolFallsBackToLegacy(t *testing.T) {
 }
 
 func TestWithoutOptionalFeatures(t *testing.T) {
-	r := newRig(t, "[terrain]\nsize = 100.0\n"+noSky)
-	plain, _ := rigOn(t, r, gpu.Config{Without: gpu.Features{Atomics64: true, IndirectCount: true}}, nil)
-	if got := plain.Settings().Raster; got != scene.RasterHardware {
-		t.Errorf("auto chose %v", got)
+	r := newRig(t, bustle, sized(48, 27), leastSnow)
+	masks := []gpu.Features{{Atomics64: true, IndirectCount: true}, {Atomics64: true}, {IndirectCount: true}}
+	byCompute := r.view(r.frame(0), scene.ViewFinal)
+	r.change(hardwareRaster)
+	r.Reset()
+	byHardware := r.view(r.frame(0), scene.ViewFinal)
+	if mean := flip.Mean(byCompute, byHardware); mean > 0.01 {
+		t.Errorf("the rasterizers' pictures differ by a mean FLIP of %.4f", mean)
 	}
-	if share := agreement(r.surfaces(r.frame(0)), plain.surfaces(r.frame(0))); share < 0.999 {
-		t.Errorf("the picture agrees on only %.4f", share)
-	}
-	s := r.settings
-	s.Raster = scene.RasterCompute
-	if err := plain.Configure(s); err == nil || !strings.Contains(err.Error(), "--raster hardware") {
-		t.Errorf("asking for the compute rasterizer gave %v", err)
+	// Each mask takes a device of its own, which is slow to start in software.
+	for _, mask := range masks[:r.effort(1, len(masks))] {
+		if r.settings.Raster = scene.RasterHardware; mask.Atomics64 {
+			r.settings.Raster = scene.RasterAuto
+		}
+		plain, _ := rigOn(t, r, gpu.Config{Without: mask}, nil)
+		if !bytes.Equal(plain.view(r.frame(0), scene.ViewFinal).Pix, byHardware.Pix) {
+			t.Errorf("without %+v the picture is not the hardware rasterizer's", mask)
+		}
+		s := r.settings
+		s.Raster = scene.RasterCompute
+		if err := plain.Configure(s); mask.Atomics64 != (err != nil && strings.Contains(err.Error(), "--raster hardware")) {
+			t.Errorf("without %+v, asking for the compute rasterizer gave %v", mask, err)
+		}
 	}
 }
 

@@ -20,7 +20,7 @@ cd "$work"
 export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=url.file://$root.insteadOf GIT_CONFIG_VALUE_0=https://$module GOPRIVATE=$module
 GOBIN=$work/go go install "$module/cmd/firn@$commit"
 
-echo 'terrain = { kind = "flat", size = 16.0 }' >flat.toml
+printf 'terrain = { kind = "flat", size = 16.0 }\nrender = { size = "64x36" }\n' >flat.toml
 for binary in tar/bin/firn tar/bin/firn-nowindow deb/usr/bin/firn go/firn; do
 	version=$("$binary" --version)
 	if [[ $version != *"${commit:0:12}"* ]] && ! git -C "$root" describe --exact-match --tags >/dev/null 2>&1; then
@@ -28,15 +28,15 @@ for binary in tar/bin/firn tar/bin/firn-nowindow deb/usr/bin/firn go/firn; do
 		exit 1
 	fi
 	rm -f out.png
-	"$binary" capture flat.toml --size 64x36 --frames 2 -o out.png
+	"$binary" capture flat.toml --frames 2 -o out.png
 	[[ $(head -c 4 out.png | tail -c 3) == PNG ]]
 	echo "$binary captured a picture: $version"
 done
 
 mkdir program && cd program
-cp "$root/docs/example/main.go" .
+cp "$root/examples/ditch/main.go" .
 go mod init example 2>/dev/null
 go get "$module/render@$commit" 2>/dev/null
-go run . ../flat.toml
+go run . ../flat.toml >out.png
 [[ $(head -c 4 out.png | tail -c 3) == PNG ]]
 echo "a program in another module drew a picture"

@@ -66,3 +66,21 @@ func TestCompletion(t *testing.T) {
 		t.Errorf("bash gives %q, %v", out, err)
 	}
 }
+
+func TestNoCommandOrFlagIsRemoved(t *testing.T) {
+	var lines []string
+	for _, command := range model(t).Leaves(true) {
+		lines = append(lines, command.Path())
+		for _, flag := range visibleFlags(command) {
+			lines = append(lines, command.Path()+" --"+flag.Name)
+			if flag.Short != 0 {
+				lines = append(lines, command.Path()+" -"+string(flag.Short))
+			}
+			for _, name := range flag.Envs {
+				lines = append(lines, "$"+name)
+			}
+			lines = append(lines, choices(flag, "--"+flag.Name+"=")...)
+		}
+	}
+	clitest.KeepListing(t, "../../api/commands.txt", lines)
+}

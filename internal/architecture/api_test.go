@@ -86,7 +86,8 @@ func (r *reach) named(t *types.Named) {
 	}
 }
 
-func TestPublicPackagesExposeNoInternalType(t *testing.T) {
+func publicPackages(t *testing.T) (packages []*types.Package) {
+	t.Helper()
 	var public []string
 	for _, p := range list(t, "./...") {
 		if l, _, _ := place(p.name()); (l == renderer || l <= world) && !isInternal(p.ImportPath) {
@@ -105,8 +106,15 @@ func TestPublicPackagesExposeNoInternalType(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		packages = append(packages, pkg)
+	}
+	return packages
+}
+
+func TestPublicPackagesExposeNoInternalType(t *testing.T) {
+	for _, pkg := range publicPackages(t) {
 		if leaks := exposed(pkg); len(leaks) > 0 {
-			t.Errorf("%s exposes %v", path, leaks)
+			t.Errorf("%s exposes %v", pkg.Path(), leaks)
 		}
 	}
 }

@@ -104,28 +104,31 @@ func sinking(depth, packed float64) float64 { return min(0.04*(1-0.6*packed), de
 func (s *State) Bodies(seconds float64, into []Body) []Body {
 	into = s.world.Bodies(seconds, into)
 	for i := range s.world.movers {
-		s.settle(&into[s.world.movers[i].index], seconds)
+		m := &s.world.movers[i]
+		s.settle(&into[m.index], m.trip, seconds)
 	}
 	return into
 }
 
-func (s *State) settle(b *Body, seconds float64) {
+func (s *State) settle(b *Body, t *trip, seconds float64) {
 	const spread = 0.3 // m over which a wall is felt
 	f, at := s.world.Field, mgl64.Vec2{b.Position[0], b.Position[2]}
-	q := edit.Query{At: at, Seconds: seconds, Fall: f.Snow().Fall, NoPrints: true}
-	fresh := f.Fresh().Depth(at[0], at[1], seconds)
-	depth, packed := f.Edits().Sample(q, fresh)
+	under := t.underfoot(b.Travelled, at, seconds)
 	// One that flies is left alone, and one that takes off does so smoothly.
-	grip := 1 - smoothstep(0.3, 1, b.Position[1]-b.reach(up)-f.Ground(at[0], at[1])-depth)
-	rise := 0.0
+	grip := 1 - smoothstep(0.3, 1, b.Position[1]-b.reach(up)-under.surface)
+	rise, sunk := 0.0, under.sinking
 	if s.edits.Revision() != f.Edits().Revision() {
-		_, packed = s.edits.Sample(q, fresh)
+		q := edit.Query{At: at, Seconds: seconds, Fall: f.Snow().Fall, NoPrints: true}
+		fresh := f.Fresh().Depth(at[0], at[1], seconds)
+		depth, wasPacked := f.Edits().Sample(q, fresh)
+		_, packed := s.edits.Sample(q, fresh)
 		for _, aside := range [...]mgl64.Vec2{{spread, 0}, {-spread, 0}, {0, spread}, {0, -spread}} {
 			q.At = at.Add(aside)
 			was, _ := f.Edits().Sample(q, fresh)
 			is, _ := s.edits.Sample(q, fresh)
 			rise += (is - was) / 4
 		}
+		sunk += sinking(max(depth+rise, 0), packed) - sinking(depth, wasPacked)
 	}
-	b.Position[1] += grip * (rise - sinking(max(depth+rise, 0), packed))
+	b.Position[1] += grip * (rise - sunk)
 }

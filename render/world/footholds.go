@@ -4,6 +4,8 @@ import (
 	"math"
 	"sync"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/firn/firn/snowmesh/field"
 )
 
@@ -19,9 +21,10 @@ type footholds struct {
 }
 
 type foothold struct {
-	trip                    *trip // a copy may have another seat
-	along, seconds, surface float64
-	column                  field.Column
+	trip           *trip // a copy may have another seat
+	along, seconds float64
+	snow           underfoot
+	column         field.Column
 }
 
 // newFootholds has room for the knots of a stretch of so many metres, and for those around its ends.
@@ -30,8 +33,8 @@ func newFootholds(metres float64) *footholds {
 	return &footholds{ring: make([]foothold, int(min(metres/leastStride+around, most)))}
 }
 
-// foothold returns the snow's elevation at the knot that lies a distance along the trip.
-func (t *trip) foothold(along, seconds float64) float64 {
+// foothold returns the snow at the knot that lies a distance along the trip.
+func (t *trip) foothold(along, seconds float64) underfoot {
 	h := t.footholds
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
@@ -44,8 +47,28 @@ func (t *trip) foothold(along, seconds float64) float64 {
 		knot.trip, knot.along, knot.column = t, along, t.field.Column(p[0], p[2])
 		h.searches++
 	case knot.seconds == seconds || t.field.Snow().Fall == 0:
-		return knot.surface
+		return knot.snow
 	}
-	knot.seconds, knot.surface = seconds, t.field.SurfaceOf(&knot.column, seconds)
-	return knot.surface
+	knot.seconds, knot.snow = seconds, underfootIn(t.field, &knot.column, seconds)
+	return knot.snow
+}
+
+// underfoot is the snow's elevation, and how far a traveller sinks into it, in metres.
+type underfoot struct{ surface, sinking float64 }
+
+func underfootIn(f *field.Field, c *field.Column, seconds float64) underfoot {
+	depth, packed := f.SampleColumn(c, seconds)
+	return underfoot{c.Ground() + depth, sinking(depth, packed)}
+}
+
+// underfoot is smoothed as the footing is. A trip that dwells covers no distance, and goes by where it is.
+func (t *trip) underfoot(along float64, at mgl64.Vec2, seconds float64) underfoot {
+	if t.dwell > 0 {
+		column := t.field.Column(at[0], at[1])
+		return underfootIn(t.field, &column, seconds)
+	}
+	return underfoot{
+		t.footing(along, seconds),
+		profile(func(d float64) float64 { return t.foothold(d, seconds).sinking }).smoothed(along, t.speed),
+	}
 }

@@ -106,7 +106,7 @@ func (t *trip) aside(yaw float64) mgl64.Vec3 {
 
 // footing returns the smoothed height of the snow under the path.
 func (t *trip) footing(along, seconds float64) float64 {
-	return profile(func(d float64) float64 { return t.foothold(d, seconds) }).smoothed(along, t.speed)
+	return profile(func(d float64) float64 { return t.foothold(d, seconds).surface }).smoothed(along, t.speed)
 }
 
 // heightAt returns the elevation of the path, or of the snow where that is higher.

@@ -19,10 +19,12 @@ func (f *Field) Column(x, z float64) Column {
 	return Column{mgl64.Vec2{x, z}, f.Ground(x, z), f.lieAt(0, x, z)}
 }
 
-// SurfaceOf is [Field.Surface] at a column of this field.
-func (f *Field) SurfaceOf(c *Column, seconds float64) float64 {
-	depth, _ := f.edits.Sample(edit.Query{At: c.at, Seconds: seconds, Fall: f.snow.Fall}, c.lie.depth(f.snow.Amount(seconds)))
-	return c.ground + depth
+// Ground is [Field.Ground] at the column.
+func (c *Column) Ground() float64 { return c.ground }
+
+// SampleColumn is [Field.Sample] at a column of this field.
+func (f *Field) SampleColumn(c *Column, seconds float64) (depth, packed float64) {
+	return f.edits.Sample(edit.Query{At: c.at, Seconds: seconds, Fall: f.snow.Fall}, c.lie.depth(f.snow.Amount(seconds)))
 }
 
 // lie is how snow lies at a point, however much of it there is.
