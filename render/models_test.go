@@ -215,3 +215,22 @@ func TestAModelsLampsLightTheGround(t *testing.T) {
 		}
 	}
 }
+
+// Instances of a slope that is too steep for a slab stand in the open and under a roof.
+func TestInstancesAreDustedInTheOpenAndHaveOneID(t *testing.T) {
+	g := texturedModel()
+	slope := g.Quad([3]float32{-0.5, 0, 0.5}, [3]float32{1, 0, 0}, [3]float32{0, 1, -0.5}, 1, "")
+	roof := g.Quad([3]float32{0, 1.5, 1}, [3]float32{2, 0, 0}, [3]float32{0, 0, -2}, 1, "") + "," + g.Quad([3]float32{3, 0, 0}, [3]float32{1, 0, 0}, [3]float32{0, 1, 0}, 0, "")
+	file := g.Write(t, modelTextures+`,"materials":[`+cutOut+`,{"pbrMetallicRoughness":{"baseColorFactor":[0.2,0.2,0.2,1]}}],
+		"meshes":[{"primitives":[`+roof+`]},{"primitives":[`+strings.Repeat(slope+",", 1024)+slope+`]}],
+		"nodes":[{"mesh":0},{"mesh":1,"translation":[-1,0,0]},{"mesh":1,"translation":[1,0,0]}]`)
+	r := newRig(t, strings.Replace(smallYard, "depth = 0.0", "depth = 0.4", 1)+"[sky]\nmodel = 'none'\n[[prop]]\nposition = [0.0, 20.0, 0.0]\nfile = '"+file+"'", sized(64, 40))
+	s := r.shoot(world.LookAt(mgl64.Vec3{0, 21, 4}, mgl64.Vec3{0, 21, 0}, 50), 1, render.AOVAlbedo, render.AOVID)
+	open, covered := mgl64.Vec3{-1, 20.5, 0.25}, mgl64.Vec3{1, 20.5, 0.25}
+	if a, b := s.at(0, open)[1], s.at(0, covered)[1]; a < 0.8 || math.Abs(b-0.2) > 0.01 {
+		t.Errorf("the albedo is %.2f in the open and %.2f under the roof", a, b)
+	}
+	if ids := s.planes[1].Labels; len(r.world.Props) != 3 || ids[s.pixel(open)] != 2 || ids[s.pixel(covered)] != 2 {
+		t.Errorf("%d props, with the ids %d and %d", len(r.world.Props), ids[s.pixel(open)], ids[s.pixel(covered)])
+	}
+}

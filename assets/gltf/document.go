@@ -148,7 +148,6 @@ type buffer struct {
 }
 
 type material struct {
-	Name string
 	PBR  struct {
 		BaseColorFactor                            *[4]float32
 		MetallicFactor, RoughnessFactor            *float32

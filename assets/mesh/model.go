@@ -95,6 +95,7 @@ type Cover struct {
 	Cell          float32
 	Columns, Rows int
 	Heights       []float32 // far below the model where there is nothing
+	Tree          bool      // snow clings to its steepest faces, which stand for boughs
 }
 
 // A Form is how a part of a model meets the snow and the wind.

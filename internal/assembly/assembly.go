@@ -98,18 +98,19 @@ func Build(m *gltf.Model, o Options) (*Assembly, error) {
 	b.openShades(lights)
 	b.makeShapes()
 	top := b.survey()
+	top.bridge()
 	b.makeRoot(top, o.Whole)
 
 	root := b.Models[0]
 	root.Lights, root.Masses, root.Footprint = lights, b.masses(), b.Extent
-	if len(root.Masses) == 1 && root.Masses[0].Form == mesh.Crown {
+	cover := top.cover()
+	if cover.Tree = len(root.Masses) == 1 && root.Masses[0].Form == mesh.Crown; cover.Tree {
 		const trunk = 0.3 // of the crown's width; others may stand under the boughs
 		for _, axis := range [2]int{0, 2} {
 			root.Footprint.Min[axis] *= trunk
 			root.Footprint.Max[axis] *= trunk
 		}
 	}
-	cover := top.cover()
 	for _, model := range b.Models {
 		model.Cover = cover
 	}

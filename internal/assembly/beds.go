@@ -48,25 +48,39 @@ type bedding struct {
 	rims  []rim
 }
 
+// newBedding changes which of the samples bear snow.
 func newBedding(top *heights) *bedding {
-	h := *top
-	h.samples = top.bridged()
-	b := &bedding{heights: &h}
+	const thinnest = 0.08 // m, of a slab on a steep slope; less would lie in shreds
+	b := &bedding{heights: top}
 	b.link()
-	for _, bed := range b.beds {
-		b.samples[bed.sample].bears = bed.slope.Len() < slides
-	}
-	b.link()
+	b.shed(func(here *bed) bool { return here.slope.Len() >= slides })
 	b.outline()
 	b.measure()
+	if b.shed(func(here *bed) bool { return here.slope.Len() > holds && here.depth < thinnest }) {
+		b.outline()
+		b.measure()
+	}
 	return b
+}
+
+// shed takes away some beds, and reports whether there were any.
+func (b *bedding) shed(falls func(*bed) bool) (some bool) {
+	for i := range b.beds {
+		if falls(&b.beds[i]) {
+			b.samples[b.beds[i].sample].bears, some = false, true
+		}
+	}
+	if some {
+		b.link()
+	}
+	return some
 }
 
 // step is the greatest difference in height that a slab runs on over, from one sample to the next.
 func (h *heights) step() float32 { return float32(max(0.22, steepestBed*h.cell)) }
 
-// bridged returns the samples with the gaps between planks and the fronts of tiles closed.
-func (h *heights) bridged() []sample {
+// bridge closes the gaps between planks, and the fronts of tiles.
+func (h *heights) bridge() {
 	out := append([]sample(nil), h.samples...)
 	for i := h.columns; i < len(out)-h.columns; i++ {
 		for _, stride := range [2]int{1, h.columns} {
@@ -80,12 +94,13 @@ func (h *heights) bridged() []sample {
 			}
 		}
 	}
-	return out
+	h.samples = out
 }
 
 // link makes the beds, joins neighbours and finds their slopes.
 func (b *bedding) link() {
 	b.beds, b.index = b.beds[:0], make([]int32, len(b.samples))
+	b.rims = b.rims[:0]
 	for i, s := range b.samples {
 		if b.index[i] = none; s.bears {
 			b.index[i] = int32(len(b.beds))

@@ -67,7 +67,7 @@ func (a *arena) addFinish(f *mesh.Finish, cover *mesh.Cover) uint32 {
 		a.covers[cover] = uint32(add(a, cover.Heights))
 	}
 	packed.Heights, packed.CoverCorner, packed.CoverCell = a.covers[cover], cover.Corner, cover.Cell
-	packed.CoverSize = layout.IVec2{int32(cover.Columns), int32(cover.Rows)}
+	packed.CoverSize, packed.Tree = layout.IVec2{int32(cover.Columns), int32(cover.Rows)}, flag(cover.Tree, 1)
 	a.switches |= flag(f.Mask.Shadow > 0, layout.SwitchMasks)
 	a.finishes = append(a.finishes, placedFinish{f, add(a, []layout.PropFinish{packed})})
 	return uint32(a.finishes[len(a.finishes)-1].index)

@@ -113,7 +113,7 @@ func TestABareModelFillsThePictureAtAnyScale(t *testing.T) {
 			d := vec{[2]vec{box.Min, box.Max}[i&1][0], [2]vec{box.Min, box.Max}[i>>1&1][1], [2]vec{box.Min, box.Max}[i>>2][2]}.Sub(c.Position)
 			reach = max(reach, math.Abs(d.Dot(c.Up))/d.Dot(c.Forward)/math.Tan(mgl64.DegToRad(c.FOV/2)))
 		}
-		if height := box.Max[1]; math.Abs(box.Min[1]) > 1e-4 || height < 3 || height > 50 || reach < 0.6 || reach > 1 || (len(w.Warnings) == 0) != (size == 5) {
+		if height := box.Max[1]; math.Abs(box.Min[1]) > 1e-4 || height < 3 || height > 50 || reach < 0.5 || reach > 1 || (len(w.Warnings) == 0) != (size == 5) {
 			t.Errorf("a cube of %g spans %v and reaches %.2f of the picture; warnings %q", size, box, reach, w.Warnings)
 		}
 	}

@@ -15,34 +15,67 @@ import (
 func (at *site) showcase(shop *workshop) {
 	const (
 		bearing, sunBearing, sunHeight = 152, 222, 19 // degrees
-		lowest, highest                = 9, 30        // degrees above a tower, and above a flat site
-		filled                         = 0.88         // of the picture
+		lowest, highest                = 8, 22        // degrees above a tower, and above a flat site
+		filled                         = 0.72         // of the picture
+		nearest                        = 2            // m
 	)
-	sc, box := at.scene, mesh.NoBox()
-	for i, given := range at.given {
-		if m, p := shop.props[given], &at.props[i]; m != nil && !p.Moving {
-			transform := mgl64.Translate3D(p.Position.Elem()).Mul4(p.Rotation.Mat4()).Mul4(mgl64.Scale3D(p.Scale.Elem()))
-			box = box.Union(m.Extent.Transformed(transform))
-		}
-	}
-	if box == mesh.NoBox() || sc.Camera.Position.Set || sc.Camera.LookAt.Set || sc.Terrain.File != "" || sc.Terrain.Kind != scene.TerrainFlat {
+	sc := at.scene
+	if sc.Camera.Position.Set || sc.Camera.LookAt.Set || sc.Terrain.File != "" || sc.Terrain.Kind != scene.TerrainFlat {
 		return
 	}
-	const snow = 0.4 // m on a roof
-	box.Max[1] += snow
-	centre, half := box.Min.Add(box.Max).Mul(0.5), box.Max.Sub(box.Min).Mul(0.5)
-	back := geo.Direction(bearing, mix(highest, lowest, min(2*half[1]/(max(half[0], half[2])+snow), 1)))
-	view := facing(centre, back.Mul(-1), 0)
-	tanY := filled * math.Tan(mgl64.DegToRad(sc.Settings.FOV/2))
-	tanX, distance := tanY*float64(sc.Settings.Size.Width)/float64(sc.Settings.Size.Height), 3.0
-	for i := range 8 {
-		corner := times(half, mgl64.Vec3{float64(i&1*2 - 1), float64(i&2 - 1), float64(i&4/2 - 1)})
-		distance = max(distance, corner.Dot(back)+max(math.Abs(corner.Dot(view.Right()))/tanX, math.Abs(corner.Dot(view.Up))/tanY))
+	points, box := at.outline(shop), mesh.NoBox()
+	if len(points) == 0 {
+		return
 	}
-	eye := centre.Add(back.Mul(distance))
+	for _, p := range points {
+		box = box.Union(mesh.Box{Min: p, Max: p})
+	}
+	size := box.Max.Sub(box.Min)
+	back := geo.Direction(bearing, mix(highest, lowest, min(2*size[1]/max(size[0], size[2], 1), 1)))
+	view := facing(mgl64.Vec3{}, back.Mul(-1), 0)
+	tanY := filled * math.Tan(mgl64.DegToRad(sc.Settings.FOV/2))
+	across, far := enclose(points, view.Right(), back, tanY*float64(sc.Settings.Size.Width)/float64(sc.Settings.Size.Height))
+	above, farther := enclose(points, view.Up, back, tanY)
+	middle := box.Min.Add(box.Max).Mul(0.5).Dot(back)
+	distance := max(far-middle, farther-middle, nearest)
+	target := view.Right().Mul(across).Add(view.Up.Mul(above)).Add(back.Mul(middle))
+	eye := target.Add(back.Mul(distance))
 	at.position = scene.Position{X: eye[0], Y: max(eye[1]-sc.Snow.Depth, EyeHeight), Z: eye[2], Level: scene.AboveSurface}
-	at.target = scene.Position{X: centre[0], Y: centre[1], Z: centre[2], Level: scene.Absolute}
+	at.target = scene.Position{X: target[0], Y: target[1], Z: target[2], Level: scene.Absolute}
 	if sc.Sky.Model == scene.SkyAtmosphere {
 		at.sun = geo.Direction(sunBearing, sunHeight)
 	}
+}
+
+// enclose returns, along two axes, the tip of the nearest wedge that holds the points.
+func enclose(points []mgl64.Vec3, side, back mgl64.Vec3, tangent float64) (aside, behind float64) {
+	one, other := math.Inf(-1), math.Inf(-1)
+	for _, p := range points {
+		one, other = max(one, p.Dot(back)+p.Dot(side)/tangent), max(other, p.Dot(back)-p.Dot(side)/tangent)
+	}
+	return tangent * (one - other) / 2, (one + other) / 2
+}
+
+// outline returns a sample of the vertices of the files that stand still.
+func (at *site) outline(shop *workshop) (points []mgl64.Vec3) {
+	const most = 1 << 17
+	for i, given := range at.given {
+		m, p := shop.props[given], &at.props[i]
+		if m == nil || p.Moving {
+			continue
+		}
+		each := max(most/len(at.given)/(1+len(m.Parts)), 1)
+		add := func(model int, part Prop) {
+			vertices := m.Models[model].LODs[0].Vertices
+			for n := 0; n < len(vertices); n += 1 + len(vertices)/each {
+				points = append(points, p.FromModel(part.FromModel(widen(vertices[n].Position))))
+			}
+		}
+		add(0, Prop{Rotation: mgl64.QuatIdent(), Scale: mgl64.Vec3{1, 1, 1}})
+		for n := 0; n < len(m.Parts); n += 1 + len(at.given)*len(m.Parts)/most {
+			part := &m.Parts[n]
+			add(part.Model, Prop{Position: part.Position, Rotation: part.Rotation, Scale: part.Scale})
+		}
+	}
+	return points
 }

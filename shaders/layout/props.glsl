@@ -171,7 +171,7 @@ struct PropFinish {
     float coverCell;
     uint heights; // the word of the first
     float bumpiness;
-    uint pad0;
+    uint tree;
 };
 
 // PropTally is how many clusters one cull workgroup lists for each view.

@@ -175,7 +175,7 @@ type PropFinish struct {
 	CoverCell                float32
 	Heights                  uint32 // the word of the first
 	Bumpiness                float32
-	_                        uint32
+	Tree                     uint32
 }
 
 // PropTally is how many clusters one cull workgroup lists for each view.

@@ -29,7 +29,7 @@ float openness(uint finish, vec3 p, float slack) {
 
 // The share of a point that is white. `rise` is the y of its normal, and `width` that of its pixel.
 float dusting(int instance, uint finish, vec3 position, float rise, float width, bool leafy) {
-    const float halfWhite = 0.3;            // the rise of a slope of 73°
+    float halfWhite = finishes[finish].tree != 0u ? 0.2 : 0.3; // the rises of slopes of 78° and 73°
     const float clump = 0.3, grain = 0.07; // metres
     float load = snowLoad(instance);
     if (load == 0.0 || rise <= 0.0) return 0.0;

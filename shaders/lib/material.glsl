@@ -39,6 +39,10 @@ vec3 vertexNormal(PropVertex v) {
     return vec3(unpackSnorm2x16(v.normal.x), unpackSnorm2x16(v.normal.y).x);
 }
 
+vec3 normalFromModel(int instance, vec3 normal) {
+    return normalize(rotate(instances[instance].rotation, normal / instances[instance].scale));
+}
+
 struct PropLook {
     vec3 normal, albedo, emission;
     float snowShare;
@@ -121,13 +125,18 @@ PropLook propLook(int instance, uint triangle, vec3 p, vec3 dir) {
     bool behind = facing > (twoSided ? 0.0 : 0.01);
     vec3 normal = mat3(vertexNormal(a), vertexNormal(b), vertexNormal(c)) * w + 1e-4 * face;
     PropLook look = PropLook(normal, albedo, behind && !twoSided ? vec3(0) : m.emission, snowShare, vec2(0));
+    vec3 smoothNormal = normal;
     if (imported) {
         // Rays would start inside the model from a normal that a file has point the wrong way.
-        look.normal = normalize(dot(normal, face) < 0.0 ? reflect(normal, face) : normal);
+        look.normal = smoothNormal = normalize(dot(normal, face) < 0.0 ? reflect(normal, face) : normal);
         addMaps(look, m.finish, t, TrianglePoint(ab, ac, bc, width * width / (max(abs(facing), 0.1) * doubled)));
     }
-    look.normal = normalize(rotate(instances[instance].rotation, (behind ? -look.normal : look.normal) / instances[instance].scale));
-    if (imported) addDusting(look, dusting(instance, m.finish, p, look.normal.y, length(p) * pixelAngle(), (t.w & HOLED_TRIANGLE) != 0u));
+    look.normal = normalFromModel(instance, behind ? -look.normal : look.normal);
+    if (imported) {
+        // A normal map's ledges are too narrow to hold much.
+        float rise = mix(normalFromModel(instance, behind ? -smoothNormal : smoothNormal).y, look.normal.y, 0.3);
+        addDusting(look, dusting(instance, m.finish, p, rise, length(p) * pixelAngle(), (t.w & HOLED_TRIANGLE) != 0u));
+    }
     return look;
 }
 
