@@ -30,6 +30,10 @@ func TestInfo(t *testing.T) {
 	if err := os.WriteFile(site, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	g := &testfiles.GLTF{}
+	model := g.Write(t, `"materials":[{}],"meshes":[{"primitives":[`+g.Box([3]float32{-1, 0, 0}, [3]float32{1, 2, 3}, 0)+`]}],
+		"extensions":{"KHR_lights_punctual":{"lights":[{"type":"point"}]}},
+		"nodes":[{"mesh":0},{"mesh":0,"translation":[10,0,0],"extensions":{"KHR_lights_punctual":{"light":0}}}]`)
 	const summary = `{"width":3,"height":2,"cell":[50,25],"min":10,"max":50.5,"mean":30.1,"nodata_count":1,"crs":"an unnamed system","grid_bounds":[0,-50,150,0]`
 	for _, c := range []struct {
 		args   []string
@@ -45,6 +49,8 @@ func TestInfo(t *testing.T) {
 		{[]string{site}, 0, "150 × 50 m\nsnow       0.7 m deep, thinning below 5 m\n"},
 		{[]string{site, "--json"}, 0, fmt.Sprintf(`"lamps":3,"bodies":0,"tubes":1,"props":2,"models":1,"triangles":%d,"lights":4`, 2*len(post.LODs[0].Triangles))},
 		{[]string{site, "--pixel", "0,0"}, 2, "firn probe"},
+		{[]string{model, "--json"}, 0, `{"triangles":24,"lights":1,"bounds":{"min":[-1,0,0],"max":[11,2,3]},"meshes":1,"instances":2,`},
+		{[]string{model}, 0, "size       12 × 2 × 3\n"},
 		{[]string{site + ".tif"}, 1, "check the path"},
 	} {
 		var out, compact bytes.Buffer

@@ -70,6 +70,8 @@ func (s *surface) choose(i int32) {
 	// The mean over a point's past lets large planes drown out small ones, so its present planes
 	// also count one by one.
 	const presentShare = 0.5
+	// A plate that loses its thickness may vanish into the wall behind it, so that counts by its width.
+	const plateShare = 1.0 / 9
 	r, p := &s.ring, &s.points[i]
 	best, least := none, math.Inf(1)
 	for n, e := range r.spokes {
@@ -80,8 +82,12 @@ func (s *surface) choose(i int32) {
 			continue
 		}
 		for k := range r.planes {
-			if off := r.planes[k].normal.dot(move); presentShare*off*off > cost {
-				cost = presentShare * off * off
+			off := r.planes[k].normal.dot(move)
+			if off *= off; presentShare*off > cost {
+				cost = presentShare * off
+			}
+			if 2*off > move.dot(move) && plateShare*r.planes[k].width > cost {
+				cost = plateShare * r.planes[k].width
 			}
 		}
 		// Of moves that are equally good, the shortest keeps triangles plump.

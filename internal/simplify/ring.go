@@ -24,6 +24,7 @@ type wedge struct {
 type plane struct {
 	normal vec
 	weight float64
+	width  float64 // the square of the least height of its triangle; 0 for the plane along an edge
 }
 
 // A spoke is an edge to a neighbour, as one side of the first wedge that has it.
@@ -57,7 +58,9 @@ func (s *surface) gather(p int32) (ok bool) {
 		face := w.sides[0].cross(w.sides[1])
 		w.doubled = face.length()
 		w.normal = face.times(1 / (w.doubled + 1e-30))
-		r.planes = append(r.planes, plane{w.normal, w.doubled})
+		third := w.sides[1].sub(w.sides[0])
+		longest := max(w.sides[0].dot(w.sides[0]), w.sides[1].dot(w.sides[1]), third.dot(third))
+		r.planes = append(r.planes, plane{w.normal, w.doubled, w.doubled * w.doubled / longest})
 		s.addSpoke(0)
 		s.addSpoke(1)
 	}
@@ -65,7 +68,7 @@ func (s *surface) gather(p int32) (ok bool) {
 		if w := &r.wedges[e.wedge]; !e.smooth {
 			across := w.sides[e.side].cross(w.normal)
 			squared := across.dot(across)
-			r.planes = append(r.planes, plane{across.times(1 / (math.Sqrt(squared) + 1e-30)), squared})
+			r.planes = append(r.planes, plane{across.times(1 / (math.Sqrt(squared) + 1e-30)), squared, 0})
 		}
 	}
 	return len(r.wedges) > 0

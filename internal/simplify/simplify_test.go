@@ -126,6 +126,22 @@ func TestAFlatSurfaceKeepsWhatIsPaintedOnIt(t *testing.T) {
 	}
 }
 
+func TestAPlateKeepsItsThicknessWhileItIsWide(t *testing.T) {
+	var plate mesh.Mesh
+	for axis := range 6 {
+		plate.Add(sheet(1, func(u, v float32) (p mgl32.Vec3) {
+			if p[axis%3] = float32(axis / 3); axis < 3 {
+				u, v = v, u
+			}
+			p[(axis+1)%3], p[(axis+2)%3] = u, v
+			return p
+		}), mgl64.Scale3D(1, 1, 0.02))
+	}
+	if near, far := len(Within(plate, nil, 0.15).Triangles), len(Within(plate, nil, 0.4).Triangles); near != 12 || far > 4 {
+		t.Errorf("it has %d triangles within 0.15, and %d within 0.4", near, far)
+	}
+}
+
 func TestLeavesKeepTheirArea(t *testing.T) {
 	random, card := rand.New(rand.NewPCG(1, 2)), sheet(1, func(u, v float32) mgl32.Vec3 { return mgl32.Vec3{0.1 * u, 0.1 * v, 0} })
 	var tree mesh.Mesh
