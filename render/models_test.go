@@ -16,9 +16,15 @@ import (
 	"github.com/firn/firn/shaders/layout"
 )
 
-// Every model here has a mask, so that all share one variant of the shaders.
-
-const smallYard = "[render]\nsnow-budget = 6\n[terrain]\nsize = 30.0\n[snow]\ndepth = 0.0\n"
+// modelRig hangs a file's origin 20 m above the ground, under a black sky. All the files have a
+// mask and none shapes the snow, so that they share one variant of the shaders.
+func modelRig(t *testing.T, file string, snow float64, changes ...func(*scene.Settings)) *rig {
+	return newRig(t, fmt.Sprintf(`render = { snow-budget = 6, bounces = 0 }
+		terrain.size = 4
+		snow = { depth = %g, relief = 0 }
+		sky.model = "none"
+		prop = [{ file = %q, position = [0, 20, 0] }]`, snow, file), changes...)
+}
 
 var (
 	redTexel, greenTexel = color.NRGBA{255, 0, 0, 255}, color.NRGBA{0, 255, 0, 255}
@@ -117,7 +123,7 @@ func TestImportedMaterialsReachThePixels(t *testing.T) {
 		materials, quads = append(materials, p.material), append(quads, g.Quad(corner, right, [3]float32{0, 1, 0}, i, p.attributes))
 	}
 	file := g.Write(t, modelTextures+`,"materials":[`+strings.Join(materials, ",")+`],"meshes":[{"primitives":[`+strings.Join(quads, ",")+`]}]`)
-	r := newRig(t, smallYard+"[sky]\nmodel = 'none'\n[[prop]]\nposition = [0.0, 20.0, 0.0]\nfile = '"+file+"'", sized(64, 40))
+	r := modelRig(t, file, 0, sized(64, 40))
 	camera := world.LookAt(mgl64.Vec3{0, 21.5, 3}, mgl64.Vec3{0, 21.5, 0}, 60)
 	s := r.shoot(camera, 1, render.AOVAlbedo, render.AOVNormal, render.AOVRadiance)
 	var rays []layout.ProbeRay
@@ -145,8 +151,8 @@ func TestBothRasterizersCutTheSameHoles(t *testing.T) {
 	quads := g.Quad([3]float32{-1, -2, 3}, [3]float32{0, 0, -12}, [3]float32{0, 4, 0}, 0, "") + "," +
 		g.Quad([3]float32{1, -1, -6}, [3]float32{4, 0, 1}, [3]float32{0, 2, 0}, 0, "")
 	file := g.Write(t, modelTextures+`,"materials":[`+material+`],"meshes":[{"primitives":[`+quads+`]}]`)
-	r := newRig(t, smallYard+"[sky]\nmodel = 'none'\n[[prop]]\nposition = [0.0, 50.0, 0.0]\nfile = '"+file+"'", sized(96, 54))
-	f := render.Frame{Camera: world.LookAt(mgl64.Vec3{0, 50.03, 0}, mgl64.Vec3{0, 50.03, -1}, 60)}
+	r := modelRig(t, file, 0, sized(96, 54))
+	f := render.Frame{Camera: world.LookAt(mgl64.Vec3{0, 20.03, 0}, mgl64.Vec3{0, 20.03, -1}, 60)}
 	var rays []layout.ProbeRay
 	for i := range 96 * 54 {
 		scale := math.Tan(math.Pi/6) / 27
@@ -159,10 +165,10 @@ func TestBothRasterizersCutTheSameHoles(t *testing.T) {
 		must(t, err)
 		drawn, differ := 0, 0
 		for i, hit := range hits {
-			if seen.Depth[i] < 20 {
+			if seen.Depth[i] < 15 {
 				drawn++
 			}
-			if seen.Depth[i] < 20 == (hit.Object == layout.ObjectSky) {
+			if seen.Depth[i] < 15 == (hit.Object == layout.ObjectSky) {
 				differ++
 			}
 		}
@@ -172,31 +178,32 @@ func TestBothRasterizersCutTheSameHoles(t *testing.T) {
 	}
 }
 
-func TestAModelsLampsLightTheGround(t *testing.T) {
+func TestAModelsLampsLightItsFloor(t *testing.T) {
 	g := texturedModel()
 	glass := `{"pbrMetallicRoughness":{` + matt + `},"extensions":{"KHR_materials_transmission":{"transmissionFactor":1}}}`
 	quads := g.Box([3]float32{-4.1, 1.9, -0.1}, [3]float32{-3.9, 2.1, 0.1}, 1) + "," + g.Quad([3]float32{3.75, 1.5, -0.25}, [3]float32{0.5, 0, 0}, [3]float32{0, 0, 0.5}, 0, "")
+	quads += "," + g.Quad([3]float32{-8, 0, 4}, [3]float32{16, 0, 0}, [3]float32{0, 0, -8}, 2, "")
 	down := `"rotation":[-0.70710678,0,0,0.70710678]`
-	file := g.Write(t, modelTextures+`,"materials":[`+cutOut+`,`+glass+`],"meshes":[{"primitives":[`+quads+`]}],
+	file := g.Write(t, modelTextures+`,"materials":[`+cutOut+`,`+glass+`,{}],"meshes":[{"primitives":[`+quads+`]}],
 		"extensions":{"KHR_lights_punctual":{"lights":[{"type":"point","intensity":100,"range":3},
 			{"type":"spot","intensity":100,"spot":{"innerConeAngle":0.2,"outerConeAngle":0.7}}]}},
 		"nodes":[{"mesh":0},{"translation":[-4,2,0],"extensions":{"KHR_lights_punctual":{"light":0}}},
 			{"translation":[0,2,0],`+down+`,"extensions":{"KHR_lights_punctual":{"light":1}}},
 			{"translation":[4,2,0],`+down+`,"extensions":{"KHR_lights_punctual":{"light":1}}}]`)
-	r := newRig(t, smallYard+"[sky]\nmodel = 'none'\n[[prop]]\nposition = [0.0, 0.0, 0.0]\nfile = '"+file+"'", sized(96, 32),
-		func(s *scene.Settings) { s.Clay, s.Accumulate, s.Bounces, s.NoDenoise = true, true, 0, true })
-	s := r.shoot(world.LookAt(mgl64.Vec3{0, 8, 14}, mgl64.Vec3{}, 14), 12, render.AOVRadiance, render.AOVPosition)
+	r := modelRig(t, file, 0, sized(96, 32),
+		func(s *scene.Settings) { s.Clay, s.Accumulate, s.NoDenoise = true, true, true })
+	s := r.shoot(world.LookAt(mgl64.Vec3{0, 28, 14}, mgl64.Vec3{0, 20, 0}, 14), 8, render.AOVRadiance, render.AOVPosition)
 	lit := func(p, lamp mgl64.Vec3) (radiance, cosine, distance float64) {
 		distance = lamp.Sub(p).Len()
 		return 0.8 / math.Pi * 100 * 2 / math.Pow(distance, 3), 2 / distance, distance
 	}
 	ranged := func(p mgl64.Vec3) float64 {
-		radiance, _, distance := lit(p, mgl64.Vec3{-4, 2, 0})
+		radiance, _, distance := lit(p, mgl64.Vec3{-4, 22, 0})
 		return radiance * max(1-math.Pow(distance/3, 4), 0)
 	}
 	spot := func(x float64) func(p mgl64.Vec3) float64 {
 		return func(p mgl64.Vec3) float64 {
-			radiance, cosine, _ := lit(p, mgl64.Vec3{x, 2, 0})
+			radiance, cosine, _ := lit(p, mgl64.Vec3{x, 22, 0})
 			return radiance * math.Pow(mgl64.Clamp((cosine-math.Cos(0.7))/(math.Cos(0.2)-math.Cos(0.7)), 0, 1), 2)
 		}
 	}
@@ -209,7 +216,7 @@ func TestAModelsLampsLightTheGround(t *testing.T) {
 		"in the spot": {0, 0, spot(0)}, "in its penumbra": {1, 0, spot(0)}, "outside it": {2, 0, dark},
 		"under a hole": {3.5, 0.55, spot(4)}, "under a leaf": {4.5, 0.55, dark},
 	} {
-		p := mgl64.Vec3{c.x, 0, c.z}
+		p := mgl64.Vec3{c.x, 20, c.z}
 		if got, want := s.at(0, p)[1], c.want(s.at(1, p)); math.Abs(got-want) > 0.1*want+0.15 {
 			t.Errorf("%s: %.3f cd/m², want %.3f", name, got, want)
 		}
@@ -224,7 +231,7 @@ func TestInstancesAreDustedInTheOpenAndHaveOneID(t *testing.T) {
 	file := g.Write(t, modelTextures+`,"materials":[`+cutOut+`,{"pbrMetallicRoughness":{"baseColorFactor":[0.2,0.2,0.2,1]}}],
 		"meshes":[{"primitives":[`+roof+`]},{"primitives":[`+strings.Repeat(slope+",", 1024)+slope+`]}],
 		"nodes":[{"mesh":0},{"mesh":1,"translation":[-1,0,0]},{"mesh":1,"translation":[1,0,0]}]`)
-	r := newRig(t, strings.Replace(smallYard, "depth = 0.0", "depth = 0.4", 1)+"[sky]\nmodel = 'none'\n[[prop]]\nposition = [0.0, 20.0, 0.0]\nfile = '"+file+"'", sized(64, 40))
+	r := modelRig(t, file, 0.4, sized(64, 40))
 	s := r.shoot(world.LookAt(mgl64.Vec3{0, 21, 4}, mgl64.Vec3{0, 21, 0}, 50), 1, render.AOVAlbedo, render.AOVID)
 	open, covered := mgl64.Vec3{-1, 20.5, 0.25}, mgl64.Vec3{1, 20.5, 0.25}
 	if a, b := s.at(0, open)[1], s.at(0, covered)[1]; a < 0.8 || math.Abs(b-0.2) > 0.01 {
