@@ -161,6 +161,21 @@ func TestRepeatedMeshesStayInstancesInTheSamePlaces(t *testing.T) {
 	}
 }
 
+func TestSnowLiesOnAnInstancedRoofOfTilesAmongManyInstances(t *testing.T) {
+	var roof mesh.Mesh
+	for i := range 400 {
+		roof.Add(hill(1, 0.19), mgl64.Translate3D(float64(i%20)/5, 2, float64(i/20)/5))
+	}
+	m := modelOf(roof, mgl64.Ident4(), mgl64.Translate3D(0, -1, 0), mgl64.Translate3D(0, -1.5, 0), mgl64.Translate3D(0, -2, 0))
+	m.Meshes = append(m.Meshes, hill(1, 0.01))
+	m.Placements = append(m.Placements, slices.Repeat([]gltf.Placement{{Mesh: 1, Transform: mgl64.Ident4()}}, 30000)...)
+	a := build(t, m, Options{Scale: 1})
+	a.Parts = nil
+	if top, bed := snowAt(a, 2, 2); !(math.Abs(bed-2) < 0.03 && top-bed > 0.3) {
+		t.Errorf("the roof has snow from %.2f to %.2f m", bed, top)
+	}
+}
+
 func TestChunksMeetAtEveryLevel(t *testing.T) {
 	a := build(t, modelOf(hill(185, 3), mgl64.Ident4()), Options{Scale: 1})
 	if len(a.Models) != 2 {

@@ -83,27 +83,38 @@ func (b *builder) lowest() float64 {
 	return buried
 }
 
+// within returns the coarsest level of an instanced shape that is less than so far off.
+func (s *shape) within(allowed float64) mesh.Mesh {
+	m := s.levels[0].Mesh
+	for _, level := range s.levels[1:] {
+		if float64(level.Error) < allowed {
+			m = level.Mesh
+		}
+	}
+	return m
+}
+
 // drawAll returns how many samples it visited, with those of small triangles as fractions.
 func (b *builder) drawAll(h *heights, pieces []piece) (visits float64) {
 	const mostTriangles = 1 << 24 // of all instances
-	instances, lowest := 1, b.lowest()
-	for _, p := range pieces {
-		if p.instanced {
-			instances++
+	count := func(allowed float64) (triangles int) {
+		for _, p := range pieces {
+			if p.instanced {
+				triangles += len(p.shape.within(allowed).Triangles)
+			}
 		}
+		return triangles
+	}
+	allowed, lowest, room := h.cell/8, b.lowest(), 8*mostTriangles
+	for allowed < b.Extent.Max.Sub(b.Extent.Min).Len() && count(allowed) > mostTriangles {
+		allowed *= 2
 	}
 	var placed []mgl64.Vec3
 	for _, p := range pieces {
 		m, transform := p.shape.Mesh, p.transform
 		if p.instanced {
-			transform = transform.Mul4(mgl64.Scale3D(1/p.shape.scale, 1/p.shape.scale, 1/p.shape.scale))
-			m = p.shape.levels[0].Mesh
-			for _, level := range p.shape.levels[1:] {
-				if float64(level.Error) < h.cell/4 || len(m.Triangles) > mostTriangles/instances {
-					m = level.Mesh
-				}
-			}
-			if len(m.Triangles) > 16*mostTriangles/instances {
+			m, transform = p.shape.within(allowed), transform.Mul4(mgl64.Scale3D(1/p.shape.scale, 1/p.shape.scale, 1/p.shape.scale))
+			if room -= len(m.Triangles); room < 0 {
 				continue
 			}
 		}

@@ -8,8 +8,8 @@ import (
 	"github.com/firn/firn/assets/mesh"
 )
 
-// A leaf is a small open piece of a mesh that has many. Collapsing leaves would strip a distant
-// tree bare, so they are thinned out, and the rest grow to keep the area (Cook and others, 2007).
+// A leaf is a small piece of a mesh that has many. Collapsing leaves would strip a distant tree or
+// a tiled roof bare, so they are thinned out, and the rest grow to keep the area.
 type leaf struct {
 	mesh.Mesh
 	centre mgl64.Vec3
@@ -21,7 +21,7 @@ type foliage []leaf
 
 // shedLeaves takes the leaves out of the surface.
 func (s *surface) shedLeaves() (leaves foliage) {
-	const mostTriangles, fewestLeaves, widest = 16, 100, 0.25 // of the mesh's size
+	const mostTriangles, fewestLeaves, widest = 24, 100, 0.25 // of the mesh's size
 	var found [][]int32
 	seen := make([]bool, len(s.gone))
 	for first := range s.gone {
@@ -49,19 +49,18 @@ func (s *surface) shedLeaves() (leaves foliage) {
 	return leaves
 }
 
-// pieceAt lists the triangles that hang together with one. They are loose if none is pinned and
-// they are not closed, as the count of their points tells.
+// pieceAt lists the triangles that hang together with one. They are loose if none is pinned.
 func (s *surface) pieceAt(first int32, seen []bool) (piece []int32, loose bool) {
 	const visited = -1 // any value of touched but 0 has the point's cost worked out anew
 	piece, seen[first] = []int32{first}, true
-	points, pinned := 0, false
+	loose = true
 	for at := 0; at < len(piece); at++ {
 		for _, c := range s.corners[3*piece[at]:][:3] {
 			p := &s.points[c.point]
 			if p.touched == visited {
 				continue
 			}
-			p.touched, points, pinned = visited, points+1, pinned || p.fixed
+			p.touched, loose = visited, loose && !p.fixed
 			for other := p.first; other != none; other = s.corners[other].next {
 				if !seen[other/3] {
 					piece, seen[other/3] = append(piece, other/3), true
@@ -69,8 +68,7 @@ func (s *surface) pieceAt(first int32, seen []bool) (piece []int32, loose bool) 
 			}
 		}
 	}
-	// A closed surface with no handles has 2 points more than half its triangles.
-	return piece, !pinned && (len(piece) < 4 || 2*points != len(piece)+4)
+	return piece, loose
 }
 
 func (s *surface) leafOf(piece []int32) (l leaf) {

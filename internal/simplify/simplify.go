@@ -1,7 +1,7 @@
 // Package simplify makes coarser levels of detail of any triangle mesh.
 //
 // It moves one end of an edge onto the other, wherever that strays least from the planes that the
-// vertex has stood for (Garland and Heckbert's quadrics). Borders, and seams of texture, colour
+// vertex has stood for, as quadrics measure it. Borders, and seams of texture, colour
 // or material, count as planes too, so a mesh that is all seams still gets coarser.
 package simplify
 

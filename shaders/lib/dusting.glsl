@@ -29,8 +29,9 @@ float openness(uint finish, vec3 p, float slack) {
 
 // The share of a point that is white. `rise` is the y of its normal, and `width` that of its pixel.
 float dusting(int instance, uint finish, vec3 position, float rise, float width, bool leafy) {
-    float halfWhite = finishes[finish].tree != 0u ? 0.2 : 0.3; // the rises of slopes of 78° and 73°
-    const float clump = 0.3, grain = 0.07; // metres
+    bool tree = finishes[finish].tree != 0u;
+    float halfWhite = tree ? 0.2 : 0.3; // the rises of slopes of 78° and 73°
+    float clump = tree && !leafy ? 0.6 : 0.3, grain = 0.25 * clump; // metres
     float load = snowLoad(instance);
     if (load == 0.0 || rise <= 0.0) return 0.0;
     vec3 p = toModel(ownerOf(instance), position);
@@ -38,9 +39,10 @@ float dusting(int instance, uint finish, vec3 position, float rise, float width,
     vec3 at = rotate(vec4(0.1, 0.3, 0.1, 0.9434), p * vec3(1.0, 1.6, 1.0));
     vec2 shown = saturate(vec2(clump, grain) / width - 1.0);
     float noise = dot(vec2(clumps(at / clump), clumps(at / grain)), vec2(0.8, 0.35) * shown);
-    // Leaves bend, and shed about half of theirs.
-    float hold = leafy ? min(rise, halfWhite) + 0.4 * noise : rise + 0.25 * noise;
-    float blur = mix(leafy ? 0.3 : 0.15, 0.035, shown.x), least = halfWhite + 0.2 * (1.0 - load);
+    // Leaves and boughs bend, and shed about half of theirs.
+    bool bends = leafy || tree;
+    float hold = bends ? min(rise, halfWhite + 0.02) + 0.4 * noise : rise + 0.25 * noise;
+    float blur = mix(bends ? 0.3 : 0.15, 0.035, shown.x), least = halfWhite + 0.2 * (1.0 - load);
     float slope = sqrt(1.0 - min(rise * rise, 1.0)) / max(rise, 0.2);
     float slack = finishes[finish].coverCell * (0.5 + 1.5 * slope) + 2.0 * width;
     return smoothstep(least - blur, least + blur, hold) * saturate(8.0 * load) * smoothstep(0.08, 0.16, rise) * openness(finish, p, slack);

@@ -18,13 +18,16 @@ float highlight(vec3 normal, vec3 toEye, vec3 toLight, vec3 halfway, float alpha
 }
 
 // What a surface mirrors of the open sky and the snow, over the mean of what it faces. Scaling
-// the light that it does get by this keeps reflections dark indoors and warm by lamplight.
+// the light that it does get by this keeps reflections dark indoors.
 vec3 mirrored(vec3 normal, vec3 toEye, float roughness) {
     vec3 dir = reflect(-toEye, normal), sky = skyRadiance(normalize(vec3(dir.x, 0.8, dir.z))) + 1e-9;
     vec3 snow = SNOW_ALBEDO * (sky + sunIlluminance(0.0) * (max(sunDirection().y, 0.0) / PI));
     float blur = 0.02 + roughness;
     vec3 seen = mix(snow, skyRadiance(normalize(vec3(dir.x, max(dir.y, 0.5 * blur), dir.z))) + 1e-9, smoothstep(-blur, blur, dir.y));
-    return mix(min(seen / mix(snow, sky, 0.5 + 0.5 * normal.y), 6.0), vec3(1), roughness * roughness);
+    // Under a sky much darker than this, in cd/m², the light is that of lamps.
+    const float dusk = 1.0, brightest = 6.0;
+    float shown = (1.0 - roughness * roughness) * sky.g / (sky.g + dusk);
+    return mix(vec3(1), min(seen / mix(snow, sky, 0.5 + 0.5 * normal.y), brightest), shown);
 }
 
 // Changes a Lambertian surface's gain on all light but the sun's, and its radiance per lux of that.

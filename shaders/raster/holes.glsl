@@ -22,7 +22,6 @@ void fetchMask(ScreenTriangle t) {
 }
 
 bool isHole(int viewIndex, ivec2 pixel, ivec2 size) {
-    if (!MASKS || !masked) return false;
     // Seen from the pixel's centre, the areas opposite the corners are their weights in space.
     vec2 centre = (vec2(pixel) + 0.5) / vec2(size) * 2.0 - 1.0;
     mat3 rows = transpose(maskedCorners);

@@ -73,11 +73,17 @@ ivec2 spanOf(vec3 edges, ivec3 perX, int width) {
     return ivec2(clamp(span, vec2(0, -1), vec2(width, width - 1)));
 }
 
+// No more than what a pixel will end with. It spares hidden leaves their masks.
+uint depthAt(int viewIndex, ivec2 pixel) {
+    int side = view.cascadeSize;
+    return viewIndex == 0 ? uint(visibility[pixel.y * view.size.x + pixel.x] >> 32) : cascades[((viewIndex - 1) * side + pixel.y) * side + pixel.x];
+}
+
 // The nearest surface wins, and of two as near, the later in the list. The
 // weights are those of the second and third vertex. fetchMask comes first.
 void writePixel(ScreenTriangle t, ivec2 pixel, vec2 weights) {
-    if (isHole(t.view, pixel, targetSize(t.view))) return;
     uint depth = floatBitsToUint(abs(saturate(t.depths.x + dot(weights, t.depths.yz - t.depths.x))));
+    if (MASKS && masked && (depth < depthAt(t.view, pixel) || isHole(t.view, pixel, targetSize(t.view)))) return;
     if (t.view == 0) {
         atomicMax(visibility[pixel.y * view.size.x + pixel.x], packUint2x32(uvec2(t.word, depth)));
     } else {
