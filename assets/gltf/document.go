@@ -148,7 +148,7 @@ type buffer struct {
 }
 
 type material struct {
-	PBR  struct {
+	PBR struct {
 		BaseColorFactor                            *[4]float32
 		MetallicFactor, RoughnessFactor            *float32
 		BaseColorTexture, MetallicRoughnessTexture *textureUse
