@@ -116,7 +116,9 @@ Finish finishOf(Surface s, vec3 toEye, vec3 toSun) {
 
     // It is strongest where single grains show. From afar it is the lumps of the ground under the snow.
     float dist = length(s.position), far = smoothstep(30.0, 600.0, dist);
-    vec3 grain = grainAt(s.position, far);
+    // Snow on a prop has none once it is too far off to show.
+    float shows = s.object == OBJECT_SNOW ? 1.0 : 1.0 - smoothstep(40.0, 80.0, dist);
+    vec3 grain = shows > 0.0 ? shows * grainAt(s.position, far) : vec3(0);
     float rough = mix(mix(0.045, 0.15, 1.0 / (1.0 + 0.25 * dist)) * (mix(1.0, 0.55, crust) + 0.7 * trodden), 0.012 + 0.07 * length(s.normal.xz), far);
     vec3 tilt = rough * (grain - s.normal * dot(grain, s.normal));
     vec3 normal = normalize(s.normal - tilt), soaked = soakedNormal(s);

@@ -52,7 +52,7 @@ vec3 whiteBalance() { return mix(vec3(1), vec3(0.93, 1.02, 1.15), meter.night); 
 vec3 expose(vec3 light, float pallor) {
     const vec3 nightBlue = vec3(0.44, 1.0, 2.65); // of luminance 1
     const float mostBlue = 0.6, conesWake = 0.1;  // the second in cd/m²
-    const float mostLift = 1.1;                   // in units of open snow, so as not to wash out lit streets
+    const float mostLift = 0.9;                   // in units of open snow, so as not to wash out lit streets
     const float darkest = 0.03;                   // albedo
     float level = luminance(light), albedo = max(pallor * pallor, darkest);
     if (meter.night == 0.0 || level < 1e-9) return light * meter.exposure;
