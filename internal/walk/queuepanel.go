@@ -21,6 +21,13 @@ type queuePage struct {
 	party     int // the one that is chosen
 	immediate bool
 	shown     []queue.Operation
+	lastTurn  queue.Counters // as of the last turn that had an operation, since the others are too quick to read
+}
+
+func (p *queuePage) follow(q *queue.Queue) {
+	if c := q.Counters(); c.LastTurn > 0 {
+		p.lastTurn = c
+	}
 }
 
 var modes = []string{string(queue.Queued), string(queue.Immediate)}
@@ -42,7 +49,7 @@ func (s *session) drawQueue(c *ui.Column) {
 	pending, faulted := q.Waiting()
 	counters := q.Counters()
 	c.Heading("Queue", fmt.Sprintf("%d pending, %d faulted", pending, faulted))
-	c.Pair("Last turn", fmt.Sprintf("%.3f ms, %d applied", counters.LastTurn.Seconds()*1000, counters.LastApplied), ui.Small)
+	c.Pair("Last turn", fmt.Sprintf("%.3f ms, %d applied", s.page.lastTurn.LastTurn.Seconds()*1000, s.page.lastTurn.LastApplied), ui.Small)
 	c.Pair("In all", fmt.Sprintf("%d operations, %d members applied", q.Len(), counters.Applied), ui.Small)
 	for _, o := range s.page.choose(q) {
 		s.drawOperation(c, &o)

@@ -167,6 +167,9 @@ func TestThePanelQueuesAndResumes(t *testing.T) {
 	if state.Party(0).Present != 3 {
 		t.Fatalf("after three frames: %+v", state.Party(0))
 	}
+	if r.page.lastTurn.LastApplied != 1 {
+		t.Errorf("the last turn is shown as %+v", r.page.lastTurn)
+	}
 	if r.clickOn("party Return", 0.5); state.Party(0).Present != 0 {
 		t.Fatalf("after an immediate return: %+v", state.Party(0))
 	}

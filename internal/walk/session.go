@@ -99,6 +99,7 @@ func (s *session) start(r renderer, at site) (err error) {
 	s.pilot.shorten, s.travel.escort.Streamer = s.shorten, r.Streamer()
 	s.enter(at)
 	s.restart()
+	s.state.Advance(s.seconds, s.pilot.camera())
 	// A reload must not take someone who came back to a save to the scene's camera.
 	s.lastSave, s.onRoute = s.Load, s.Load == "" || c.Route != ""
 	return nil
@@ -113,6 +114,7 @@ func (s *session) restart() {
 // update acts on the input of the last dt seconds, and draws the overlay.
 func (s *session) update(in *input.State, dt float64) {
 	s.meter.advance(dt)
+	s.page.follow(s.state.Queue())
 	s.notice.left -= min(dt, 1) // so that the slowest device shows it too
 	s.quit = s.quit || in.Closed
 	s.pilot.changePace(in.Wheel)

@@ -69,7 +69,8 @@ type seat struct {
 	taken         bool
 	party, member int
 
-	posed bool // pose is that of the state's time
+	posed bool   // pose is that of the state's time
+	snow  uint64 // and on this revision of its edits
 	pose  Member
 }
 
@@ -89,8 +90,8 @@ func (s *State) Member(slot int, seconds float64) (Member, bool) {
 	if seconds != s.seconds {
 		return s.pose(at, seconds), true
 	}
-	if !at.posed {
-		at.pose, at.posed = s.pose(at, seconds), true
+	if !at.posed || at.snow != s.edits.Revision() {
+		at.pose, at.posed, at.snow = s.pose(at, seconds), true, s.edits.Revision()
 	}
 	return at.pose, true
 }

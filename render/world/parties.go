@@ -110,8 +110,11 @@ func (s *State) tickParties(elapsed float64, mode queue.Mode) {
 	all := &s.parties
 	count := float64(len(all.list))
 	for range int(min(max(math.Ceil(count*math.Abs(elapsed)/sweepSeconds), leastSweep), count)) {
-		s.layPartyTracks(all.next)
-		s.watch(all.next, mode)
+		middle, apart := s.bearing(all.next)
+		if mode == queue.Immediate || s.tracksAreDue(all.next, apart) {
+			s.layPartyTracks(all.next)
+		}
+		s.watch(all.next, s.isNear(all.next, middle, apart), mode)
 		all.next = (all.next + 1) % len(all.list)
 	}
 	for _, at := range all.seats[:all.seatsEnd] {
@@ -123,9 +126,9 @@ func (s *State) tickParties(elapsed float64, mode queue.Mode) {
 
 // watch has a party's members follow the camera's coming and going. It acts once on each, so
 // what a caller asks of a party holds until the next.
-func (s *State) watch(index int, mode queue.Mode) {
+func (s *State) watch(index int, near bool, mode queue.Mode) {
 	it, p := &s.world.itineraries.list[index], &s.parties.list[index]
-	if near := s.isNear(index); near != p.Near {
+	if near != p.Near {
 		p.Near, p.Owed = near, true
 	}
 	if pending, faulted := s.queue.Waiting(); faulted > 0 || pending > 0 && p.Owed {
@@ -144,14 +147,20 @@ func (s *State) watch(index int, mode queue.Mode) {
 	}
 }
 
-func (s *State) isNear(index int) bool {
+// bearing returns where the middle of a party is due, and how far its nearer end may be from the camera on the map.
+func (s *State) bearing(index int) (middle mgl64.Vec2, apart float64) {
 	it := &s.world.itineraries.list[index]
-	reach, half := it.Near, float64(len(it.Members)-1)*it.Gap/2
+	half := float64(len(it.Members)-1) * it.Gap / 2
+	middle, _ = it.trip.onMapAfter(it.Seat.Start + half + it.covered(s.seconds))
+	to := middle.Sub(onMap(s.camera.Position))
+	return middle, max(math.Sqrt(to.LenSqr())-half, 0)
+}
+
+func (s *State) isNear(index int, middle mgl64.Vec2, apart float64) bool {
+	reach := s.world.itineraries.list[index].Near
 	if s.parties.list[index].Near {
 		reach *= leaving
 	}
-	middle, _ := it.trip.onMapAfter(it.Seat.Start + half + it.covered(s.seconds))
-	apart := max(middle.Sub(onMap(s.camera.Position)).Len()-half, 0)
 	return apart < reach && math.Hypot(apart, s.camera.Position[1]-s.world.Field.Ground(middle[0], middle[1])) < reach
 }
 

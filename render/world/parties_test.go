@@ -39,6 +39,9 @@ near = 20
 
 const hikers, pair = 0, 1
 
+// waist is the height of a walker's centre on the plain.
+var waist = 0.5 - sinking(0.5, 0) + 1.75/2
+
 var nearby, faraway = LookAt(vec{0, 2, 5}, vec{}, 60), LookAt(vec{-190, 2, -190}, vec{}, 60)
 
 // A film runs a state at 60 frames a second.
@@ -150,8 +153,8 @@ func TestTheFirstFrameShowsThePartiesThatAreNear(t *testing.T) {
 	f.wantPresent(hikers, 3)
 	f.run(60)
 	m := f.members()
-	near(t, "the leader", m[0].Position, vec{-4, 0.5 + 1.75/2, 0})
-	near(t, "the sled", m[1].Position, vec{-6, 0.7, 0})
+	near(t, "the leader", m[0].Position, vec{-4, waist, 0})
+	near(t, "the sled", m[1].Position, vec{-6, waist - (1.75-0.4)/2, 0})
 	lantern, _ := f.LooseLamp(0)
 	near(t, "the leader's lantern", lantern.Position, m[0].Position.Add(vec{0.5, 1, 0.3}))
 	if math.Abs(m[0].Pace-2) > 1e-9 {
@@ -175,20 +178,20 @@ func TestALockedPartyStandsStillAndThenCatchesUp(t *testing.T) {
 	if p, tracked := f.Party(hikers), f.parties.list[hikers].Tracked; !p.Locked || p.Distance != 2 || tracked != 2 || f.Party(pair).Distance < 4 {
 		t.Errorf("it should stand at 2 m while the other goes on: %+v, tracks to %g m", p, tracked)
 	}
-	near(t, "the member that appeared", f.members()[0].Position, vec{-4, 1.375, 3})
+	near(t, "the member that appeared", f.members()[0].Position, vec{-4, waist, 3})
 
 	must(f.Queue().Settle("in"))
 	if p := f.Party(hikers); p.Locked || p.Distance != 6 || p.Present != 1 || p.Revision != 1 {
 		t.Errorf("it should have caught up: %+v", p)
 	}
-	for was := (vec{-4, 1.375, 3}); f.frame < 480; f.run(1) {
+	for was := (vec{-4, waist, 3}); f.frame < 480; f.run(1) {
 		now := f.members()[0].Position
 		if now.Sub(was).Len() > 0.1 {
 			t.Fatalf("frame %d: the member jumps from %v to %v", f.frame, was, now)
 		}
 		was = now
 	}
-	near(t, "the member, back in file", f.members()[0].Position, vec{10, 1.375, 0})
+	near(t, "the member, back in file", f.members()[0].Position, vec{10, waist, 0})
 }
 
 func TestTracksAreTheSameWhetherOrNotAnyoneWatched(t *testing.T) {
@@ -197,8 +200,7 @@ func TestTracksAreTheSameWhetherOrNotAnyoneWatched(t *testing.T) {
 	ends := func(f *film) []byte {
 		f.camera = faraway
 		f.run(frames - f.frame)
-		f.Cut(f.Time(), faraway)
-		return f.snow()
+		return must(f.Save().edits.MarshalBinary())
 	}
 	unseen := newFilm(t, many, faraway)
 	want := ends(unseen)
@@ -214,6 +216,12 @@ func TestTracksAreTheSameWhetherOrNotAnyoneWatched(t *testing.T) {
 	must(heldUp.Queue().Admit(r))
 	heldUp.run(700)
 	must(heldUp.Queue().Settle("in"))
+	outOfSight := newFilm(t, many, LookAt(vec{900, 2, 0}, vec{}, 60))
+	outOfSight.run(frames - 1)
+	outOfSight.camera = faraway
+	if outOfSight.run(1); !bytes.Equal(outOfSight.snow(), want) {
+		t.Error("the tracks are not up to date on the frame on which the camera lands")
+	}
 	leapt := newFilm(t, many, faraway)
 	leapt.frame = frames - 1
 	for name, f := range map[string]*film{"watched": watched, "held up": heldUp, "in one leap": leapt} {

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"math"
 	"slices"
 
 	"github.com/firn/firn/assets/scene"
@@ -26,6 +27,26 @@ func (t *trailblazer) At(along float64) edit.Pose {
 		pose.Time = max(along-t.along(t.member, 0), 0) / t.Speed
 	}
 	return pose
+}
+
+// tracksAreDue reports whether a party should lay its tracks now. Out of sight, many parties lay
+// theirs a stretch at a time, since most of the cost is in finding the place.
+func (s *State) tracksAreDue(index int, apart float64) bool {
+	const (
+		sight   = 400 // m, about four times as far as prints are drawn
+		stretch = 4   // m
+	)
+	it, tracked := &s.world.itineraries.list[index], s.parties.list[index].Tracked
+	// Neighbours in the list have their turns as far apart as can be.
+	covered, phase := it.covered(s.seconds), float64(index)*math.Phi
+	return apart < sight || len(s.parties.list) <= leastSweep || covered == it.reach ||
+		math.Floor(covered/stretch+phase) != math.Floor(tracked/stretch+phase)
+}
+
+func (s *State) layAllPartyTracks() {
+	for i := range s.parties.list {
+		s.layPartyTracks(i)
+	}
 }
 
 // layPartyTracks is a party's abstract update. The tracks depend on the distance covered alone.

@@ -42,6 +42,7 @@ type savedCamera struct {
 
 // Save returns a copy of all that lasts of the state. A program's lamps and providers do not.
 func (s *State) Save() *Save {
+	s.layAllPartyTracks()
 	return &Save{edits: s.edits.Clone(), record: record{
 		Scene: filepath.Base(s.world.site.scene.Name), Terrain: s.world.site.survey(), Time: s.seconds, Begun: s.begun,
 		Camera: savedCamera(s.camera), Applied: append([]stamp{}, s.applied...),

@@ -82,9 +82,7 @@ func (s *State) Advance(seconds float64, camera Camera) {
 		s.Cut(seconds, camera)
 	case seconds == s.seconds:
 		if s.leaps(camera) {
-			for i := range s.parties.list {
-				s.layPartyTracks(i)
-			}
+			s.layAllPartyTracks()
 		}
 		s.camera = camera
 	default:
