@@ -98,11 +98,15 @@ func (d *Device) createBuffer(b *Buffer, where placement) error {
 		return fmt.Errorf("buffer %s of %s is %w, whose limit is %s; lower --size, --quality or --snow-budget",
 			r.label(), mebibytes(int64(b.size)), ErrTooLarge, mebibytes(limit))
 	}
-	usage := C.VkBufferUsageFlags(anyBufferUsage)
-	if d.fetchesTexels {
+	size, usage := b.padded(), C.VkBufferUsageFlags(anyBufferUsage)
+	if d.fetchesTexels && r.Owner != stagingOwner {
 		usage |= C.VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT
+		// Lavapipe compiles a shader anew for each pattern of its textures' sizes being powers of two.
+		if size&(size-1) == 0 {
+			size += 4
+		}
 	}
-	result := C.firnCreateBuffer(d.vk, C.VkDeviceSize(b.padded()), usage, r.c)
+	result := C.firnCreateBuffer(d.vk, C.VkDeviceSize(size), usage, r.c)
 	if result >= 0 {
 		result = d.allocate(r, where)
 	}
