@@ -17,16 +17,17 @@ const degree = math.Pi / 180
 // One whose projection is not supported still knows its units, so that a terrain in it has the
 // right size; [System.Err] tells it from the others.
 type System struct {
-	name       string // as its file calls it
-	code       int    // EPSG's, or 0
-	geographic bool
-	unit       float64 // metres, or degrees if it is geographic
-	heightUnit float64 // metres
-	datum      datum
-	method     method
-	parameters parameters
-	projection projection
-	err        error
+	name        string // as its file calls it
+	code        int    // EPSG's, or 0
+	geographic  bool
+	unit        float64 // metres, or degrees if it is geographic
+	heightUnit  float64 // metres
+	datum       datum
+	method      method
+	parameters  parameters
+	projection  projection
+	err         error
+	convertible bool
 
 	// What it was read from, if not from a code.
 	keys GeoKeys
@@ -47,6 +48,10 @@ func (s *System) Code() int { return s.code }
 
 // Err returns nil if the system can be related to latitude and longitude, and else why not.
 func (s *System) Err() error { return s.err }
+
+// Convertible reports whether a system that has an Err is complete all the same, so that a
+// program which knows more projections can convert from it.
+func (s *System) Convertible() bool { return s.convertible }
 
 // Approximate reports whether the shift from the system's datum to WGS 84 is unknown. None is
 // then applied, and places may be off by some hundred metres.
@@ -132,6 +137,12 @@ func (s *System) finish() *System {
 		s.fail("the parameters of its projection make no map")
 	}
 	return s
+}
+
+// unsupported is fail for a system that is whole, and that this package cannot work in.
+func (s *System) unsupported(format string, args ...any) {
+	s.convertible = s.convertible || s.err == nil
+	s.fail(format, args...)
 }
 
 // fail keeps the first reason why the system cannot be used.

@@ -91,7 +91,7 @@ func (d *datum) favour(used region) {
 	widest := func(a, b shift) int { return cmp.Compare(b.overlap(used), a.overlap(used)) }
 	slices.SortStableFunc(kept, func(a, b shift) int { return cmp.Or(cmp.Compare(a.accuracy, b.accuracy), widest(a, b)) })
 	fallback := slices.MinFunc(kept, func(a, b shift) int { return cmp.Or(a.lattice.columns-b.lattice.columns, widest(a, b)) })
-	d.shifts = append(kept, fallback)
+	d.shifts = slices.Concat(kept, []shift{fallback})
 }
 
 func (d *datum) toWGS84(lat, lon float64) (float64, float64) {

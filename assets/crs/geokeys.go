@@ -169,7 +169,7 @@ func (k keySet) readProjection(s *System) {
 	case s.setConversion(k.code(keyConversion)):
 		return
 	case code == 0 && s.code != 0:
-		s.fail("its code is not in version %s of the EPSG dataset", tableVersion())
+		s.unsupported("its code is not in version %s of the EPSG dataset", tableVersion())
 	case code == 0:
 		s.fail("it names no projection")
 	case methodsByKey[code] == "":

@@ -58,7 +58,7 @@ func parseKeywords(text string) *System {
 			s.parameters[which] = values[i]
 		}
 	default:
-		s.fail("ArcInfo's projection %.40q is not supported", s.name)
+		s.unsupported("ArcInfo's projection %.40q is not supported", s.name)
 	}
 	s.finish().wkt = s.asWKT()
 	return s

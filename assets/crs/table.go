@@ -78,7 +78,7 @@ func EPSG(code int) *System {
 	}
 	s := &System{code: code, unit: 1}
 	if !s.setGeographic(code) && !s.setProjected(code) {
-		s.fail("its code is not in version %s of the EPSG dataset", tableVersion())
+		s.unsupported("its code is not in version %s of the EPSG dataset", tableVersion())
 	}
 	return s.finish()
 }
@@ -108,7 +108,7 @@ func (s *System) setProjected(code int) bool {
 		s.datum.favour(used.region())
 	}
 	if !s.setConversion(r.code(2)) {
-		s.fail("its axes do not point east and north")
+		s.unsupported("its axes do not point east and north")
 	}
 	return true
 }
@@ -156,7 +156,7 @@ func (s *System) setConversion(code int) bool {
 }
 
 func (s *System) failMethod(name string) {
-	s.fail("the projection %.60q is not supported", name)
+	s.unsupported("the projection %.60q is not supported", name)
 }
 
 // unitSize returns a unit in metres or degrees, or 0.

@@ -170,7 +170,7 @@ func (s *System) readProjected(n *node) {
 	case s.method == "":
 		s.failMethod(name)
 	case !pointsEastAndNorth(n, s.method):
-		s.fail("its axes do not point east and north")
+		s.unsupported("its axes do not point east and north")
 	}
 }
 

@@ -39,18 +39,22 @@ func NewMap(sc *Scene, src dem.Source) Map {
 // North returns the direction of true north at the centre, in degrees clockwise from -Z.
 func (m Map) North() float64 { return m.north }
 
+const nameTheSystem = `name its system in a scene file's [terrain], as in crs = "EPSG:25832"`
+
 // Err returns nil if the terrain has a place on Earth, and else why not and what to do.
 func (m Map) Err() error {
 	switch system := m.grid.System; {
 	case system == nil && m.ownGrid:
-		return fmt.Errorf(`%s does not say which coordinate system it is in; put its .prj beside it, or name the system in a scene file's [terrain], as in crs = "EPSG:25832"`, m.file)
+		return fmt.Errorf(`%s does not say which coordinate system it is in; put its .prj beside it, or %s`, m.file, nameTheSystem)
 	case system == nil:
 		return errors.New("the terrain has no place on Earth; use an elevation model that has one, or give its centre in a scene file's [sky], as in location = [47.1, 10.2]")
-	case system.Err() != nil:
+	case system.Convertible():
 		return fmt.Errorf("%s cannot be placed on Earth, as %w; convert it with: %s", m.file, system.Err(), m.warpCommand())
+	case system.Err() != nil:
+		return fmt.Errorf("%s cannot be placed on Earth, as %w; %s", m.file, system.Err(), nameTheSystem)
 	}
 	if _, _, ok := m.grid.Centre(); !ok {
-		return fmt.Errorf("the coordinates of %s lie beyond its system (%v); name the right one in a scene file's [terrain], as in crs = \"EPSG:25832\"", m.file, m.grid.System)
+		return fmt.Errorf("the coordinates of %s lie beyond its system (%v); %s", m.file, m.grid.System, nameTheSystem)
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func (r *rig) drop(paths ...string) {
 func TestDroppedFilesOpen(t *testing.T) {
 	r := newDropRig(t)
 	r.tap('W')
-	if r.drop("yard.toml"); r.pilot.position.X() != 30 || !strings.Contains(r.title(), "yard.toml") || r.fake.world != r.site.world {
+	if r.drop("yard.toml"); r.pilot.position.X() != 30 || !strings.Contains(r.title(), "yard.toml") || r.world != r.site.world {
 		t.Errorf("the scene left the camera at %v, under the title %q", r.pilot.position, r.title())
 	}
 	if r.drop("notes.doc", "hill.tif"); r.pilot.position.Y() < 2000 || !strings.Contains(r.captureCommand(), "capture hill.tif") {
@@ -90,7 +90,7 @@ func TestAFailedDropLeavesTheOldScene(t *testing.T) {
 		if !r.shows("fault") || !strings.Contains(r.fault.why, want) || !strings.Contains(r.fault.what, name) {
 			t.Errorf("%s: the fault is %+v, want %q", name, r.fault, want)
 		}
-		if r.site.world != hill || r.fake.world != hill || r.pilot.position != place || r.Scene != "hill.tif" {
+		if r.site.world != hill || r.world != hill || r.pilot.position != place || r.Scene != "hill.tif" {
 			t.Errorf("%s disturbed the scene", name)
 		}
 	}

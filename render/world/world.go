@@ -104,6 +104,7 @@ func Open(ctx context.Context, sc *scene.Scene, s scene.Settings, o field.Option
 		return nil, err
 	}
 	at.warnOfStrays()
+	at.warnOfPlace(s)
 	return at.world(s, at.field)
 }
 

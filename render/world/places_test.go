@@ -79,6 +79,15 @@ func TestTheSunIsChosenForAGPXRoute(t *testing.T) {
 	near(t, "the sun without the route", must(bare.With(s)).Sky.Sun, w.Sky.Sun)
 }
 
+func TestATerrainInAnUnknownSystemLoadsAndSaysSo(t *testing.T) {
+	const plateCarree = 4087
+	file := testfiles.TIFF{Width: 8, Height: 8, Value: func(int, int) float64 { return 9 }}.Placed(plateCarree, 1e6, 5e6, 10).Write(t)
+	w, _ := build("terrain.file = '" + file + "'\nsky.time = 2026-01-15T12:00:00")
+	if len(w.Warnings) != 2 || !strings.Contains(w.Warnings[0], "gdalwarp") || !strings.Contains(w.Warnings[1], "sky.location") {
+		t.Errorf("got the warnings %q", w.Warnings)
+	}
+}
+
 func TestAGlideIsSmoothOnARoughTrack(t *testing.T) {
 	w, s := onAlbers(t, "camera.position = [0, 0]\nsky.sun = [0, 9]")
 	// Out and back along a wave, with a fix every metre or so that is off by as much.

@@ -18,6 +18,16 @@ import (
 // Map relates the world's x and z to latitude and longitude.
 func (w *World) Map() scene.Map { return w.site.chart }
 
+// warnOfPlace says so if a time is to place the sun over a terrain's file that has no place on Earth.
+func (at *site) warnOfPlace(s scene.Settings) {
+	sc := at.scene
+	byClock := s.Time.Set || sc.Sky.Time.Set && !sc.Sky.Sun.Set && !s.Sun.Set
+	if byClock && sc.Terrain.File != "" && !at.location.Set {
+		at.warnings = append(at.warnings, fmt.Sprintf("%s has no place on Earth, so the sun is that of latitude %g, longitude %g; set sky.location in a scene file",
+			sc.Terrain.File, alps[0], alps[1]))
+	}
+}
+
 // A gpxRoute is the GPX file that the settings named last. Every shot of a sequence asks for it anew.
 type gpxRoute struct {
 	sync.Mutex
