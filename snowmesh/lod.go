@@ -30,11 +30,11 @@ type focus struct {
 // focusOn looks for the nearest ground below the camera and on rings around it,
 // so that a cliff beside a flying camera is drawn as finely as one beneath it.
 // The result is continuous in the camera's position.
-func focusOn(f *field.Field, eye mgl64.Vec3) focus { return focusWithin(f, eye, fineReach) }
-
-// fineReach is how far from the camera a paged field is asked for more than its overview, in
-// metres. So far its pages are in memory whatever the camera's height.
-const fineReach = 64
+func focusOn(f *field.Field, eye mgl64.Vec3) focus {
+	// A paged field is asked for more than its overview only as far as the ring always reaches.
+	const metres, samples = 64, 2 * field.PageSize
+	return focusWithin(f, eye, min(metres, samples*f.Grid(0).DX, samples*f.Grid(0).DZ))
+}
 
 // focusWithin is focusOn with a reach of its own. At 0 it never waits for a page.
 func focusWithin(f *field.Field, eye mgl64.Vec3, reach float64) focus {

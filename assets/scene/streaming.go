@@ -48,8 +48,8 @@ var streamingDeclarations = []Setting{
 		number(func(s *Settings) *float64 { return &s.TeleportTimeout }, span{0.001, 3600})),
 	declare("loading-range", "M", "0", "How far from the camera the finest ground is loaded; each coarser level goes twice as far. 0 is as far as it is drawn.",
 		number(func(s *Settings) *float64 { return &s.LoadingRange }, span{0, 100000})),
-	declare("cell-size", "M", "64", "Side of the streaming grid's cells. The 3×3 around the camera are kept walkable.",
-		number(func(s *Settings) *float64 { return &s.CellSize }, span{4, 512})),
+	declare("cell-size", "M", "0", "Side of the streaming grid's cells. The 3×3 around the camera are kept walkable. 0 is 64, or 128 samples if that is less.",
+		number(func(s *Settings) *float64 { return &s.CellSize }, span{0, 512})),
 	declare("page-budget", "MiB", "512", "Main memory for the pages of ground and props.",
 		number(func(s *Settings) *float64 { return &s.PageBudget }, span{1, 1 << 20})),
 }

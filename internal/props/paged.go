@@ -211,36 +211,36 @@ func (p *Props) fill(f *gpu.Frame, a arrival) {
 }
 
 // join builds the tree over the pages, and returns a root that holds it beside the other props'.
-func (g *paged) join(others int32) int32 {
-	g.writer.first, g.writer.nodes = g.firstNode, g.writer.nodes[:0]
+func (p *paged) join(others int32) int32 {
+	p.writer.first, p.writer.nodes = p.firstNode, p.writer.nodes[:0]
 	var held []subtree
 	var pages []*slot
-	for n := range g.bays {
-		pages, g.level = pages[:0], g.level[:0]
-		for i := range g.bays[n].slots {
-			if s := &g.bays[n].slots[i]; s.props > 0 {
+	for n := range p.bays {
+		pages, p.level = pages[:0], p.level[:0]
+		for i := range p.bays[n].slots {
+			if s := &p.bays[n].slots[i]; s.props > 0 {
 				pages = append(pages, s)
 			}
 		}
 		slices.SortFunc(pages, func(a, b *slot) int { return cmp.Compare(a.order, b.order) })
 		for _, s := range pages {
-			g.level = append(g.level, s.subtree)
+			p.level = append(p.level, s.subtree)
 		}
 		if len(pages) > 0 {
-			held = append(held, g.writer.pack(g.level))
+			held = append(held, p.writer.pack(p.level))
 		}
 	}
-	root := g.writer.add()
+	root := p.writer.add()
 	if len(held) > 0 {
-		all := g.writer.pack(held)
-		setChild(&g.writer.nodes[root], 0, all.box, all.root)
+		all := p.writer.pack(held)
+		setChild(&p.writer.nodes[root], 0, all.box, all.root)
 	}
 	if others != layout.NoNode {
 		const everywhere = 1 << 20 // m
 		far := mgl64.Vec3{everywhere, everywhere, everywhere}
-		setChild(&g.writer.nodes[root], 1, mesh.Box{Min: far.Mul(-1), Max: far}, others)
+		setChild(&p.writer.nodes[root], 1, mesh.Box{Min: far.Mul(-1), Max: far}, others)
 	}
-	return int32(g.firstNode + root)
+	return int32(p.firstNode + root)
 }
 
 // pack joins subtrees four by four, in the order in which they come, until one is left. It

@@ -106,7 +106,7 @@ func (s *session) drawStreamMap(c *ui.Column) {
 	}
 	s.drawSources(c, on, pages)
 
-	hint := fmt.Sprintf("%s across. Click to teleport.", distance(math.Round(c.Width/on.perMetre)))
+	hint := fmt.Sprintf("%.3g km across. Click to teleport.", c.Width/on.perMetre/1000)
 	if pointer, hovered, clicked := c.Area("map", land); hovered {
 		to := on.place(pointer)
 		if hint = fmt.Sprintf("Click to teleport to x = %.0f, z = %.0f.", to[0], to[1]); clicked {
@@ -118,13 +118,13 @@ func (s *session) drawStreamMap(c *ui.Column) {
 	s.drawGrid(c, pages, &stats)
 }
 
-// chooseLayer offers the layers that have pages.
+// chooseLayer offers the layers that have pages, but for those that are too coarse to tell anything.
 func (s *session) chooseLayer(c *ui.Column, pages *stream.Streamer) {
 	m, layers := &s.streamMap, pages.Layers()
 	m.layer = min(m.layer, len(layers)-1)
 	var names []string
 	for i, l := range layers {
-		if i == m.layer || slices.ContainsFunc(m.cells, func(c stream.Cell) bool { return c.Layer == i }) {
+		if i == 0 || i == m.layer || l.Pages[0]*l.Pages[1] > 4 && slices.ContainsFunc(m.cells, func(c stream.Cell) bool { return c.Layer == i }) {
 			names = append(names, l.Name)
 		}
 	}
@@ -191,9 +191,9 @@ func (s *session) drawGrid(c *ui.Column, pages *stream.Streamer, stats *stream.S
 	const mostListed = 4
 	settings, loadingRange := s.renderer.Settings(), "as far as drawn"
 	if settings.LoadingRange > 0 {
-		loadingRange = distance(settings.LoadingRange)
+		loadingRange = fmt.Sprintf("%g m", settings.LoadingRange)
 	}
-	c.Heading("Grid", distance(settings.CellSize)+" cells")
+	c.Heading("Grid", fmt.Sprintf("%.3g m cells", pages.Config().CellSize))
 	c.Pair("Loading range", loadingRange, ui.Small)
 	c.Pair("Ring ready on entry", fmt.Sprintf("%d of %d", stats.CentresReady, stats.Centres), ui.Small)
 	c.Pair("Pending, backlog", fmt.Sprintf("%d, %d", stats.Pending, stats.Backlog), ui.Small)

@@ -102,7 +102,7 @@ func TestAFastWalkerAndARouteWaitForTheGround(t *testing.T) {
 func TestTheMapTurnsOnBlockingAndTheStatusShowsIt(t *testing.T) {
 	onSlowDisk(t, plain, func(*scene.Settings) {}, func(t *testing.T, r *slowRig) {
 		r.frames(1, 'G')
-		if r.clickOn("Block when slow", 0.5); !r.fake.settings.BlockWhenSlow {
+		if r.clickOn("Block when slow", 0.5); !r.settings.BlockWhenSlow {
 			t.Fatal("the switch did nothing")
 		}
 		r.pages.Configure(stream.Config{BlockWhenSlow: true})

@@ -90,3 +90,12 @@ func TestATeleportTimesOutAndSaysWhy(t *testing.T) {
 		}
 	})
 }
+
+func TestCellsShrinkOnVeryFineGround(t *testing.T) {
+	s := New(nil, Config{})
+	for side, want := range map[float64]float64{3.2: 6.4, 32: 64, 900: 64} {
+		if s.Replace([]*Layer{{Side: vec{side, side}, Pages: [2]int{99, 99}, Walkable: true}}); s.Config().CellSize != want {
+			t.Errorf("pages of %g m give cells of %g m", side, s.Config().CellSize)
+		}
+	}
+}

@@ -16,13 +16,13 @@ import (
 
 // Config says how a [Streamer] works. The zero value has no limits but those of the machine.
 type Config struct {
-	Workers    int // 0 is one for each core, up to 15, and one that is reserved for near work
-	MaxLoading int // far pages that are made at once; 0 is the workers less those reserved
-	BacklogCap int // on running tasks plus results that are not yet applied; 0 lifts it
-	ApplyLimit int // results that one frame applies; 0 lifts it
-	Budget     int64
-	// CellSize is the side of the grid's cells, in metres; 0 is 64. The camera's ring is the
-	// 3×3 cells around it.
+	Workers    int   // 0 is one for each core, up to 15, and one that is reserved for near work
+	MaxLoading int   // far pages that are made at once; 0 is the workers less those reserved
+	BacklogCap int   // on running tasks plus results that are not yet applied; 0 lifts it
+	ApplyLimit int   // results that one frame applies; 0 lifts it
+	Budget     int64 // on the pages that are pending or in use, in bytes; 0 lifts it
+	// CellSize is the side of the grid's cells, in metres. The camera's ring is the 3×3 cells around
+	// it. 0 is 64, or two pages of the finest ground if that is less.
 	CellSize float64
 	// BlockWhenSlow makes a frame wait for the camera's ring.
 	BlockWhenSlow bool
@@ -35,11 +35,18 @@ type Tracer interface {
 	Count(name string, at time.Time, value float64)
 }
 
-func (c Config) withDefaults() Config {
+func (c Config) withDefaults(layers []*Layer) Config {
 	const mostCores = 15
 	c.Workers = cmp.Or(c.Workers, min(runtime.GOMAXPROCS(0), mostCores)+1)
 	c.MaxLoading = min(cmp.Or(c.MaxLoading, c.Workers-reserved(c.Workers)), c.Workers)
-	c.CellSize = cmp.Or(c.CellSize, 64)
+	cell := 64.0
+	for _, l := range layers {
+		// On a survey by drone, a ring of 64 m cells would take gigabytes.
+		if l.Walkable && l.Pages[0]*l.Pages[1] > 4 {
+			cell = min(cell, 2*min(l.Side[0], l.Side[1]))
+		}
+	}
+	c.CellSize = cmp.Or(c.CellSize, cell)
 	return c
 }
 
@@ -83,9 +90,9 @@ type page struct {
 
 // A Streamer decides which pages are in memory.
 type Streamer struct {
-	config Config
-	layers []*Layer
-	pool   *pool
+	given, config Config // without and with its defaults
+	layers        []*Layer
+	pool          *pool
 
 	// epoch rises with each new plan: after a move, a change of sources, an edit or a reload.
 	epoch   uint64
@@ -114,7 +121,7 @@ func New(layers []*Layer, c Config) *Streamer {
 
 // Configure takes effect with the next Update.
 func (s *Streamer) Configure(c Config) {
-	s.config, s.changed = c.withDefaults(), true
+	s.given, s.config, s.changed = c, c.withDefaults(s.layers), true
 	s.pool.configure(s.config)
 }
 
@@ -134,6 +141,7 @@ func (s *Streamer) Replace(layers []*Layer) {
 		}
 	}
 	s.layers = layers
+	s.Configure(s.given)
 	s.plan()
 }
 
