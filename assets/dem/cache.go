@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	defaultCacheBytes = 64 << 20
+	defaultCacheBytes = 32 << 20
 	// minChunk is the least number of samples that are cached together, so that thin
 	// strips do not each cost an entry and an opening of the file.
 	minChunk = 1 << 14

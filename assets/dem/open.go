@@ -26,7 +26,7 @@ type Options struct {
 	NoData *float64
 
 	// CacheBytes caps the decoded blocks that the source and its overviews keep. 0
-	// means 64 MiB, or for tiles that are decoded whole, a row of them up to 512 MiB.
+	// means 32 MiB, or for tiles that are decoded whole, a row of them up to 512 MiB.
 	CacheBytes int
 	// Warn, if set, is told of each assumption that is made about the file. Reading
 	// may call it too, from any goroutine.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/firn/firn/assets/scene"
@@ -18,6 +19,7 @@ type sceneInfo struct {
 	Bodies    int         `json:"bodies"`
 	Tubes     int         `json:"tubes"`
 	Props     int         `json:"props"`
+	Paged     int         `json:"paged_rules"` // scatter rules whose props come in pages, and are in no count
 	Models    int         `json:"models"`
 	Triangles int         `json:"triangles"` // of all props, at full detail
 	Lights    int         `json:"lights"`    // lamps, tubes, glowing bodies, and glowing triangles of props
@@ -88,6 +90,7 @@ func (d *sceneInfo) count(w *world.World) {
 		}
 	}
 	uses := make([]int, len(w.Models))
+	d.Paged = len(slices.CompactFunc(slices.Clone(w.Stands()), func(a, b *world.Stand) bool { return a.FirstID == b.FirstID }))
 	for i := range w.Props {
 		uses[w.Props[i].Model]++
 	}
@@ -110,8 +113,12 @@ func (d sceneInfo) text() string {
 	if s.Fall != 0 {
 		text += fmt.Sprintf(", changing by %+g m an hour", s.Fall)
 	}
+	var paged string
+	if d.Paged > 0 {
+		paged = fmt.Sprintf(", and those of %d scatter rules in pages", d.Paged)
+	}
 	return text + fmt.Sprintf("\nwind\t%g m/s from %g°\nsky\t%s\nlamps\t%d\nbodies\t%d\ntubes\t%d\n",
 		s.Wind.Speed, s.Wind.From, d.Sky, d.Lamps, d.Bodies, d.Tubes) +
-		fmt.Sprintf("props\t%d, of %d models\ntriangles\t%d\nlights\t%d\nparties\t%d\nroutes\t%s\n",
-			d.Props, d.Models, d.Triangles, d.Lights, d.Parties, strings.Join(d.Routes, ", "))
+		fmt.Sprintf("props\t%d, of %d models%s\ntriangles\t%d\nlights\t%d\nparties\t%d\nroutes\t%s\n",
+			d.Props, d.Models, paged, d.Triangles, d.Lights, d.Parties, strings.Join(d.Routes, ", "))
 }

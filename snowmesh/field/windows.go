@@ -15,7 +15,7 @@ const (
 	// chunkSide divides the sides of the usual tiles, so a chunk lies in one of them.
 	chunkSide = 128
 	// chunkBudget caps the repaired heights that are kept, in bytes.
-	chunkBudget = 32 << 20
+	chunkBudget = 24 << 20
 )
 
 // A chunkKey names a square of one mip.
