@@ -2,7 +2,7 @@ package gltf
 
 import "fmt"
 
-// The limits, which docs/models.md lists. Each is checked before memory is taken for what it counts.
+// The limits, which docs/limits.md lists. Each is checked before memory is taken for what it counts.
 const (
 	maxBytes      = 2 << 30 // of all a model's files, and again of what they decompress to
 	maxNesting    = 128     // of JSON
