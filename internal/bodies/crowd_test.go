@@ -82,7 +82,7 @@ func BenchmarkParties(b *testing.B) {
 	for b.Loop() {
 		if step(n); n == 2400 {
 			b.StopTimer()
-			s, step = procession(b, sc, err)
+			_, step = procession(b, sc, err)
 			n = 240
 			step(n)
 			b.StartTimer()

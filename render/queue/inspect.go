@@ -43,7 +43,10 @@ func (q *Queue) Waiting() (pending, faulted int) { return q.line.count, len(q.fa
 // Line yields the pending operations in the order of their next turns.
 func (q *Queue) Line() iter.Seq[Operation] {
 	return func(yield func(Operation) bool) {
-		for i := 0; i < q.line.count && yield(*q.line.at(i)); i++ {
+		for i := 0; i < q.line.count; i++ {
+			if !yield(*q.line.at(i)) {
+				return
+			}
 		}
 	}
 }
@@ -64,7 +67,10 @@ func (q *Queue) Faults() iter.Seq[Operation] {
 // History yields every operation, in the order of admission.
 func (q *Queue) History() iter.Seq[Operation] {
 	return func(yield func(Operation) bool) {
-		for i := 0; i < len(q.journal) && yield(*q.journal[i]); i++ {
+		for _, o := range q.journal {
+			if !yield(*o) {
+				return
+			}
 		}
 	}
 }

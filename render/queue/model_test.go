@@ -13,10 +13,10 @@ import (
 
 // model is the queue's rules, written the slow and plain way.
 type model struct {
-	jobs    []*job
-	line    []*job
-	applied []string
-	away    map[string]bool // providers that are unavailable
+	jobs []*job
+	line []*job
+	made []string        // the members that were applied
+	away map[string]bool // providers that are unavailable
 }
 
 type job struct {
@@ -74,7 +74,7 @@ func (m *model) start(j *job, unloaded map[string]bool) error {
 func (m *model) step(j *job, unloaded map[string]bool) {
 	if name := j.request.Members[j.done]; unloaded[name] {
 		j.status = queue.Faulted
-	} else if m.applied, j.done = append(m.applied, name), j.done+1; j.done == len(j.request.Members) {
+	} else if m.made, j.done = append(m.made, name), j.done+1; j.done == len(j.request.Members) {
 		j.status = queue.Done
 	}
 }
@@ -211,7 +211,7 @@ func (x *trial) compare() {
 	x.t.Helper()
 	same := slices.EqualFunc(slices.Collect(x.Line()), x.line, func(o queue.Operation, j *job) bool { return o.Receipt.Key == j.request.Key }) &&
 		slices.EqualFunc(x.Snapshot().Journal, x.jobs, func(o queue.Operation, j *job) bool { return o.Status == j.status && o.Applied == j.done })
-	if !same || !slices.Equal(x.stage.applied, x.model.applied) {
+	if !same || !slices.Equal(x.applied, x.made) {
 		x.t.Fatalf("the queue has left the model: %+v", x.Snapshot())
 	}
 }

@@ -37,7 +37,7 @@ func (s *State) occupant(spot mgl64.Vec2) string {
 // bodyAt reports whether the box of one of the scene's bodies reaches someone whose waist is at a point.
 func (w *World) bodyAt(waist mgl64.Vec3, seconds float64) bool {
 	const halfHeight = 0.8 // m, which leaves out what lies flat on the snow
-	close := func(b *Body, at mgl64.Vec2) bool { return at.Sub(onMap(waist)).Len() < b.Size.Len()/2+elbowRoom }
+	within := func(b *Body, at mgl64.Vec2) bool { return at.Sub(onMap(waist)).Len() < b.Size.Len()/2+elbowRoom }
 	touches := func(b Body) bool {
 		if math.Abs(b.Position[1]-waist[1]) > b.reach(up)+halfHeight {
 			return false
@@ -46,13 +46,13 @@ func (w *World) bodyAt(waist mgl64.Vec3, seconds float64) bool {
 		return max(math.Abs(own[0])-b.Size[0]/2, math.Abs(own[1])-b.Size[1]/2, math.Abs(own[2])-b.Size[2]/2) < elbowRoom
 	}
 	for i := range w.bodies {
-		if b := &w.bodies[i]; !b.Moving && close(b, onMap(b.Position)) && touches(*b) {
+		if b := &w.bodies[i]; !b.Moving && within(b, onMap(b.Position)) && touches(*b) {
 			return true
 		}
 	}
 	for i := range w.movers {
 		m := &w.movers[i]
-		if at, _ := m.trip.onMapAfter(m.trip.travelled(seconds)); m.trip.dwell > 0 || close(&w.bodies[m.index], at) {
+		if at, _ := m.trip.onMapAfter(m.trip.travelled(seconds)); m.trip.dwell > 0 || within(&w.bodies[m.index], at) {
 			b := w.bodies[m.index]
 			if b.Position, b.Rotation = m.pose(seconds); touches(b) {
 				return true

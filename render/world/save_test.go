@@ -74,11 +74,11 @@ func TestABadSaveIsRefusedWithTheReasonAndLeftAlone(t *testing.T) {
 	f := busy(t)
 	good := f.saved()
 	text, edits, _ := unwrap(good)
-	altered := func(old, new string) []byte {
+	altered := func(old, changed string) []byte {
 		if !bytes.Contains(text, []byte(old)) {
 			t.Fatalf("the record has no %s", old)
 		}
-		return wrap(1, bytes.Replace(text, []byte(old), []byte(new), 1), edits)
+		return wrap(1, bytes.Replace(text, []byte(old), []byte(changed), 1), edits)
 	}
 	flipped := slices.Clone(good)
 	flipped[len(good)/2] ^= 4

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// reached hears of each step of Replace. Tests kill the process there.
-var reached = func(step string) {}
+// reached hears the name of each step of Replace. Tests kill the process there.
+var reached = func(string) {}
 
 // Replace is Write for a file that cannot be made again. The data is on the disk before it takes
 // the name, so that even a power cut leaves the old file or the new one. The file keeps its
