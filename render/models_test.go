@@ -16,14 +16,16 @@ import (
 	"github.com/firn/firn/shaders/layout"
 )
 
-// modelRig hangs a file's origin 20 m above the ground, under a black sky. All the files have a
+const blackSky, sunInFront = "sky.model = 'none'", "sky.sun = [180, 30]"
+
+// modelRig hangs a file's origin 20 m above the ground. All the files have a
 // mask and none shapes the snow, so that they share one variant of the shaders.
-func modelRig(t *testing.T, file string, snow float64, changes ...func(*scene.Settings)) *rig {
+func modelRig(t *testing.T, file, sky string, snow float64, changes ...func(*scene.Settings)) *rig {
 	return newRig(t, fmt.Sprintf(`render = { snow-budget = 6, bounces = 0 }
 		terrain.size = 4
 		snow = { depth = %g, relief = 0 }
-		sky.model = "none"
-		prop = [{ file = %q, position = [0, 20, 0] }]`, snow, file), changes...)
+		%s
+		prop = [{ file = %q, position = [0, 20, 0] }]`, snow, sky, file), changes...)
 }
 
 var (
@@ -123,7 +125,7 @@ func TestImportedMaterialsReachThePixels(t *testing.T) {
 		materials, quads = append(materials, p.material), append(quads, g.Quad(corner, right, [3]float32{0, 1, 0}, i, p.attributes))
 	}
 	file := g.Write(t, modelTextures+`,"materials":[`+strings.Join(materials, ",")+`],"meshes":[{"primitives":[`+strings.Join(quads, ",")+`]}]`)
-	r := modelRig(t, file, 0, sized(64, 40))
+	r := modelRig(t, file, blackSky, 0, sized(64, 40))
 	camera := world.LookAt(mgl64.Vec3{0, 21.5, 3}, mgl64.Vec3{0, 21.5, 0}, 60)
 	s := r.shoot(camera, 1, render.AOVAlbedo, render.AOVNormal, render.AOVRadiance)
 	var rays []layout.ProbeRay
@@ -151,7 +153,7 @@ func TestBothRasterizersCutTheSameHoles(t *testing.T) {
 	quads := g.Quad([3]float32{-1, -2, 3}, [3]float32{0, 0, -12}, [3]float32{0, 4, 0}, 0, "") + "," +
 		g.Quad([3]float32{1, -1, -6}, [3]float32{4, 0, 1}, [3]float32{0, 2, 0}, 0, "")
 	file := g.Write(t, modelTextures+`,"materials":[`+material+`],"meshes":[{"primitives":[`+quads+`]}]`)
-	r := modelRig(t, file, 0, sized(96, 54))
+	r := modelRig(t, file, blackSky, 0, sized(96, 54))
 	f := render.Frame{Camera: world.LookAt(mgl64.Vec3{0, 20.03, 0}, mgl64.Vec3{0, 20.03, -1}, 60)}
 	var rays []layout.ProbeRay
 	for i := range 96 * 54 {
@@ -190,7 +192,7 @@ func TestAModelsLampsLightItsFloor(t *testing.T) {
 		"nodes":[{"mesh":0},{"translation":[-4,2,0],"extensions":{"KHR_lights_punctual":{"light":0}}},
 			{"translation":[0,2,0],`+down+`,"extensions":{"KHR_lights_punctual":{"light":1}}},
 			{"translation":[4,2,0],`+down+`,"extensions":{"KHR_lights_punctual":{"light":1}}}]`)
-	r := modelRig(t, file, 0, sized(96, 32),
+	r := modelRig(t, file, blackSky, 0, sized(96, 32),
 		func(s *scene.Settings) { s.Clay, s.Accumulate, s.NoDenoise = true, true, true })
 	s := r.shoot(world.LookAt(mgl64.Vec3{0, 28, 14}, mgl64.Vec3{0, 20, 0}, 14), 8, render.AOVRadiance, render.AOVPosition)
 	lit := func(p, lamp mgl64.Vec3) (radiance, cosine, distance float64) {
@@ -231,13 +233,79 @@ func TestInstancesAreDustedInTheOpenAndHaveOneID(t *testing.T) {
 	file := g.Write(t, modelTextures+`,"materials":[`+cutOut+`,{"pbrMetallicRoughness":{"baseColorFactor":[0.2,0.2,0.2,1]}}],
 		"meshes":[{"primitives":[`+roof+`]},{"primitives":[`+strings.Repeat(slope+",", 1024)+slope+`]}],
 		"nodes":[{"mesh":0},{"mesh":1,"translation":[-1,0,0]},{"mesh":1,"translation":[1,0,0]}]`)
-	r := modelRig(t, file, 0.4, sized(64, 40))
-	s := r.shoot(world.LookAt(mgl64.Vec3{0, 21, 4}, mgl64.Vec3{0, 21, 0}, 50), 1, render.AOVAlbedo, render.AOVID)
+	r := modelRig(t, file, blackSky, 0.4, sized(64, 40))
+	f := render.Frame{Camera: world.LookAt(mgl64.Vec3{0, 21, 4}, mgl64.Vec3{0, 21, 0}, 50)}
+	albedos, err := render.UnlitPlane[float32](r.Renderer, f, render.AOVAlbedo, 3)
+	must(t, err)
+	ids, err := render.UnlitPlane[uint32](r.Renderer, f, render.AOVID, 1)
+	must(t, err)
+	s := shot{f.Camera, r.settings.Size, []render.Plane{{Data: albedos}}}
 	open, covered := mgl64.Vec3{-1, 20.5, 0.25}, mgl64.Vec3{1, 20.5, 0.25}
 	if a, b := s.at(0, open)[1], s.at(0, covered)[1]; a < 0.8 || math.Abs(b-0.2) > 0.01 {
 		t.Errorf("the albedo is %.2f in the open and %.2f under the roof", a, b)
 	}
-	if ids := s.planes[1].Labels; len(r.world.Props) != 3 || ids[s.pixel(open)] != 2 || ids[s.pixel(covered)] != 2 {
+	if len(r.world.Props) != 3 || ids[s.pixel(open)] != 2 || ids[s.pixel(covered)] != 2 {
 		t.Errorf("%d props, with the ids %d and %d", len(r.world.Props), ids[s.pixel(open)], ids[s.pixel(covered)])
+	}
+}
+
+func TestMasksAndGlassLetTheSunThrough(t *testing.T) {
+	measure := func(t *testing.T, material string) (texels [2]float64) {
+		g := texturedModel()
+		quads := g.Quad([3]float32{-1, 0, 0}, [3]float32{2, 0, 0}, [3]float32{0, 2, 0}, 0, "") + "," +
+			g.Quad([3]float32{2, 0, 0}, [3]float32{0.01, 0, 0}, [3]float32{0, 0.01, 0}, 1, "")
+		r := modelRig(t, g.Write(t, modelTextures+`,"materials":[`+material+","+cutOut+`],"meshes":[{"primitives":[`+quads+`]}]`), sunInFront, 0, sized(32, 18))
+		for i, raster := range []scene.Raster{scene.RasterCompute, scene.RasterHardware} {
+			r.change(func(s *scene.Settings) { s.Raster = raster })
+			depths, err := r.CascadeDepths(render.Frame{Camera: world.LookAt(mgl64.Vec3{0, 21, 4}, mgl64.Vec3{0, 21, 0}, 60)})
+			must(t, err)
+			for _, depth := range depths {
+				texels[i] += float64(min(depth, 1))
+			}
+		}
+		return texels
+	}
+	// A subtest hands its device, and so its pipelines, on to the next.
+	shaded := func(material string) (texels [2]float64) {
+		t.Run("", func(t *testing.T) { texels = measure(t, material) })
+		return texels
+	}
+	solid := shaded(`{}`)
+	for material, want := range map[string]float64{cutOut: 0.5, `{"alphaMode":"BLEND","pbrMetallicRoughness":{"baseColorFactor":[1,1,1,0.8]}}`: 0} {
+		for i, got := range shaded(material) {
+			if solid[i] < 1000 || math.Abs(got/solid[i]-want) > 0.03 {
+				t.Errorf("rasterizer %d shades %g texels with %s, and %g with a solid one", i, got, material, solid[i])
+			}
+		}
+	}
+}
+
+func TestSmoothnessAndMetalMirrorTheSun(t *testing.T) {
+	g := texturedModel()
+	var materials, quads []string
+	// The last takes the blue texel's roughness of 0 and its metal.
+	for i, pbr := range []string{
+		`"metallicFactor":0`, `"metallicFactor":0,"roughnessFactor":0.4`, `"roughnessFactor":0.4`,
+		`"metallicRoughnessTexture":{"index":0,"extensions":{"KHR_texture_transform":{"offset":[0.25,0.75],"scale":[0,0]}}}`,
+	} {
+		materials = append(materials, `{"pbrMetallicRoughness":{"baseColorFactor":[0.5,0.1,0.1,1],`+pbr+`}}`)
+		quads = append(quads, g.Quad([3]float32{0.1*float32(i) - 0.2, 0, 0}, [3]float32{0.1, 0, 0}, [3]float32{0, 0.4, 0}, i, ""))
+	}
+	quads = append(quads, g.Quad([3]float32{2, 0, 0}, [3]float32{0.01, 0, 0}, [3]float32{0, 0.01, 0}, 4, ""))
+	file := g.Write(t, modelTextures+`,"materials":[`+strings.Join(materials, ",")+","+cutOut+`],"meshes":[{"primitives":[`+strings.Join(quads, ",")+`]}]`)
+	r := modelRig(t, file, sunInFront, 0, sized(32, 18))
+	if r.effort(0, 1) == 0 {
+		t.Skip("a software device takes too long to compile the sunlit shaders once more")
+	}
+	centre := mgl64.Vec3{0, 20.2, 0}
+	s := r.shoot(world.LookAt(centre.Add(mgl64.Vec3{0, -10, 10 * math.Sqrt(3)}), centre, 0.8), 8, render.AOVRadiance)
+	var seen [4]mgl64.Vec3
+	for i := range seen {
+		seen[i] = s.at(0, centre.Add(mgl64.Vec3{0.1*float64(i) - 0.15, 0, 0}))
+	}
+	// Paint's highlight is white, and a metal's has its colour.
+	rough, paint, metal, mirror := seen[0], seen[1], seen[2], seen[3]
+	if !(paint[1] > 2*rough[1] && metal[0] > 3*paint[0] && metal[0] > 4*metal[1] && mirror[0] > 5*metal[0]) {
+		t.Errorf("rough paint, smooth paint, metal and a mirror give %.0f cd/m²", seen)
 	}
 }
