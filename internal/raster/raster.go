@@ -16,8 +16,8 @@ type Config struct {
 	Size        image.Point
 	CascadeSize int
 	// QueueRoom is how many clipped triangles, and how many shares of large
-	// ones, the compute rasterizer
-	// can queue. Tests set it to see an overflow; 0 means plenty.
+	// ones, the compute rasterizer can queue. Tests set it to see an overflow;
+	// 0 means plenty.
 	QueueRoom int
 }
 
@@ -28,7 +28,10 @@ type method interface {
 
 // A Rasterizer owns the targets of one picture size.
 type Rasterizer struct {
+	device               *gpu.Device
+	config               Config
 	scope                *gpu.Scope
+	sunlit               *gpu.Scope // holds the cascades, from the first frame that draws them
 	method               method
 	targets              frame.Targets
 	visibility, cascades gpu.Group
@@ -37,9 +40,9 @@ type Rasterizer struct {
 // New allocates the targets.
 func New(d *gpu.Device, c Config) (*Rasterizer, error) {
 	s := d.Scope("raster")
-	r := &Rasterizer{scope: s, targets: frame.Targets{
+	r := &Rasterizer{device: d, config: c, scope: s, targets: frame.Targets{
 		Visibility: s.Buffer("visibility", 8*c.Size.X*c.Size.Y),
-		Cascades:   s.Buffer("cascades", layout.CascadeCount*c.cascadeBytes()),
+		Cascades:   s.Buffer("no cascades", 4),
 	}}
 	if c.Hardware {
 		r.method = newHardware(s, c)
@@ -62,12 +65,32 @@ func (c Config) cascadeBytes() int {
 // Close frees the targets.
 func (r *Rasterizer) Close() {
 	r.scope.Free()
+	if r.sunlit != nil {
+		r.sunlit.Free()
+	}
+}
+
+// makeCascades waits for a sun or a moon, since the cascades are the largest targets by far.
+func (r *Rasterizer) makeCascades() error {
+	s := r.device.Scope("raster")
+	cascades := s.Buffer("cascades", layout.CascadeCount*r.config.cascadeBytes())
+	if err := s.Err(); err != nil {
+		s.Free()
+		return err
+	}
+	r.sunlit, r.targets.Cascades, r.cascades = s, cascades, frame.Reads(layout.CascadesBinding, cascades)
+	return nil
 }
 
 // Draw rasterizes the camera's view alone, or all layout.ViewCount views, and
 // binds the targets in sc.
 func (r *Rasterizer) Draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, views int) frame.Targets {
 	f.Pass("raster")
+	if views > 1 && r.sunlit == nil {
+		if err := r.makeCascades(); err != nil {
+			f.Fail(err)
+		}
+	}
 	r.method.draw(f, sc, d, r.targets, views)
 	sc.Visibility, sc.Cascades = r.visibility, r.cascades
 	return r.targets
