@@ -21,8 +21,8 @@ const vec2 MEMORY = vec2(12.0, 16.0);
 
 // A reservoir is an average over time too, and two in a row lag and blur. So as
 // the history grows to this age, these shares of it come from fresh samples.
-const float SETTLED = 8.0;
-const vec2 FRESH_SHARE = vec2(0.5, 1.0);
+const float SETTLED = 3.0;
+const vec2 FRESH_SHARE = vec2(0.75, 1.0);
 
 // Up to this age the noise is judged from the neighbours, as well as over time.
 const float YOUNG = 4.0;

@@ -8,7 +8,7 @@ layout(binding = 1) readonly buffer SourceBlock { WorkLight source[]; };
 layout(binding = 2) writeonly buffer TargetBlock { WorkLight target[]; };
 
 // How many deviations of difference halve a tap's weight: lamps, then ambient light.
-const vec2 TOLERANCE = vec2(0.9, 2.0);
+const vec2 TOLERANCE = vec2(0.8, 1.6);
 
 // Light whose noise is well below this share of the pixel's total is left alone.
 const float CLEAN = 0.004;

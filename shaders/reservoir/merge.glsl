@@ -8,7 +8,7 @@ layout(constant_id = 0) const bool MOVERS_ONLY = false;
 
 bool blocked(Site site, LampRay to, bool before) {
     Ray ray = Ray(rayOrigin(site.position, site.normal), to.dir, to.dist, MOVERS_ONLY ? RAY_END : 0.0, before);
-    if (!MOVERS_ONLY) return trace(ray, sampling.channel == CHANNEL_LAMPS ? SHARP : DIFFUSE).object != OBJECT_SKY;
+    if (!MOVERS_ONLY) return isBlocked(ray, sampling.channel == CHANNEL_LAMPS ? SHARP : DIFFUSE);
     Hit hit = meetBodies(ray);
     return hit.object != OBJECT_SKY && bodyHas(int(hit.object - OBJECT_BODIES), BODY_MOVES);
 }

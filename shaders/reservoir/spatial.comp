@@ -16,21 +16,21 @@ layout(binding = 7) writeonly buffer KeptTintBlock { uint keptTints[]; };
 const float WIDEST = 8.0;
 
 // A neighbour less alike than this would add more noise than it removes.
-const float LEAST_LIKENESS = 0.02;
+const float LEAST_LIKENESS = 0.4;
 
 // What a neighbour counts for beside a pixel that lacks no confidence.
 const int LEAST_CONFIDENCE = 4;
 
-// A merge that does not trace the whole scene blurs, so it serves only pixels younger than this.
-const uint UNTRACED_AGE = 4u;
-
-// It costs so little that they take this many times the taps.
+// A merge that does not trace the whole scene blurs, so it looks less far and serves
+// only young pixels. It costs so little that they take several times the taps.
+const float UNTRACED_WIDEST = 3.0;
+const uint UNTRACED_AGE = 3u;
 const int UNTRACED_TAPS = 3;
 
 // One of the eight neighbours that is like this site, the older the likelier;
 // -1 if none is. It looks at geometry alone: samples would bias it.
 int findNeighbour(ivec2 cell, Site here, inout Rng rng) {
-    float spacing = mix(1.0, WIDEST, random(rng)), angle = 2.0 * PI * random(rng), total = 0.0;
+    float spacing = mix(1.0, MOVERS_ONLY ? UNTRACED_WIDEST : WIDEST, random(rng)), angle = 2.0 * PI * random(rng), total = 0.0;
     int chosen = -1;
     for (int i = 0; i < 8; i++, angle += 0.25 * PI) {
         ivec2 tap = cell + ivec2(round(spacing * vec2(cos(angle), sin(angle))));

@@ -59,10 +59,16 @@ Hit trace(inout Ray ray, float dwell) {
     return hit;
 }
 
+// Whether a shadow ray meets anything. Props come before the snow, which blocks few.
+bool isBlocked(Ray ray, float dwell) {
+    if (meetBodies(ray).object != OBJECT_SKY) return true;
+    if (traceProps(ray.origin, ray.dir, ray.end, 0.0, ray.before).instance >= 0) return true;
+    return traceSnow(ray.origin, ray.dir, ray.end, dwell) != NO_HIT;
+}
+
 // Whether anything lies within a distance along a unit direction.
 bool occluded(vec3 origin, vec3 dir, float dist, float dwell) {
-    Ray ray = shadowRay(origin, dir, dist);
-    return trace(ray, dwell).object != OBJECT_SKY;
+    return isBlocked(shadowRay(origin, dir, dist), dwell);
 }
 
 Surface surfaceAt(Ray ray, Hit hit) {
