@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"os"
 	"reflect"
+	"runtime/debug"
 
 	"github.com/alecthomas/kong"
 
@@ -29,8 +31,18 @@ func (env *environment) openWorld(sc *scene.Scene, s scene.Settings) (*world.Wor
 	}
 	if err == nil {
 		env.opened.Store(w)
+		collectEarly(w)
 	}
 	return w, err
+}
+
+// collectEarly keeps the pages that streaming leaves behind from doubling the process's memory.
+// Pages hold few pointers, so a collection costs little.
+func collectEarly(w *world.World) {
+	const headroom = 25 // percent
+	if w.Field.Paged() && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(headroom)
+	}
 }
 
 type tracedCommand interface{ tracePath() string }
