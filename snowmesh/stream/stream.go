@@ -143,6 +143,12 @@ func (s *Streamer) Replace(layers []*Layer) {
 	s.layers = layers
 	s.Configure(s.given)
 	s.plan()
+	// A page past the end of a list would keep its layer, and so a whole field, alive.
+	clear(s.wanted[len(s.wanted):cap(s.wanted)])
+	clear(s.spare[len(s.spare):cap(s.spare)])
+	for _, h := range s.sources {
+		clear(h.pages[len(h.pages):cap(h.pages)])
+	}
 }
 
 // Close waits for the workers, and releases every page. The streamer then holds and loads nothing.
@@ -223,6 +229,7 @@ func (s *Streamer) apply(limit int) {
 		s.count(t.page, -1)
 		s.meter.applied(t.page, time.Now())
 	}
+	clear(s.results)
 }
 
 // count adds a page to those that are pending, or takes it away.
