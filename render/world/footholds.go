@@ -44,7 +44,7 @@ func (t *trip) foothold(along, seconds float64) underfoot {
 		d := t.path.wrap(along)
 		leg := &t.path.legs[t.path.legAt(d)]
 		p := leg.at(d).Add(t.aside(leg.yaw))
-		knot.trip, knot.along, knot.column = t, along, t.field.Column(p[0], p[2])
+		knot.trip, knot.along, knot.column = t, along, t.field.Column(0, p[0], p[2])
 		h.searches++
 	case knot.seconds == seconds || t.field.Snow().Fall == 0:
 		return knot.snow
@@ -64,7 +64,7 @@ func underfootIn(f *field.Field, c *field.Column, seconds float64) underfoot {
 // underfoot is smoothed as the footing is. A trip that dwells covers no distance, and goes by where it is.
 func (t *trip) underfoot(along float64, at mgl64.Vec2, seconds float64) underfoot {
 	if t.dwell > 0 {
-		column := t.field.Column(at[0], at[1])
+		column := t.field.Column(0, at[0], at[1])
 		return underfootIn(t.field, &column, seconds)
 	}
 	return underfoot{

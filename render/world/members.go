@@ -8,7 +8,6 @@ import (
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/geo"
-	"github.com/firn/firn/snowmesh/edit"
 )
 
 // A Member is one of a party's walkers or sleds, while it is a body.
@@ -124,14 +123,6 @@ func (s *State) pose(at *seat, seconds float64) Member {
 	}
 	m.Position = mgl64.Vec3{spot[0], footing + m.Size[1]/2, spot[1]}
 	return m
-}
-
-// footing is the height of the snow without the ripples and prints that a boot would flatten.
-func (s *State) footing(p mgl64.Vec2, seconds float64) float64 {
-	const level = 4 // cells of 0.5 m
-	f := s.Field()
-	depth, packed := f.Sample(edit.Query{At: p, Level: level, Seconds: seconds, NoPrints: true})
-	return f.Ground(p[0], p[1]) + depth - sinking(depth, packed)
 }
 
 // joined returns how much of the way from Spot to its place the member has come.

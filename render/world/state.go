@@ -29,6 +29,7 @@ type State struct {
 
 	warnings []string
 	told     int // of the warnings
+	steps    steps
 }
 
 // NewState returns a world's state before its first frame, or that of the save which [World.From] gave it.

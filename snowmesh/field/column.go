@@ -10,21 +10,23 @@ import (
 // it is most of the cost of [Field.Surface], so it is worth keeping for a point that is asked often.
 type Column struct {
 	at     mgl64.Vec2
+	level  int
 	ground float64
 	lie    lie
 }
 
-// Column returns the column at a point.
-func (f *Field) Column(x, z float64) Column {
-	return Column{mgl64.Vec2{x, z}, f.Ground(x, z), f.lieAt(0, x, z)}
+// Column returns the column at a point, without the shapes that are too fine for a level.
+func (f *Field) Column(level int, x, z float64) Column {
+	return Column{mgl64.Vec2{x, z}, level, f.Ground(x, z), f.lieAt(level, x, z)}
 }
 
 // Ground is [Field.Ground] at the column.
 func (c *Column) Ground() float64 { return c.ground }
 
-// SampleColumn is [Field.Sample] at a column of this field.
+// SampleColumn is [Field.Sample] at a column of this field, without prints and tracks.
 func (f *Field) SampleColumn(c *Column, seconds float64) (depth, packed float64) {
-	return f.edits.Sample(edit.Query{At: c.at, Seconds: seconds, Fall: f.snow.Fall}, c.lie.depth(f.snow.Amount(seconds)))
+	q := edit.Query{At: c.at, Level: c.level, Seconds: seconds, Fall: f.snow.Fall, NoPrints: true}
+	return f.edits.Sample(q, c.lie.depth(f.snow.Amount(seconds)))
 }
 
 // lie is how snow lies at a point, however much of it there is.
