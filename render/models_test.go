@@ -197,7 +197,7 @@ func TestAModelsLampsLightItsFloor(t *testing.T) {
 	s := r.shoot(world.LookAt(mgl64.Vec3{0, 28, 14}, mgl64.Vec3{0, 20, 0}, 14), 8, render.AOVRadiance, render.AOVPosition)
 	lit := func(p, lamp mgl64.Vec3) (radiance, cosine, distance float64) {
 		distance = lamp.Sub(p).Len()
-		return 0.8 / math.Pi * 100 * 2 / math.Pow(distance, 3), 2 / distance, distance
+		return 0.8 / math.Pi * 100 * 2 / (distance * distance * distance), 2 / distance, distance
 	}
 	ranged := func(p mgl64.Vec3) float64 {
 		radiance, _, distance := lit(p, mgl64.Vec3{-4, 22, 0})

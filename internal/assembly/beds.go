@@ -223,10 +223,10 @@ func (b *bedding) measure() {
 	for i, r := range b.rims {
 		offer(r.bed, int32(i))
 	}
-	for at := 0; at < len(front); at++ {
-		for _, other := range b.beds[front[at]].next {
+	for ; len(front) > 0; front = front[1:] {
+		for _, other := range b.beds[front[0]].next {
 			if other != none {
-				offer(other, b.beds[front[at]].nearest)
+				offer(other, b.beds[front[0]].nearest)
 			}
 		}
 	}

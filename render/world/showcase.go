@@ -38,6 +38,8 @@ func (at *site) showcase(shop *workshop) {
 	above, farther := enclose(points, view.Up, back, tanY)
 	middle := box.Min.Add(box.Max).Mul(0.5).Dot(back)
 	distance := max(far-middle, farther-middle, nearest)
+	// The axis that has room to spare is centred too.
+	across, above = centred(points, view.Right(), back, across, middle+distance), centred(points, view.Up, back, above, middle+distance)
 	target := view.Right().Mul(across).Add(view.Up.Mul(above)).Add(back.Mul(middle))
 	eye := target.Add(back.Mul(distance))
 	at.position = scene.Position{X: eye[0], Y: max(eye[1]-sc.Snow.Depth, EyeHeight), Z: eye[2], Level: scene.AboveSurface}
@@ -54,6 +56,18 @@ func enclose(points []mgl64.Vec3, side, back mgl64.Vec3, tangent float64) (aside
 		one, other = max(one, p.Dot(back)+p.Dot(side)/tangent), max(other, p.Dot(back)-p.Dot(side)/tangent)
 	}
 	return tangent * (one - other) / 2, (one + other) / 2
+}
+
+// centred moves an eye along one axis until the points reach equally far to both sides of it.
+func centred(points []mgl64.Vec3, side, back mgl64.Vec3, aside, behind float64) float64 {
+	for range 4 {
+		tangent := 1e-6
+		for _, p := range points {
+			tangent = max(tangent, math.Abs(p.Dot(side)-aside)/max(behind-p.Dot(back), 1e-3))
+		}
+		aside, _ = enclose(points, side, back, tangent)
+	}
+	return aside
 }
 
 // outline returns a sample of the vertices of the files that stand still.
