@@ -46,7 +46,7 @@ notices() {
 	heading "The Vulkan headers"
 	echo "Copyright The Khronos Group Inc., under the Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0"
 	while read -r name dir; do
-		mapfile -t files < <(find "$dir/" -maxdepth 4 -type f -regextype posix-extended ! -name '*.go' \
+		mapfile -t files < <(find "$dir/" -maxdepth 4 -type f -regextype posix-extended ! -name '*.go' ! -path '*/testdata/*' \
 			\( -iregex '.*/(licen[cs]e|copying|notice|ftl)[^/]*' -o -path '*/gofont/ttfs/README' \) | LC_ALL=C sort)
 		if ((${#files[@]} == 0)); then
 			echo "firn: $name has no licence file, so it cannot be shipped" >&2
