@@ -39,10 +39,6 @@ func (h *health) note(err error) {
 	}
 }
 
-func open(o Options) (*gpu.Device, error) {
-	return gpu.Open(gpu.Config{GPU: o.Settings.GPU, Validate: o.Settings.Validate, Surface: o.Window, Warn: o.Warn})
-}
-
 // mend remakes all that is on the device if a frame has failed, and the device too if that was lost.
 func (r *Renderer) mend() error {
 	h := &r.health

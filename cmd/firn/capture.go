@@ -20,6 +20,7 @@ type jobFlags struct {
 }
 
 func (f *jobFlags) job(env *environment) (capture.Job, error) {
+	env.captures = true
 	w, s, err := f.open(env)
 	return capture.Job{
 		World: w, Settings: s, Save: f.Save,

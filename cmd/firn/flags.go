@@ -10,6 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
 )
 
@@ -54,6 +55,9 @@ func (f *sceneFlags) openFrom(env *environment, save loaded) (*world.World, scen
 	s, err := f.override(save.settings(sc.Settings), env.warn)
 	if err != nil {
 		return nil, s, usageError(err)
+	}
+	if env.captures {
+		render.Preopen(s)
 	}
 	w, err := env.openWorld(sc, s)
 	if err == nil {

@@ -42,6 +42,7 @@ type environment struct {
 	stdout, stderr io.Writer
 	warn           func(string)
 	tracer         stream.Tracer               // nil without --trace
+	captures       bool                        // so the device can start while the world loads
 	opened         atomic.Pointer[world.World] // last
 }
 
