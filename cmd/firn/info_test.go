@@ -47,7 +47,7 @@ func TestInfo(t *testing.T) {
 		{[]string{terrain, "--pixel", "3,0"}, 1, "column from 0 to 2 and a row from 0 to 1"},
 		{[]string{terrain, "--pixel", "-1,0"}, 2, "give COL,ROW"},
 		{[]string{site}, 0, "150 × 50 m\nsnow       0.7 m deep, thinning below 5 m\n"},
-		{[]string{site, "--json"}, 0, fmt.Sprintf(`"lamps":3,"bodies":0,"tubes":1,"props":2,"models":1,"triangles":%d,"lights":4`, 2*len(post.LODs[0].Triangles))},
+		{[]string{site, "--json"}, 0, fmt.Sprintf(`"lamps":3,"bodies":0,"tubes":1,"props":2,"paged_rules":0,"models":1,"triangles":%d,"lights":4`, 2*len(post.LODs[0].Triangles))},
 		{[]string{site, "--pixel", "0,0"}, 2, "firn probe"},
 		{[]string{model, "--json"}, 0, `{"triangles":24,"lights":1,"bounds":{"min":[-1,0,0],"max":[11,2,3]},"meshes":1,"instances":2,`},
 		{[]string{model}, 0, "size       12 × 2 × 3\n"},
