@@ -138,13 +138,16 @@ void main() {
         // samples before reuse are independent, so they show it.
         vec2 surprise = freshAt(index) - vec2(brightness(oldLamps.colour), brightness(oldAmbient.colour));
         vec2 variance = mix(spread.noise, surprise * surprise, saturate(age / YOUNG));
-        lamps.variance = variance.x;
         ambient.variance = variance.y;
 
         vec2 share = 1.0 / min(vec2(age + 1.0), MEMORY);
-        share.x = mix(1.0, share.x, trust(oldLamps, packedBrightness(rawLamps[index]), spread));
-        links[index].flags |= uint(round(255.0 * (1.0 - share.x))) << LINK_TRUST;
-        lamps = blend(oldLamps, lamps, share.x);
+        float trusted = trust(oldLamps, packedBrightness(rawLamps[index]), spread), kept = trusted * (1.0 - share.x);
+        links[index].flags |= uint(round(255.0 * kept)) << LINK_TRUST;
+        // What trust takes from the history goes to the reservoirs. A bright sample
+        // lowers it, so the fresh light would then count for too much.
+        lamps = incoming(rawLamps[index], lampTints[index], freshLamps[index], freshShare.x * trusted * share.x / (1.0 - kept));
+        lamps.variance = variance.x;
+        lamps = blend(oldLamps, lamps, 1.0 - kept);
         ambient = blend(oldAmbient, ambient, share.y);
     }
     after[index] = WorkLight(packLight(lamps), packLight(ambient));
