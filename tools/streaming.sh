@@ -21,9 +21,9 @@ measure() {
 	printf '\n== %s\n' "$1"
 	"$folder/firn" bench "$folder/$1.toml" --streaming-only --route "$2" --duration "$3"
 }
-measure large run 30
-measure large fly 20
-measure large teleport 30
+measure large run 26
+measure large fly 26
+measure large teleport 26
 measure woods teleport 20
 if ((flight > 0)); then
 	# Side by side, since each is idle nine tenths of the time.
