@@ -3,7 +3,7 @@
 #version 460
 #include "reservoir/merge.glsl"
 
-layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
+layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface candidates[]; };
 layout(binding = 1) readonly buffer RowBlock { Reservoir rows[]; };
 layout(binding = 2) writeonly buffer KeptBlock { Reservoir kept[]; };
 layout(binding = 3) writeonly buffer LightBlock { uvec4 lights[]; };
@@ -12,14 +12,10 @@ layout(binding = 5) readonly buffer FreshBlock { Fresh fresh[]; };
 layout(binding = 6) readonly buffer TintBlock { uint tints[]; };
 layout(binding = 7) writeonly buffer KeptTintBlock { uint keptTints[]; };
 
+#include "reservoir/neighbour.glsl"
+
 // The widest spacing of the 3×3 neighbourhood, in work pixels.
 const float WIDEST = 8.0;
-
-// A neighbour less alike than this would add more noise than it removes.
-const float LEAST_LIKENESS = 0.4;
-
-// What a neighbour counts for beside a pixel that lacks no confidence.
-const int LEAST_CONFIDENCE = 4;
 
 // A merge that does not trace the whole scene blurs, so it looks less far and serves
 // only young pixels. It costs so little that they take several times the taps.
@@ -27,42 +23,26 @@ const float UNTRACED_WIDEST = 3.0;
 const uint UNTRACED_AGE = 3u;
 const int UNTRACED_TAPS = 3;
 
-// One of the eight neighbours that is like this site, the older the likelier;
-// -1 if none is. It looks at geometry alone: samples would bias it.
-int findNeighbour(ivec2 cell, Site here, inout Rng rng) {
-    float spacing = mix(1.0, MOVERS_ONLY ? UNTRACED_WIDEST : WIDEST, random(rng)), angle = 2.0 * PI * random(rng), total = 0.0;
-    int chosen = -1;
-    for (int i = 0; i < 8; i++, angle += 0.25 * PI) {
-        ivec2 tap = cell + ivec2(round(spacing * vec2(cos(angle), sin(angle))));
-        WorkSurface other = surfaces[gridIndex(clampToGrid(tap))];
-        float alike = likeness(here, siteOf(other, view.lens), spacing), age = float(min(int(ageOf(other)) + 1, sampling.confidence));
-        float weight = inGrid(tap) && alike > LEAST_LIKENESS ? alike * alike * age * age : 0.0;
-        total += weight;
-        if (random(rng) * total < weight) chosen = gridIndex(tap);
-    }
-    return chosen;
-}
-
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     if (!inGrid(cell)) return;
     int index = gridIndex(cell);
     Reservoir r = rows[index];
     uint tint = tints[index];
-    Site here = siteOf(surfaces[index], view.lens);
+    Site here = siteOf(candidates[index], view.lens);
 
     if ((links[index].flags & LINK_SPATIAL) != 0u) {
         Rng rng = workRng(cell, STREAM_SPATIAL + uint(sampling.channel));
         int taps = sampling.channel == CHANNEL_LAMPS && manifest.count == 0 ? 0 : sampling.taps;
-        if (MOVERS_ONLY) taps *= ageOf(surfaces[index]) < UNTRACED_AGE ? UNTRACED_TAPS : 0;
+        if (MOVERS_ONLY) taps *= ageOf(candidates[index]) < UNTRACED_AGE ? UNTRACED_TAPS : 0;
         [[dont_unroll]] for (int i = 0; i < taps; i++) {
-            int neighbour = findNeighbour(cell, here, rng);
+            int neighbour = findNeighbour(cell, MOVERS_ONLY ? UNTRACED_WIDEST : WIDEST, here, view.lens, rng);
             if (neighbour < 0) continue;
             // It makes up the confidence that this pixel lacks. More would only make the two alike.
             Reservoir other = rows[neighbour];
-            setConfidence(other, min(confidenceOf(other), max(sampling.confidence - confidenceOf(r), LEAST_CONFIDENCE)));
+            setConfidence(other, min(confidenceOf(other), max(sampling.confidence - confidenceOf(r), NEIGHBOUR_CONFIDENCE)));
             float brought;
-            Light light = merge(r, here, other, siteOf(surfaces[neighbour], view.lens), false, random(rng), brought);
+            Light light = merge(r, here, other, siteOf(candidates[neighbour], view.lens), false, random(rng), brought);
             tint = mixTints(tint, tints[neighbour], brought);
             lights[index] = packMerged(light, fresh[index]);
         }

@@ -4,7 +4,7 @@
 #include "reservoir/merge.glsl"
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
-layout(binding = 1) readonly buffer BeforeBlock { WorkSurface surfacesBefore[]; };
+layout(binding = 1) readonly buffer BeforeBlock { WorkSurface candidates[]; }; // of the previous frame
 layout(binding = 2) readonly buffer LinkBlock { Link links[]; };
 layout(binding = 3) readonly buffer KeptBlock { Reservoir kept[]; };
 layout(binding = 4) buffer RowBlock { Reservoir rows[]; };
@@ -12,6 +12,8 @@ layout(binding = 5) writeonly buffer LightBlock { uvec4 lights[]; };
 layout(binding = 6) readonly buffer FreshBlock { Fresh fresh[]; };
 layout(binding = 7) readonly buffer KeptTintBlock { uint keptTints[]; };
 layout(binding = 8) buffer TintBlock { uint tints[]; };
+
+#include "reservoir/neighbour.glsl"
 
 // Rounding alike on every frame would leave the reservoirs behind in slow motion.
 // All pixels share this dither, so that no two of them take the same reservoir.
@@ -27,12 +29,21 @@ int followSurface(Link link) {
     return matches ? gridIndex(clampToGrid(corner + tap)) : link.nearest;
 }
 
+// For a surface that was hidden: a like one that was in view beside it, or -1.
+int findStandIn(Link link, Site here, inout Rng rng) {
+    const float widest = 3.0; // work pixels
+    uint code = link.flags & LINK_REJECTION;
+    if (code != REJECT_COVERED && code != REJECT_SUPPORT) return -1;
+    here.position = positionBefore(here.object, here.position);
+    return findNeighbour(ivec2(project(view.before, here.position).xy / gridPitch()), widest, here, view.before, rng);
+}
+
 // The work pixel that the same point of space fell on, if it showed a like surface.
 int followScreen(ivec2 cell, Site here) {
     vec3 position = here.position + view.eyeShift, then = project(view.before, position);
     ivec2 tap = cell + ivec2(floor((then.xy - project(view.lens, here.position).xy) / gridPitch() + dither()));
     if (then.z <= 0.0 || !inGrid(tap)) return -1;
-    Site other = siteOf(surfacesBefore[gridIndex(tap)], view.before);
+    Site other = siteOf(candidates[gridIndex(tap)], view.before);
     return other.object != OBJECT_SKY && sameSurface(Site(position, here.normal, then.z, other.object), other) ? gridIndex(tap) : -1;
 }
 
@@ -43,15 +54,18 @@ void main() {
     Site here = siteOf(surfaces[index], view.lens);
     if (here.object == OBJECT_SKY) return;
     int before = samplingHas(SAMPLING_TEXEL) ? followScreen(cell, here) : followSurface(links[index]);
+    Rng rng = workRng(cell, STREAM_TEMPORAL + uint(sampling.channel));
+    bool standsIn = before < 0 && !samplingHas(SAMPLING_TEXEL);
+    if (standsIn) before = findStandIn(links[index], here, rng);
     if (before < 0) return;
 
-    Site there = siteOf(surfacesBefore[before], view.before);
+    Site there = siteOf(candidates[before], view.before);
     there.position -= view.eyeShift;
 
-    Rng rng = workRng(cell, STREAM_TEMPORAL + uint(sampling.channel));
-    Reservoir r = rows[index];
+    Reservoir r = rows[index], other = broughtForward(kept[before]);
+    if (standsIn) setConfidence(other, min(confidenceOf(other), NEIGHBOUR_CONFIDENCE));
     float brought;
-    Light light = merge(r, here, broughtForward(kept[before]), there, true, random(rng), brought);
+    Light light = merge(r, here, other, there, true, random(rng), brought);
     tints[index] = mixTints(tints[index], keptTints[before], brought);
     lights[index] = packMerged(light, fresh[index]);
     rows[index] = r;
