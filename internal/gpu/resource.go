@@ -54,6 +54,18 @@ const (
 	texelBytes = 4 * texelWords
 )
 
+// unremarkable rounds up a texel buffer's size. Lavapipe compiles a shader anew for each pattern
+// of its buffers' sizes being powers of two, or having a second byte of zero, which it reads as a mip level.
+func unremarkable(size int) int {
+	if size&0xff00 == 0 {
+		size += 0x100
+	}
+	if size&(size-1) == 0 {
+		size += 4
+	}
+	return size
+}
+
 // texelView returns the view of b as texels of four words, which is made on first use.
 func (d *Device) texelView(b *Buffer) (C.VkBufferView, error) {
 	if b.r.c.texels == 0 {
@@ -101,10 +113,7 @@ func (d *Device) createBuffer(b *Buffer, where placement) error {
 	size, usage := b.padded(), C.VkBufferUsageFlags(anyBufferUsage)
 	if d.fetchesTexels && r.Owner != stagingOwner {
 		usage |= C.VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT
-		// Lavapipe compiles a shader anew for each pattern of its textures' sizes being powers of two.
-		if size&(size-1) == 0 {
-			size += 4
-		}
+		size = unremarkable(size)
 	}
 	result := C.firnCreateBuffer(d.vk, C.VkDeviceSize(size), usage, r.c)
 	if result >= 0 {
