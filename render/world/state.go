@@ -55,6 +55,7 @@ func (s *State) World() *World { return s.world }
 
 // SetWorld moves the state to a world that [World.With] made from its own.
 func (s *State) SetWorld(w *World) error {
+	s.steps = steps{} // or it would keep the old field alive
 	if !w.SameScene(s.world) {
 		return errors.New("the state belongs to another scene; make one for this world with world.NewState")
 	}
