@@ -79,10 +79,13 @@ uint depthAt(int viewIndex, ivec2 pixel) {
     return viewIndex == 0 ? uint(visibility[pixel.y * view.size.x + pixel.x] >> 32) : cascades[((viewIndex - 1) * side + pixel.y) * side + pixel.x];
 }
 
-// The nearest surface wins, and of two as near, the later in the list. The
-// weights are those of the second and third vertex. fetchMask comes first.
-void writePixel(ScreenTriangle t, ivec2 pixel, vec2 weights) {
-    uint depth = floatBitsToUint(abs(saturate(t.depths.x + dot(weights, t.depths.yz - t.depths.x))));
+// The nearest surface wins, and of two as near, the later in the list. The edge
+// functions are those that weigh the second and third vertex. fetchMask comes first.
+void writePixel(ScreenTriangle t, ivec2 pixel, vec2 edges, float perArea) {
+    // Whichever shader draws a triangle, its depths must be the same to the bit.
+    precise vec2 rise = (t.depths.yz - t.depths.x) * perArea;
+    precise float reversed = fma(edges.x, rise.x, fma(edges.y, rise.y, t.depths.x));
+    uint depth = floatBitsToUint(abs(saturate(reversed)));
     if (MASKS && masked && (depth < depthAt(t.view, pixel) || isHole(t.view, pixel, targetSize(t.view)))) return;
     if (t.view == 0) {
         atomicMax(visibility[pixel.y * view.size.x + pixel.x], packUint2x32(uvec2(t.word, depth)));
@@ -92,12 +95,21 @@ void writePixel(ScreenTriangle t, ivec2 pixel, vec2 weights) {
     }
 }
 
-// Writes a pixel if a triangle of any size covers it.
-void coverWide(ScreenTriangle t, ivec2 pixel) {
-    int64_t area = wideEdge(t.a, t.b, t.c);
-    int64_t a = wideEdge(t.b, t.c, centreOf(pixel)), b = wideEdge(t.c, t.a, centreOf(pixel)), c = area - a - b;
-    ivec3 least = fillRule(t);
-    if (a >= least.x && b >= least.y && c >= least.z) writePixel(t, pixel, vec2(float(b), float(c)) * (1.0 / float(area)));
+// Draws a triangle of any size on every stride.y-th row of its box from first.y,
+// and there every stride.x-th pixel of its span from first.x.
+void drawWide(ScreenTriangle t, ivec2 first, ivec2 stride) {
+    Rect r = pixelsOf(t);
+    ivec3 perX = edgesPerX(t), least = fillRule(t);
+    precise float perArea = 1.0 / float(wideEdge(t.a, t.b, t.c));
+    for (int y = first.y; y < r.size.y; y += stride.y) {
+        ivec2 centre = centreOf(r.low + ivec2(0, y));
+        i64vec3 row = i64vec3(wideEdge(t.b, t.c, centre), wideEdge(t.c, t.a, centre), wideEdge(t.a, t.b, centre)) - least;
+        ivec2 span = spanOf(vec3(row), perX, r.size.x);
+        for (int x = span.x + first.x; x <= span.y; x += stride.x) {
+            i64vec3 e = row + i64vec3(perX) * int64_t(x);
+            if ((e.x | e.y | e.z) >= 0) writePixel(t, r.low + ivec2(x, y), vec2(e.yz + least.yz), perArea);
+        }
+    }
 }
 
 #endif

@@ -45,7 +45,7 @@ void drawSmall(ScreenTriangle t) {
         ivec2 span = spanOf(vec3(row), perX, r.size.x);
         ivec3 e = row + perX * span.x;
         for (int x = span.x; x <= span.y; x++, e += perX) {
-            if ((e.x | e.y | e.z) >= 0) writePixel(t, r.low + ivec2(x, y), vec2(e.yz + least.yz) * perArea);
+            if ((e.x | e.y | e.z) >= 0) writePixel(t, r.low + ivec2(x, y), vec2(e.yz + least.yz), perArea);
         }
     }
 }

@@ -114,7 +114,7 @@ void drawLarge(ScreenTriangle t) {
     uint first = atomicOr(large.count, 0u) < room ? atomicAdd(large.count, count) : params.queueRoom;
     if (first + count > params.queueRoom) {
         if (PROPS) fetchMask(t);
-        for (int i = 0; i < pixels; i++) coverWide(t, r.low + ivec2(i % r.size.x, i / r.size.x));
+        drawWide(t, ivec2(0), ivec2(1));
         return;
     }
     shares[first].triangle = t;
