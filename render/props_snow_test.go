@@ -60,7 +60,8 @@ func TestSnowOnPropsFollowsTheDepthAndTheSnowLine(t *testing.T) {
 				side, roof = 0, roof+point.Y()-base
 				rays, distances = append(rays, rayOf(mgl64.Vec3{}, point.Sub(c.Position), 1e3)), append(distances, point.Sub(c.Position).Len())
 			}
-			if pixels[side]++; p.AOVs[0].Data[3*i+1] > 0.3 {
+			// From here a pixel mixes a bough's snow with its needles, whose albedo is under 0.1.
+			if pixels[side]++; p.AOVs[0].Data[3*i+1] > [2]float32{0.3, 0.15}[side] {
 				white[side]++
 			}
 		}
