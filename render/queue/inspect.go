@@ -43,8 +43,8 @@ func (q *Queue) Waiting() (pending, faulted int) { return q.line.count, len(q.fa
 // Line yields the pending operations in the order of their next turns.
 func (q *Queue) Line() iter.Seq[Operation] {
 	return func(yield func(Operation) bool) {
-		for i := 0; i < q.line.count; i++ {
-			if !yield(*q.line.at(i)) {
+		for i := range q.line.count {
+			if i >= q.line.count || !yield(*q.line.at(i)) {
 				return
 			}
 		}

@@ -11,9 +11,10 @@ const int FLAKE_LAYERS = 5;
 // FlakeSide is how many cells of a lattice are visited along each axis.
 const int FLAKE_SIDE = 40;
 
-// FlakeGroup is the size of a workgroup, and FlakeVisits how many cells each
-// of its invocations visits. Few of those are in view.
+// FlakeGroup is the size of a workgroup.
 const int FLAKE_GROUP = 32;
+
+// FlakeVisits is how many cells an invocation visits. Few of those are in view.
 const int FLAKE_VISITS = 8;
 
 // FlakeLamps is the most lamps that light the flakes.

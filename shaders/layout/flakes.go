@@ -8,9 +8,9 @@ const (
 	FlakeLayers = 5
 	// FlakeSide is how many cells of a lattice are visited along each axis.
 	FlakeSide = 40
-	// FlakeGroup is the size of a workgroup, and FlakeVisits how many cells each
-	// of its invocations visits. Few of those are in view.
-	FlakeGroup  = 32
+	// FlakeGroup is the size of a workgroup.
+	FlakeGroup = 32
+	// FlakeVisits is how many cells an invocation visits. Few of those are in view.
 	FlakeVisits = 8
 	// FlakeLamps is the most lamps that light the flakes.
 	FlakeLamps = 64
