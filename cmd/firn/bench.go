@@ -11,8 +11,8 @@ import (
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/bench"
-	"github.com/firn/firn/internal/capture/output"
 	"github.com/firn/firn/internal/capture/progress"
+	"github.com/firn/firn/internal/output"
 	"github.com/firn/firn/render/world"
 )
 

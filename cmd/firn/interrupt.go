@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/firn/firn/internal/capture/output"
+	"github.com/firn/firn/internal/output"
 )
 
 // grace is how long a command has to end by itself after Ctrl-C. Loading a scene,

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/firn/firn/internal/capture/output"
 	"github.com/firn/firn/internal/capture/progress"
 	"github.com/firn/firn/internal/measure"
+	"github.com/firn/firn/internal/output"
 )
 
 type measureCmd struct {

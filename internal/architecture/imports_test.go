@@ -51,7 +51,7 @@ var layers = map[string]layer{
 	"snowmesh/field": field, "internal/vantage": field, "internal/scatter": field,
 	"internal/assembly": field, "internal/simplify": field,
 	"internal/pyramid": assets, "snowmesh/edit": assets, "assets": assets,
-	"internal/capture/output": leaf, "internal/geo": leaf, "internal/heightmap": leaf, "internal/memo": leaf, "internal/suggest": leaf,
+	"internal/output": leaf, "internal/geo": leaf, "internal/heightmap": leaf, "internal/memo": leaf, "internal/suggest": leaf,
 
 	"internal/architecture": testHelper, "internal/clitest": testHelper,
 	"internal/testfiles": testHelper, "internal/gpu/gputest": testHelper,

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/firn/firn/assets/scene"
-	"github.com/firn/firn/internal/capture/output"
 	"github.com/firn/firn/internal/capture/plan"
 	"github.com/firn/firn/internal/capture/progress"
+	"github.com/firn/firn/internal/output"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/snowmesh/stream"

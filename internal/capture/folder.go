@@ -18,7 +18,7 @@ import (
 
 	"github.com/firn/firn/internal/capture/encode"
 	"github.com/firn/firn/internal/capture/manifest"
-	"github.com/firn/firn/internal/capture/output"
+	"github.com/firn/firn/internal/output"
 )
 
 // claimName holds a folder's settings from its first run on. The manifest

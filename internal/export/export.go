@@ -13,7 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/dem"
-	"github.com/firn/firn/internal/capture/output"
+	"github.com/firn/firn/internal/output"
 	"github.com/firn/firn/snowmesh/field"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/firn/firn/internal/capture/output"
+	"github.com/firn/firn/internal/output"
 	"github.com/firn/firn/internal/suggest"
 	"github.com/firn/firn/render/world"
 )

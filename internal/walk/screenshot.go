@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/firn/firn/internal/capture/encode"
-	"github.com/firn/firn/internal/capture/output"
+	"github.com/firn/firn/internal/output"
 )
 
 // saveScreenshot writes a picture to the first of firn-0001.png, firn-0002.png

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/firn/firn/internal/capture/output"
+	"github.com/firn/firn/internal/output"
 	"github.com/firn/firn/snowmesh/edit"
 )
 

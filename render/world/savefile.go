@@ -11,7 +11,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/firn/firn/internal/capture/output"
+	"github.com/firn/firn/internal/output"
 	"github.com/firn/firn/snowmesh/edit"
 )
 

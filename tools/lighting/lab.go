@@ -12,8 +12,8 @@ import (
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/capture/encode"
-	"github.com/firn/firn/internal/capture/output"
 	"github.com/firn/firn/internal/measure/flip"
+	"github.com/firn/firn/internal/output"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
 )

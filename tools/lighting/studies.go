@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
-	"github.com/firn/firn/internal/capture/output"
+	"github.com/firn/firn/internal/output"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
 )
