@@ -11,7 +11,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/internal/export"
-	"github.com/firn/firn/render/world"
 )
 
 type exportCmd struct {
@@ -70,21 +69,9 @@ func (c *exportCmd) write(env *environment) error {
 	if err := export.Check(c.Output); err != nil {
 		return err
 	}
-	save, err := c.read()
+	w, state, s, err := c.openAtStart(env, c.read)
 	if err != nil {
 		return err
-	}
-	w, s, err := c.openFrom(env, save)
-	if err != nil {
-		return err
-	}
-	state, err := world.NewState(w)
-	if err != nil {
-		return err
-	}
-	state.Cut(s.Start, w.Camera)
-	for _, warning := range state.Warnings() {
-		env.warn(warning)
 	}
 	job.Field, job.Terrain, job.Inputs, job.Seconds = state.Field(), w.Terrain(), w.Inputs, s.Start
 	return export.Write(env.ctx, job, c.Output)

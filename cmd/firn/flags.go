@@ -46,6 +46,27 @@ func (f *sceneFlags) open(env *environment) (*world.World, scene.Settings, error
 	return f.openFrom(env, loaded{})
 }
 
+// openAtStart is openFrom for a command that draws nothing: it also brings the state to --start.
+func (f *sceneFlags) openAtStart(env *environment, read func() (loaded, error)) (*world.World, *world.State, scene.Settings, error) {
+	save, err := read()
+	if err != nil {
+		return nil, nil, scene.Settings{}, err
+	}
+	w, s, err := f.openFrom(env, save)
+	if err != nil {
+		return nil, nil, s, err
+	}
+	state, err := world.NewState(w)
+	if err != nil {
+		return nil, nil, s, err
+	}
+	state.Cut(s.Start, w.Camera)
+	for _, warning := range state.Warnings() {
+		env.warn(warning)
+	}
+	return w, state, s, nil
+}
+
 // openFrom is open for a scene that goes on from a save, which ranks just above [render].
 func (f *sceneFlags) openFrom(env *environment, save loaded) (*world.World, scene.Settings, error) {
 	sc, err := f.load(f.Scene)

@@ -8,8 +8,6 @@ import (
 	"text/tabwriter"
 
 	"github.com/alecthomas/kong"
-
-	"github.com/firn/firn/render/world"
 )
 
 type probeCmd struct {
@@ -55,19 +53,10 @@ type probed struct {
 }
 
 func (c *probeCmd) Run(env *environment) error {
-	save, err := c.read()
+	w, state, s, err := c.openAtStart(env, c.read)
 	if err != nil {
 		return err
 	}
-	w, s, err := c.openFrom(env, save)
-	if err != nil {
-		return err
-	}
-	state, err := world.NewState(w)
-	if err != nil {
-		return err
-	}
-	state.Cut(s.Start, w.Camera)
 	lo, hi := w.Field.Bounds()
 	results := make([]probed, len(c.At))
 	for i, point := range c.At {
