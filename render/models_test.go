@@ -294,9 +294,6 @@ func TestSmoothnessAndMetalMirrorTheSun(t *testing.T) {
 	quads = append(quads, g.Quad([3]float32{2, 0, 0}, [3]float32{0.01, 0, 0}, [3]float32{0, 0.01, 0}, 4, ""))
 	file := g.Write(t, modelTextures+`,"materials":[`+strings.Join(materials, ",")+","+cutOut+`],"meshes":[{"primitives":[`+strings.Join(quads, ",")+`]}]`)
 	r := modelRig(t, file, sunInFront, 0, sized(32, 18))
-	if r.effort(0, 1) == 0 {
-		t.Skip("a software device takes too long to compile the sunlit shaders once more")
-	}
 	centre := mgl64.Vec3{0, 20.2, 0}
 	s := r.shoot(world.LookAt(centre.Add(mgl64.Vec3{0, -10, 10 * math.Sqrt(3)}), centre, 0.8), 8, render.AOVRadiance)
 	var seen [4]mgl64.Vec3
