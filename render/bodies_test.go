@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
 )
@@ -48,7 +48,7 @@ kind = "pine"
 height = 8.0
 `, unlitSmall)
 	objects, classes := r.world.Objects(), r.world.Classes()
-	pine := r.world.Models[r.world.Props[1].Model]
+	pine := mesh.Of(r.world)[r.world.Props[1].Model]
 	// A pixel on the pine is 6 mm wide through the first lens, and 1.9 m through the second.
 	lenses := []float64{1, 60}
 	if !slices.ContainsFunc(pine.LODs, func(l mesh.LOD) bool { return l.Error > 0.03 && l.Error < 0.6 }) {

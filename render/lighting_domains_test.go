@@ -8,8 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/reservoir"
@@ -23,12 +23,12 @@ func (s studio) addPane(centre, scale mgl64.Vec3, luminance float32) {
 	}
 	m.Triangles = []mesh.Triangle{{Corners: [3]uint32{0, 1, 2}}, {Corners: [3]uint32{0, 2, 3}}}
 	w := *s.world
-	w.Props = append(slices.Clip(w.Props), world.Prop{Model: len(w.Models), Position: centre, Rotation: mgl64.QuatIdent(), Scale: scale, Class: "lamp"})
-	w.Models = append(slices.Clip(w.Models), &mesh.Model{
+	w.Props = append(slices.Clip(w.Props), world.Prop{Model: len(mesh.Of(&w)), Position: centre, Rotation: mgl64.QuatIdent(), Scale: scale, Class: "lamp"})
+	mesh.Give(&w, append(slices.Clip(mesh.Of(&w)), &mesh.Model{
 		Name: "pane", Class: "lamp", LODs: []mesh.LOD{mesh.NewLOD(m, 0)},
 		Materials: []mesh.Material{{Emission: mgl32.Vec3{luminance, luminance, luminance}}},
 		Bounds:    mesh.Box{Min: mgl64.Vec3{-0.5, 0, -0.5}, Max: mgl64.Vec3{0.5, 0, 0.5}},
-	})
+	}))
 	s.world = &w
 	must(s.t, s.SetWorld(s.world))
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
@@ -64,7 +64,8 @@ func (r *rig) furnish(models []*mesh.Model, props ...world.Prop) {
 	for i := range props {
 		props[i].Class = "rock"
 	}
-	w.Models, w.Props, r.world = models, props, &w
+	mesh.Give(&w, models)
+	w.Props, r.world = props, &w
 	must(r.t, r.SetWorld(&w))
 }
 
@@ -350,7 +351,7 @@ func TestAnOverfullDrawListGivesACoarserPicture(t *testing.T) {
 	for i := range 400 {
 		forest = append(forest, unplaced(mgl64.Vec3{float64(i%20*8 - 76), 0, float64(-30 - i/20*8)}))
 	}
-	r.furnish(r.world.Models, forest...)
+	r.furnish(mesh.Of(r.world), forest...)
 	walk := func() (covered, clusters []int) {
 		for n := range r.effort(6, 200) {
 			// To and fro, across whatever brink there is.

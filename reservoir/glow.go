@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -13,7 +13,7 @@ import (
 // glowReach bounds the distance at which a cosine ray can find glow that samples
 // leave to it, in metres. For a producer that is less than its radius.
 func glowReach(w *world.World, emitters []frame.Emitter, c *catalogue) float64 {
-	if c.sampledProps < len(w.Props) || slices.ContainsFunc(w.Models, hasUnsampledGlow) {
+	if c.sampledProps < len(w.Props) || slices.ContainsFunc(mesh.Of(w), hasUnsampledGlow) {
 		return math.MaxFloat32
 	}
 	reach := layout.PlaceUnit // 0 would make a shadow ray, which passes through glass

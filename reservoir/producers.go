@@ -8,8 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/x448/float16"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -116,8 +116,8 @@ func (c *catalogue) addPanes(m *mesh.Model) (panes []pane) {
 }
 
 func (c *catalogue) addProps(w *world.World, room int) {
-	panes := make([][]pane, len(w.Models))
-	for i, m := range w.Models {
+	panes := make([][]pane, len(mesh.Of(w)))
+	for i, m := range mesh.Of(w) {
 		panes[i] = c.addPanes(m)
 	}
 	for i := range w.Props {

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/firn/firn/assets/crs"
-	"github.com/firn/firn/assets/geotiff"
+	"github.com/firn/firn/internal/geotiff"
 	"github.com/firn/firn/internal/suggest"
 )
 

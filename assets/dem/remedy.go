@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/firn/firn/assets/geotiff"
+	"github.com/firn/firn/internal/geotiff"
 	"github.com/firn/firn/internal/suggest"
 )
 

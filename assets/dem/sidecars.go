@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/firn/firn/assets/crs"
-	"github.com/firn/firn/assets/geotiff"
+	"github.com/firn/firn/internal/geotiff"
 )
 
 const byteOrderMark = "\ufeff"

@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/firn/firn/assets/geotiff"
+	"github.com/firn/firn/internal/geotiff"
 	"github.com/firn/firn/internal/suggest"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/firn/firn/assets/gpx"
+	"github.com/firn/firn/internal/gpx"
 	"github.com/firn/firn/internal/suggest"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"github.com/firn/firn/assets"
 	"github.com/firn/firn/assets/dem"
-	"github.com/firn/firn/assets/gltf"
-	"github.com/firn/firn/assets/gpx"
+	"github.com/firn/firn/internal/gltf"
+	"github.com/firn/firn/internal/gpx"
 	"github.com/firn/firn/internal/suggest"
 )
 

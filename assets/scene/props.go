@@ -8,8 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/firn/firn/assets/gltf"
-	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/gltf"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/internal/suggest"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/gpx"
+	"github.com/firn/firn/internal/gpx"
 )
 
 const (

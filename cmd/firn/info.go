@@ -9,8 +9,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/firn/firn/assets/gltf"
-	"github.com/firn/firn/assets/gpx"
+	"github.com/firn/firn/internal/gltf"
+	"github.com/firn/firn/internal/gpx"
 )
 
 type infoCmd struct {

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/firn/firn/assets/gltf"
+	"github.com/firn/firn/internal/gltf"
 )
 
 type modelInfo struct {

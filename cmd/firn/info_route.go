@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/firn/firn/assets/gpx"
+	"github.com/firn/firn/internal/gpx"
 )
 
 type routeInfo struct {

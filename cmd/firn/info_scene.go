@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 )
 
@@ -83,18 +84,18 @@ func (c *infoCmd) describeScene(env *environment) (description, error) {
 
 // count adds up the tubes, the props and all that gives light.
 func (d *sceneInfo) count(w *world.World) {
-	d.Tubes, d.Props, d.Models, d.Lights = len(w.Tubes), len(w.Props)-len(w.Owners()), len(w.Models), len(w.Lamps)+len(w.Tubes)
+	d.Tubes, d.Props, d.Models, d.Lights = len(w.Tubes), len(w.Props)-len(w.Owners()), len(mesh.Of(w)), len(w.Lamps)+len(w.Tubes)
 	for _, body := range w.Bodies(0, nil) {
 		if body.Luminance > 0 {
 			d.Lights++
 		}
 	}
-	uses := make([]int, len(w.Models))
+	uses := make([]int, len(mesh.Of(w)))
 	d.Paged = len(slices.CompactFunc(slices.Clone(w.Stands()), func(a, b *world.Stand) bool { return a.FirstID == b.FirstID }))
 	for i := range w.Props {
 		uses[w.Props[i].Model]++
 	}
-	for i, model := range w.Models {
+	for i, model := range mesh.Of(w) {
 		d.Triangles += uses[i] * len(model.LODs[0].Triangles)
 		for _, triangle := range model.LODs[0].Triangles {
 			if model.Materials[triangle.Material].Emission.Len() > 0 {

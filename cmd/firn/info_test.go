@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/internal/testfiles"
 )
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/firn/firn/assets/dem"
-	"github.com/firn/firn/assets/gltf"
+	"github.com/firn/firn/internal/gltf"
 	"github.com/firn/firn/internal/starter"
 )
 

@@ -33,8 +33,21 @@ func exposed(pkg *types.Package) []string {
 }
 
 func (r *reach) object(o types.Object) {
-	if v, ok := o.(*types.Var); o.Exported() || ok && v.Embedded() {
+	if v, ok := o.(*types.Var); o.Exported() {
 		r.visit(o.Type())
+	} else if ok && v.Embedded() {
+		r.members(o.Type())
+	}
+}
+
+// members visits what a type would promote into one that embeds it.
+func (r *reach) members(t types.Type) {
+	if p, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = p.Elem()
+	}
+	r.visit(t.Underlying())
+	for method := range types.NewMethodSet(types.NewPointer(t)).Methods() {
+		r.object(method.Obj())
 	}
 }
 
@@ -138,10 +151,12 @@ func TestExposedTypesAreSeen(t *testing.T) {
 		}
 		return pkg
 	}
-	secret := compile("internal/secret", "package secret; type T int", nil)
+	secret := compile("internal/secret", "package secret; type T int; type Open struct{ V T }", nil)
 	for text, want := range map[string]int{
 		"type S struct{ t secret.T }; func f(secret.T) {}":   0,
 		"type S struct{ T []*secret.T }":                     1,
+		"type t = secret.T; type S struct{ t }":              0,
+		"type o = secret.Open; type S struct{ *o }":          1,
 		"type A = secret.T":                                  1,
 		"type s int; func (s) M(func(secret.T)) {}; var V s": 1,
 		"type I interface{ M() map[secret.T]int }":           1,

@@ -51,6 +51,7 @@ var layers = map[string]layer{
 	"snowmesh/field": field, "internal/vantage": field, "internal/scatter": field,
 	"internal/assembly": field, "internal/simplify": field,
 	"internal/pyramid": assets, "snowmesh/edit": assets, "assets": assets,
+	"internal/mesh": assets, "internal/gltf": assets, "internal/geotiff": assets, "internal/gpx": assets,
 	"internal/output": leaf, "internal/geo": leaf, "internal/heightmap": leaf, "internal/memo": leaf, "internal/suggest": leaf,
 
 	"internal/architecture": testHelper, "internal/clitest": testHelper,

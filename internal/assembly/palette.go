@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/mesh"
 )
 
 // A palette is a file's materials, and twins of them for the triangles that need another mask.

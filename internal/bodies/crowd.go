@@ -7,9 +7,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders"
 	"github.com/firn/firn/shaders/layout"

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/shaders/layout"
 )
 

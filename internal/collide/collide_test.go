@@ -10,8 +10,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"pgregory.net/rapid"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 )
 
@@ -47,7 +47,7 @@ type block struct{ centre, size vec }
 // eitherWay runs a test with the blocks as bodies, and as props that are stretched, turned and mirrored.
 func eitherWay(t *testing.T, blocks []block, test func(*testing.T, *Solids)) {
 	text, props := "", *bareWorld(t, "")
-	props.Models = []*mesh.Model{cube()}
+	mesh.Give(&props, []*mesh.Model{cube()})
 	for _, b := range blocks {
 		text += fmt.Sprintf("[[body]]\nshape = \"box\"\nposition = [%f, %f, %f]\nsize = [%f, %f, %f]\n",
 			b.centre[0], b.centre[1], b.centre[2], b.size[0], b.size[1], b.size[2])
@@ -201,7 +201,7 @@ func forest(t testing.TB, count int) *world.World {
 		t.Fatal(err)
 	}
 	w, random, side := *bareWorld(t, ""), rand.New(rand.NewPCG(1, 2)), 10*math.Sqrt(float64(count))
-	w.Models = []*mesh.Model{pine}
+	mesh.Give(&w, []*mesh.Model{pine})
 	for range count {
 		at := vec{(random.Float64() - 0.5) * side, 0, (random.Float64() - 0.5) * side}
 		w.Props = append(w.Props, world.Prop{Position: at, Rotation: mgl64.QuatRotate(at[0], vec{0, 1, 0}), Scale: vec{1, 1, 1}})

@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 )
 
@@ -28,7 +28,7 @@ func (n *nearby) addProp(w *world.World, p *world.Prop, box mesh.Box, first bool
 	axes := axesOf(p)
 	back := mgl64.Diag3(vec{1 / p.Scale[0], 1 / p.Scale[1], 1 / p.Scale[2]}).Mul3(p.Rotation.Conjugate().Mat4().Mat3())
 	inModel := carried(mesh.Box{Min: box.Min.Sub(p.Position), Max: box.Max.Sub(p.Position)}, back, vec{})
-	lod := &w.Models[p.Model].LODs[0]
+	lod := &mesh.Of(w)[p.Model].LODs[0]
 	for i := range within(&lod.BVH, inModel) {
 		var t triangle
 		for j, corner := range lod.Triangles[i].Corners {

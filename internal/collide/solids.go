@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/snowmesh/field"
 )
@@ -175,7 +175,7 @@ func carried(b mesh.Box, axes mgl64.Mat3, origin vec) mesh.Box {
 func axesOf(p *world.Prop) mgl64.Mat3 { return p.Rotation.Mat4().Mat3().Mul3(mgl64.Diag3(p.Scale)) }
 
 func propBounds(w *world.World, p *world.Prop) mesh.Box {
-	return carried(w.Models[p.Model].Bounds, axesOf(p), p.Position)
+	return carried(mesh.Of(w)[p.Model].Bounds, axesOf(p), p.Position)
 }
 
 func bodyBounds(b *world.Body) mesh.Box {

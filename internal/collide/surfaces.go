@@ -5,8 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 )
 

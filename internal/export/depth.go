@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"github.com/firn/firn/assets/dem"
-	"github.com/firn/firn/assets/geotiff"
 	"github.com/firn/firn/internal/capture/progress"
+	"github.com/firn/firn/internal/geotiff"
 )
 
 // An axis is the samples of a depth map along x or z. They divide the terrain's

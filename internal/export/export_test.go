@@ -16,8 +16,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/dem"
-	"github.com/firn/firn/assets/gltf"
 	"github.com/firn/firn/internal/export"
+	"github.com/firn/firn/internal/gltf"
 	"github.com/firn/firn/internal/testfiles"
 	"github.com/firn/firn/snowmesh/field"
 )

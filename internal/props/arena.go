@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/shaders/layout"
 )
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders"
 	"github.com/firn/firn/shaders/layout"
@@ -30,8 +31,8 @@ type culler struct {
 }
 
 func newCuller(s *gpu.Scope, w *world.World, paged *paged, listRoom int) *culler {
-	clusters := make([]int, len(w.Models))
-	for i, m := range w.Models {
+	clusters := make([]int, len(mesh.Of(w)))
+	for i, m := range mesh.Of(w) {
 		for _, lod := range m.LODs {
 			clusters[i] = max(clusters[i], len(lod.Clusters))
 		}

@@ -3,7 +3,7 @@ package props
 import (
 	"slices"
 
-	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/shaders/layout"
 )
 

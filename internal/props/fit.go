@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/shaders/layout"
 )
 

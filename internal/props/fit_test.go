@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/mesh"
 )
 
 func TestImportedModelsShrinkToTheirRoomWithAWarning(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -46,7 +47,7 @@ func New(d *gpu.Device, w *world.World, listRoom int, warn func(string)) (*Props
 	if len(w.Props) > mostInstances {
 		return nil, fmt.Errorf("the scene has %d props; scatter no more than %d", len(w.Props), mostInstances)
 	}
-	a, models := fitModels(w.Models, roomOn(d), warn)
+	a, models := fitModels(mesh.Of(w), roomOn(d), warn)
 	s := d.Scope("props")
 	p := &Props{scope: s, world: w, top: newTop(a, w)}
 	p.paged = newPaged(a, w, &p.top.set, models, len(w.Props)+len(p.top.moving))

@@ -5,8 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -27,8 +27,8 @@ type top struct {
 }
 
 func newTop(a *arena, w *world.World) *top {
-	t := &top{girths: make([]float64, len(w.Models))}
-	for i, m := range w.Models {
+	t := &top{girths: make([]float64, len(mesh.Of(w)))}
+	for i, m := range mesh.Of(w) {
 		var squared float32
 		for _, lod := range m.LODs {
 			for _, v := range lod.Vertices {
@@ -89,7 +89,7 @@ func (t *top) refit() {
 // bounds is the box around a prop, counted from the anchor. A turned tree fills
 // little of the box around its model's box, so the cylinder around it counts too.
 func (t *top) bounds(w *world.World, p world.Prop) mesh.Box {
-	model := w.Models[p.Model].Bounds
+	model := mesh.Of(w)[p.Model].Bounds
 	place := frame.Placed(frame.Place(p.Position)).Sub(frame.Placed(t.set.Anchor))
 	turn := p.Rotation.Mat4()
 	var b mesh.Box

@@ -17,9 +17,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/dem"
-	"github.com/firn/firn/assets/gltf"
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/geo"
+	"github.com/firn/firn/internal/gltf"
 	"github.com/firn/firn/render/world"
 )
 

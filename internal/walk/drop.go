@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/firn/firn/assets/dem"
-	"github.com/firn/firn/assets/gltf"
-	"github.com/firn/firn/assets/gpx"
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/gltf"
+	"github.com/firn/firn/internal/gpx"
 	"github.com/firn/firn/render/world"
 )
 

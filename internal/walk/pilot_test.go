@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"pgregory.net/rapid"
 
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/internal/testfiles"
 	"github.com/firn/firn/render/world"
 )
@@ -99,7 +100,7 @@ func TestNoSteeringLeavesTheAirOverTheTerrain(t *testing.T) {
 
 func TestACabinStopsWalkersAndFliers(t *testing.T) {
 	r := newRig(t, plain+"[[prop]]\nkind = \"cabin\"\nposition = [0.0, -12.0]")
-	walls := r.world.Models[0].Footprint
+	walls := mesh.Of(r.world)[0].Footprint
 	for _, flying := range []bool{false, true} {
 		r.restart()
 		r.pilot.fly(flying, 0)

@@ -10,6 +10,7 @@ import (
 	"github.com/firn/firn/assets"
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/geo"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/internal/scatter"
 )
 
@@ -43,9 +44,9 @@ func TestVillageKeepsThingsApart(t *testing.T) {
 	w := village()
 	var buildings scatter.Obstacles
 	for _, p := range w.Props {
-		plot := p.plot(w.Models[p.Model].Footprint)
+		plot := p.plot(mesh.Of(w)[p.Model].Footprint)
 		if !buildings.Free(plot, 0) {
-			t.Errorf("the %s at %.1f stands in a building", w.Models[p.Model].Name, p.Position)
+			t.Errorf("the %s at %.1f stands in a building", mesh.Of(w)[p.Model].Name, p.Position)
 		}
 		if p.Class == "building" {
 			buildings.Add(plot)
@@ -62,7 +63,7 @@ func TestNothingInTheVillageIsWalkedInto(t *testing.T) {
 	w := village()
 	var things scatter.Obstacles
 	for _, p := range w.Props {
-		things.Add(p.plot(standing(w.Models[p.Model])))
+		things.Add(p.plot(standing(mesh.Of(w)[p.Model])))
 	}
 	point := func(p vec) scatter.Plot { return scatter.Strip(onMap(p), onMap(p), 0) }
 	walk, run := route(w, w.site.scene.Settings, "walk"), route(w, w.site.scene.Settings, "run")

@@ -7,10 +7,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/gltf"
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/assembly"
+	"github.com/firn/firn/internal/gltf"
+	"github.com/firn/firn/internal/mesh"
 )
 
 // An importKey names the props that share one assembly of a file. The snow on it has a depth in

@@ -10,8 +10,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/internal/testfiles"
 )
 
@@ -26,7 +26,7 @@ func crate(t *testing.T, low, high [3]float32, nodes string) string {
 func extent(w *World) mesh.Box {
 	box := mesh.NoBox()
 	for _, p := range w.Props {
-		m := w.Models[p.Model]
+		m := mesh.Of(w)[p.Model]
 		for _, t := range m.LODs[0].Triangles {
 			for _, corner := range t.Corners {
 				if at := p.FromModel(widen(m.LODs[0].Vertices[corner].Position)); !m.Materials[t.Material].Snow {
@@ -98,8 +98,8 @@ func TestScatteredFilesHaveTheirHeightOrScale(t *testing.T) {
 	file := crate(t, [3]float32{-5, 50, -5}, [3]float32{5, 150, 5}, `{"mesh":0}`)
 	for _, size := range []string{"height = [2, 2]", "scale = [0.02, 0.02]"} {
 		w, _ := build(fmt.Sprintf("%s[[scatter]]\nfile = %q\ncount = 5\nlean = 0\narea = { radius = 30 }\n%s", plain, file, size))
-		if box := extent(w); len(w.Props) != 5 || len(w.Models) != 1 || math.Abs(box.Min[1])+math.Abs(box.Max[1]-2) > 1e-3 {
-			t.Errorf("%s: %d props of %d models span %v", size, len(w.Props), len(w.Models), box)
+		if box := extent(w); len(w.Props) != 5 || len(mesh.Of(w)) != 1 || math.Abs(box.Min[1])+math.Abs(box.Max[1]-2) > 1e-3 {
+			t.Errorf("%s: %d props of %d models span %v", size, len(w.Props), len(mesh.Of(w)), box)
 		}
 	}
 }

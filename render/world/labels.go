@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/mesh"
 )
 
 // Object is something that the id AOV numbers.
@@ -28,7 +29,7 @@ func (w *World) Objects() []Object {
 		add("tube", w.site.scene.Tubes[i].Class)
 	}
 	for _, prop := range w.wholeProps() {
-		add(w.Models[prop.Model].Name, prop.Class)
+		add(mesh.Of(w)[prop.Model].Name, prop.Class)
 	}
 	return w.memberObjects(objects)
 }

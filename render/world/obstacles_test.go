@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/mesh"
 )
 
 const smoothYard = "[terrain]\nsize = 400.0\n[snow]\ndepth = 0.4\nrelief = 0.0\nwind = { from = 270, speed = 8 }\n"
@@ -53,7 +54,7 @@ count = 1
 		case p.Class == "tree":
 			want = [2]float64{0.02, 0.12}
 		case i >= 2: // in the chapel's tower
-			masses := w.Models[p.Model].Masses
+			masses := mesh.Of(w)[p.Model].Masses
 			at, want = p.FromModel(vec{0, 0, masses[len(masses)-1].Centre[1] + 1}), [2]float64{}
 		}
 		if depth := w.Field.Depth(at[0], at[2], 0); depth < want[0] || depth > want[1] {

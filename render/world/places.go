@@ -9,9 +9,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/gpx"
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/geo"
+	"github.com/firn/firn/internal/gpx"
 	"github.com/firn/firn/snowmesh/field"
 )
 

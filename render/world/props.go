@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/internal/scatter"
 	"github.com/firn/firn/snowmesh/field"
 )
@@ -27,7 +27,7 @@ const leastPenumbra = 0.2
 
 // Prop is an instance of a model. A point p of the model lies at Position + Rotation·(Scale∘p).
 type Prop struct {
-	Model    int // index into World.Models
+	Model    int // which of the world's models it shows; the same for props that look alike
 	Position mgl64.Vec3
 	Rotation mgl64.Quat
 	Scale    mgl64.Vec3 // may differ per axis; an odd number of negative axes mirrors the model
@@ -236,7 +236,7 @@ func (w *World) startProps() error {
 func (w *World) lightProps() error {
 	for i := range w.Props {
 		p := &w.Props[i]
-		lights, brightness := w.Models[p.Model].Lights, 1.0
+		lights, brightness := mesh.Of(w)[p.Model].Lights, 1.0
 		if i < len(w.site.given) {
 			brightness = w.site.given[i].Brightness
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/mesh"
 )
 
 func TestPropsStandOnTheGround(t *testing.T) {
@@ -20,11 +21,11 @@ func TestPropsStandOnTheGround(t *testing.T) {
 	{ kind = 'lamp-post', seed = 1, brightness = 0 },
 ]`)
 	near(t, "a point of the first", w.Props[0].FromModel(vec{1, 1, 1}), vec{4 - 3, 1, -9 - 2})
-	near(t, "the top of the second", w.Props[1].FromModel(vec{0, w.Models[0].Bounds.Max[1], 0}), vec{1, 8, 0})
-	if len(w.Models) != 2 || w.Props[0].Class != "cairn" || w.Props[1].Class != "rock" || len(w.Lamps) != 1 {
-		t.Fatalf("%d models, %d lamps, props %+v", len(w.Models), len(w.Lamps), w.Props)
+	near(t, "the top of the second", w.Props[1].FromModel(vec{0, mesh.Of(w)[0].Bounds.Max[1], 0}), vec{1, 8, 0})
+	if len(mesh.Of(w)) != 2 || w.Props[0].Class != "cairn" || w.Props[1].Class != "rock" || len(w.Lamps) != 1 {
+		t.Fatalf("%d models, %d lamps, props %+v", len(mesh.Of(w)), len(w.Lamps), w.Props)
 	}
-	light := w.Models[1].Lights[0]
+	light := mesh.Of(w)[1].Lights[0]
 	at := widen(light.Position).Mul(2)
 	near(t, "the post's lamp", w.Lamps[0].Position, vec{-at[2], 7 + at[1], at[0]})
 	near(t, "its intensity", w.Lamps[0].Intensity, widen(light.Intensity).Mul(3))
@@ -35,7 +36,7 @@ func TestPropsStandOnTheGround(t *testing.T) {
 func TestLevelFlattensTheFootprint(t *testing.T) {
 	const cabin = "camera.position = [0, 0]\n[[prop]]\nkind = 'cabin'\nseed = 1\nposition = [20, 10]\nyaw = 30\nscale = [-1.5, 1, 1]\n"
 	unevenness := func(w *World) (worst float64) {
-		box := w.Models[0].Footprint
+		box := mesh.Of(w)[0].Footprint
 		for i := range 25 {
 			p := w.Props[0].FromModel(vec{mix(box.Min[0], box.Max[0], float64(i%5)/4), 0, mix(box.Min[2], box.Max[2], float64(i/5)/4)})
 			worst = max(worst, math.Abs(p[1]-w.Field.Ground(p[0], p[2])))
@@ -59,7 +60,7 @@ func TestFencesJoinUpOverHills(t *testing.T) {
 	w, _ := onHills("camera.position = [0, 0]\n[[prop]]\nkind = 'fence'\nalong = [[0, 0], [31, 7], [20, 40]]\nvariants = 2\nclear = 0")
 	end := vec{0, w.Field.Ground(0, 0), 0}
 	for _, p := range w.Props {
-		half := vec{panelWidth(w.Models[p.Model]) / 2, 0, 0}
+		half := vec{panelWidth(mesh.Of(w)[p.Model]) / 2, 0, 0}
 		near(t, "a panel's start", p.FromModel(half.Mul(-1)), end)
 		end = p.FromModel(half)
 	}
@@ -122,7 +123,7 @@ scatter = [{ kind = 'rock', count = 2000, area = { radius = 50 }, variants = 3, 
 	rocks, models, facing, sizes := w.Props[1:], map[int]bool{}, vec{}, map[float64]bool{}
 	leaning := 0.0
 	for _, p := range rocks {
-		height, lean := p.Scale[1]*w.Models[p.Model].Bounds.Max[1], mgl64.RadToDeg(math.Acos(p.Rotation.Rotate(up)[1]))
+		height, lean := p.Scale[1]*mesh.Of(w)[p.Model].Bounds.Max[1], mgl64.RadToDeg(math.Acos(p.Rotation.Rotate(up)[1]))
 		if height < 2 || height > 5 || lean > 10 || p.Position[1] > 0 || p.Position[1] < -height/2 || p.Class != "boulder" {
 			t.Fatalf("%+v is %.1f m high and leans %.1f°", p, height, lean)
 		}

@@ -5,9 +5,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/geo"
+	"github.com/firn/firn/internal/mesh"
 )
 
 // showcase frames the models from files on flat ground, unless the scene has a camera. It sees

@@ -49,7 +49,7 @@ const (
 // has two stands: most of its props, and the rest, which show twice as far on pages twice as wide.
 type Stand struct {
 	Layer  *stream.Layer
-	Models []int   // indices into World.Models
+	Models []int   // the values that Prop.Model takes among its props
 	Range  float64 // how far from the camera it may be drawn, in metres
 	Window int     // the most pages that lie within that range, along an axis
 	Room   int     // the most props of a page

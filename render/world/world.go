@@ -14,8 +14,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/dem"
-	"github.com/firn/firn/assets/mesh"
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/snowmesh/field"
 )
 
@@ -30,19 +30,22 @@ type World struct {
 	Field    *field.Field
 	Lamps    []Lamp // the scene's own, and then those that come with its props
 	Tubes    []Tube
-	Models   []*mesh.Model
 	Props    []Prop // as at time 0
 	Sky      Sky
 	Camera   Camera   // where the built-in routes start
 	Inputs   []string // the files that were read
 	Warnings []string // about the scene and its terrain
 
+	meshes
 	site               *site
 	bodies             []Body
 	movers, propMovers []mover // by rising index
 	itineraries        itineraries
 	resumes            *Save // nil unless it goes on from a save
 }
+
+// meshes hides the models of a world's props from other modules.
+type meshes = mesh.Stock
 
 // site is what every World of one scene shares, whatever the settings.
 type site struct {
@@ -164,7 +167,8 @@ func (at *site) world(s scene.Settings, like *field.Field) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &World{Field: f, Models: at.models, Inputs: at.inputs, Warnings: at.warnings, Sky: at.sky(s), site: at}
+	w := &World{Field: f, Inputs: at.inputs, Warnings: at.warnings, Sky: at.sky(s), site: at}
+	mesh.Give(w, at.models)
 	if err := w.populate(s); err != nil {
 		return nil, err
 	}

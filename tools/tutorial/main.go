@@ -15,7 +15,7 @@ import (
 
 	"github.com/firn/firn/assets/crs"
 	"github.com/firn/firn/assets/dem"
-	"github.com/firn/firn/assets/geotiff"
+	"github.com/firn/firn/internal/geotiff"
 	"github.com/firn/firn/internal/heightmap"
 )
 

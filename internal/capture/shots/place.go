@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 )
 
@@ -102,8 +103,8 @@ func (p *place) clearOfBodies(from, forward mgl64.Vec3) bool {
 // clearOfProps takes each prop for the box around its model.
 func (p *place) clearOfProps(from, forward mgl64.Vec3) bool {
 	w := p.world
-	reaches := make([]float64, len(w.Models))
-	for i, model := range w.Models {
+	reaches := make([]float64, len(mesh.Of(w)))
+	for i, model := range mesh.Of(w) {
 		reaches[i] = model.Bounds.Min.Len() + model.Bounds.Max.Len()
 	}
 	for i := range w.Props {
@@ -127,7 +128,7 @@ func (p *place) clearOfProps(from, forward mgl64.Vec3) bool {
 }
 
 func (p *place) boxOf(prop world.Prop) world.Body {
-	bounds := p.world.Models[prop.Model].Bounds
+	bounds := mesh.Of(p.world)[prop.Model].Bounds
 	box := world.Body{Size: bounds.Max.Sub(bounds.Min), Position: prop.FromModel(bounds.Min.Add(bounds.Max).Mul(0.5)), Rotation: prop.Rotation}
 	for axis, factor := range prop.Scale {
 		box.Size[axis] *= math.Abs(factor)

@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/internal/testfiles"
 	"github.com/firn/firn/render/world"
 )
@@ -82,7 +83,7 @@ func checkOpen(t *testing.T, sc *scene.Scene, count int) {
 		}
 		for i := range w.Props {
 			prop := w.PropAt(i, seconds)
-			local, box := prop.Rotation.Inverse().Rotate(at.Sub(prop.Position)), w.Models[prop.Model].Bounds
+			local, box := prop.Rotation.Inverse().Rotate(at.Sub(prop.Position)), mesh.Of(w)[prop.Model].Bounds
 			x, y, z := local[0]/prop.Scale[0], local[1]/prop.Scale[1], local[2]/prop.Scale[2]
 			if x > box.Min[0] && x < box.Max[0] && z > box.Min[2] && z < box.Max[2] && y < box.Max[1] {
 				t.Errorf("line %d: the camera is in or under prop %d", shot.Line, i)

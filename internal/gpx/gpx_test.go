@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/firn/firn/assets/gpx"
+	"github.com/firn/firn/internal/gpx"
 	"github.com/firn/firn/internal/testfiles"
 )
 

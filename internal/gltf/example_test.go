@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/firn/firn/assets/gltf"
+	"github.com/firn/firn/internal/gltf"
 )
 
 func ExampleRead() {

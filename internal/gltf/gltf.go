@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/mesh"
 )
 
 // Model is the default scene of a file, in the file's own units and at rest.

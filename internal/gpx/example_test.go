@@ -5,7 +5,7 @@ import (
 	"log"
 	"strings"
 
-	"github.com/firn/firn/assets/gpx"
+	"github.com/firn/firn/internal/gpx"
 )
 
 func ExampleRead() {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/mesh"
 )
 
 func ExampleGenerate() {

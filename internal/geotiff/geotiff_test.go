@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/firn/firn/assets/geotiff"
+	"github.com/firn/firn/internal/geotiff"
 	"github.com/firn/firn/internal/testfiles"
 )
 

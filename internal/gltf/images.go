@@ -17,7 +17,7 @@ import (
 	"golang.org/x/image/webp"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/firn/firn/assets/mesh"
+	"github.com/firn/firn/internal/mesh"
 )
 
 // A wantedTexture is a map that waits for its image.

@@ -6,7 +6,7 @@ import (
 	"image"
 	"log"
 
-	"github.com/firn/firn/assets/geotiff"
+	"github.com/firn/firn/internal/geotiff"
 )
 
 func Example() {
