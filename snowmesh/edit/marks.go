@@ -108,3 +108,21 @@ func (s *Store) Depth(snow Snow, x, z, seconds float64) float64 {
 	depth, _ := s.Sample(Query{At: mgl64.Vec2{x, z}, Seconds: seconds, Fall: snow.Fall}, snow.Depth(x, z, seconds))
 	return depth
 }
+
+func (k *stroke) mark(level int) Mark {
+	m := Mark{
+		Kind: k.kind, From: k.from.metres(), Along: k.to.metres().Sub(k.from.metres()),
+		Size: float64(k.radius) * Unit, Depth: float64(k.depth) * Unit,
+		Bank: float64(k.bank) * Unit, Spill: float64(k.spill) * Unit,
+		Time: float64(k.time) * tick, Serial: k.serial,
+	}
+	m.Reach = sectionOf(&m, cellSize(level)).reach()
+	return m
+}
+
+// distance is from a point to a stroke's middle line.
+func (m *Mark) distance(p mgl64.Vec2) float64 {
+	d := p.Sub(m.From)
+	d = d.Sub(m.Along.Mul(saturate(d.Dot(m.Along) / max(m.Along.LenSqr(), Unit*Unit))))
+	return math.Sqrt(d.LenSqr())
+}
