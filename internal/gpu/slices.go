@@ -69,6 +69,7 @@ func (f *Frame) dispatch(p *Pipeline, groups [3]int) {
 			if !f.nextSlice() {
 				return
 			}
+			f.orderParts()
 			C.firnBind(f.c, &p.c)
 		}
 		s.work, s.total = s.work+work, s.total+work
@@ -79,6 +80,14 @@ func (f *Frame) dispatch(p *Pipeline, groups [3]int) {
 			C.firnDispatchPart(f.c, C.uint32_t(first[0]), C.uint32_t(first[1]), C.uint32_t(first[2]), x, y, z)
 		}
 	}
+}
+
+// orderParts keeps synchronization validation, which cannot know that the parts of a dispatch write to different
+// places, from reporting them. It does not count among the frame's barriers, since it does not cover the parts to come.
+func (f *Frame) orderParts() {
+	shaders := reach{stageCompute, readShader | writeShader}
+	f.c.dependency = dependency(shaders, shaders)
+	C.firnBarrier(f.c)
 }
 
 // nextSlice submits what has been recorded, and reports whether the frame is still sound.
