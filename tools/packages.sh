@@ -66,6 +66,27 @@ has_need() {
 	esac
 }
 
+# Points Vulkan at conda-forge's lavapipe and validation layer, which are newer than a distribution's.
+use_newer_vulkan() {
+	local home=${XDG_CACHE_HOME:-$HOME/.cache}/firn/newer-vulkan
+	local layer=$home/layer/validation.json
+	if [[ ! -f $layer ]]; then
+		if ! has_command micromamba; then
+			echo "firn: conda-forge's lavapipe is installed with micromamba; put that on PATH, then run this again" >&2
+			exit 1
+		fi
+		echo "firn: installing mesa-lavapipe and vulkan-validation-layers into $home" >&2
+		micromamba create -q -y -p "$home" --override-channels -c conda-forge mesa-lavapipe vulkan-validation-layers >&2
+		# Its manifest leaves the library to the search path, where the system's would be found.
+		mkdir -p "${layer%/*}"
+		local manifest
+		manifest=$(<"$home/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json")
+		echo "${manifest/libVkLayer_/"$home/lib/libVkLayer_"}" >"$layer"
+	fi
+	VK_DRIVER_FILES=$(compgen -G "$home/share/vulkan/icd.d/lvp_icd*.json")
+	export VK_DRIVER_FILES VK_LAYER_PATH=${layer%/*}
+}
+
 # Installs the needs that are not met, or says what to install and exits.
 require() {
 	if ! has_command go; then

@@ -21,5 +21,6 @@ else
 fi
 require "${needs[@]}"
 
+[[ -e $root/firn ]] || echo "firn: building; the first time takes a minute or two" >&2
 CGO_ENABLED=1 go build -C "$root" -tags "$tags" -o firn ./cmd/firn
 exec "$root/firn" "$@"

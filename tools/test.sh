@@ -1,15 +1,37 @@
 #!/usr/bin/env bash
-# Installs what the tests need and runs them. Arguments go to "go test" in
-# place of "./...".
+# Installs what the tests need and runs them. Other arguments go to "go test" in place of "./...".
+#
+#   tools/test.sh [--newer] [--assisted] [ARGUMENTS]
+#
+#   --newer     uses conda-forge's lavapipe and validation layer
+#   --assisted  has the layer check what the shaders access, as they run
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
 
-require cc vulkan-headers vulkan-loader lavapipe validation x11-headers xvfb xdotool numpy openexr gdal
-
-(($#)) || set -- ./...
 # On a first run a software driver also compiles every shader. Vet would
 # read every dependency again, and .ci/run has it.
-CGO_ENABLED=1 exec go test -vet=off -timeout 30m "$@"
+flags=(-vet=off -timeout 30m)
+while (($#)); do
+	case $1 in
+	--newer) use_newer_vulkan ;;
+	# The layer advises against its other checks beside these, and warns of each feature that it turns on for itself.
+	--assisted) export VK_LAYER_GPUAV_ENABLE=1 VK_LAYER_VALIDATE_CORE=0 VK_LAYER_MESSAGE_ID_FILTER=WARNING-Setting-Limit-Adjusted ;;
+	*) break ;;
+	esac
+	# Go's cache of results does not see the variables that Vulkan reads.
+	flags=(-vet=off -timeout 4h -count=1)
+	shift
+done
+
+require cc vulkan-headers vulkan-loader lavapipe validation x11-headers xvfb xdotool numpy openexr gdal
+
+export CGO_ENABLED=1
+if [[ ${VK_LAYER_GPUAV_ENABLE:-} == 1 ]] && ! go test "${flags[@]}" ./internal/gpu -run Assisted; then
+	echo "firn: this layer and driver do not report an access out of bounds; add --newer" >&2
+	exit 1
+fi
+(($#)) || set -- ./...
+exec go test "${flags[@]}" "$@"

@@ -87,7 +87,7 @@ func TestSlicesChangeNoResult(t *testing.T) {
 			f.Pass("across slices")
 			f.Clear(picture)
 			f.Compute(ramp, gpu.Write(picture)).Over(width, height)
-			if f.Slices() != c.slices {
+			if f.Slices() != c.slices && !gpu.Assisted() { // which cuts before each command too
 				t.Errorf("with room for %g workgroups there are %d slices, want %d", c.groups, f.Slices(), c.slices)
 			}
 			f.CopyImage(pixels, 0, picture)

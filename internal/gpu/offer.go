@@ -211,8 +211,9 @@ func (o *offer) enabled(validate bool) *C.FirnFeatures {
 	// Every Vulkan 1.3 device has these. GLSL's discard compiles to one of the first two.
 	on.v13.shaderTerminateInvocation = o.c.features.v13.shaderTerminateInvocation
 	on.v13.shaderDemoteToHelperInvocation = o.c.features.v13.shaderDemoteToHelperInvocation
-	if validate {
-		// Bounds checks cost time, but let a faulty shader live to be reported.
+	if validate && !assisted {
+		// Bounds checks cost time, but let a faulty shader live to be reported. They make
+		// an access out of bounds legal, so the layer would not look for one.
 		on.v10.robustBufferAccess = o.c.features.v10.robustBufferAccess
 	}
 	return on

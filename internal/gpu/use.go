@@ -113,6 +113,9 @@ func (a *arguments) bind() bool {
 			return false
 		}
 	}
+	if !f.isolate() {
+		return false
+	}
 	f.synchronize()
 	copy(Bytes(&f.c.push), a.push[:])
 	C.firnBind(f.c, &p.c)
