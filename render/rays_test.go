@@ -68,3 +68,38 @@ func BenchmarkShadowRays(b *testing.B) {
 	slices.Sort(times)
 	b.ReportMetric(float64(len(rays))/times[len(times)/2]/1e3, "Mrays/s")
 }
+
+func TestARayForMoversPassesAllThatStandsStill(t *testing.T) {
+	r := newRig(t, bareYard+noSky+`
+[[prop]]
+kind = "rock"
+position = [-10.0, 0.0]
+[[body]]
+shape = "sphere"
+position = [-5.0, 0.0]
+[[prop]]
+kind = "rock"
+route = "east"
+[[body]]
+shape = "sphere"
+route = "west"
+[[route]]
+name = "east"
+points = [[5.0, 0.0], [5.0, 9.0]]
+[[route]]
+name = "west"
+points = [[10.0, 0.0], [10.0, 9.0]]
+`, sized(8, 8))
+	f := render.Frame{Camera: r.standing(0, 0, 20, 0, 0, 60)}
+	// Straight down onto the still rock and ball, the ground, and the moving rock and ball.
+	var rays []layout.ProbeRay
+	for x := -10.0; x <= 10; x += 5 {
+		rays = append(rays, rayOf(mgl64.Vec3{x, 0, 0}, mgl64.Vec3{0, -1, 0}, 100))
+	}
+	all, movers := r.probe(f, layout.ProbeShadow, rays), r.probe(f, layout.ProbeMovers, rays)
+	for i, ray := range rays {
+		if all[i].Object == layout.ObjectSky || (movers[i].Object != layout.ObjectSky) != (ray.Origin.X() > 0) {
+			t.Errorf("at x = %g a shadow ray meets %d, and one for movers %d", ray.Origin.X(), all[i].Object, movers[i].Object)
+		}
+	}
+}

@@ -63,7 +63,7 @@ func newTree(anchor vec, still []leaf, room int) tree {
 		t.close(at)
 	}
 	add(bvh.Nodes[0])
-	t.still = len(t.nodes)
+	t.still, t.set.StillNodes = len(t.nodes), int32(len(t.nodes))
 	return t
 }
 

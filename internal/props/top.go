@@ -51,7 +51,7 @@ func newTop(a *arena, w *world.World) *top {
 	}
 	bvh := mesh.BuildBVH(stillBoxes, 1)
 	t.stillRoot = a.addTree(bvh, func(first, _ int32) int32 { return ^still[bvh.Order[first]] })
-	t.set.Root = t.stillRoot
+	t.set.Root, t.set.MovingRoot = t.stillRoot, layout.NoNode
 	if len(t.moving) == 0 {
 		return t
 	}
@@ -83,7 +83,7 @@ func (t *top) refit() {
 	if t.stillRoot != layout.NoNode {
 		setChild(&t.nodes[join], 1, t.stillBox, t.stillRoot)
 	}
-	t.set.Root = int32(t.first + join)
+	t.set.Root, t.set.MovingRoot = int32(t.first+join), moving
 }
 
 // bounds is the box around a prop, counted from the anchor. A turned tree fills

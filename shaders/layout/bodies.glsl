@@ -76,7 +76,8 @@ struct BodySet {
     ivec3 anchor; // in PlaceUnit
     int solidNodes;
     int nodes;
-    int pad0[3];
+    int stillNodes; // the first of them are over the parts that stand still
+    int pad0[2];
 };
 
 #endif

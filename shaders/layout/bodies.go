@@ -73,7 +73,8 @@ type BodySet struct {
 	Anchor     IVec3 // in PlaceUnit
 	SolidNodes int32
 	Nodes      int32
-	_          [3]int32
+	StillNodes int32 // the first of them are over the parts that stand still
+	_          [2]int32
 }
 
 // ShadowSlices is how many workgroups share one body's shadow in one cascade.

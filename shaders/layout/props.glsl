@@ -77,7 +77,8 @@ struct PropSet {
     uint paged;
     uint pagedProps;
     float sight; // a factor on where they end
-    float pad0[3];
+    int movingRoot; // of a tree over just the props that move
+    float pad0[2];
 };
 
 // PagedProp is what an instance that comes in pages has beside its pose.

@@ -44,7 +44,8 @@ type PropSet struct {
 	FirstPaged        int32
 	Paged, PagedProps uint32
 	Sight             float32 // a factor on where they end
-	_                 [3]float32
+	MovingRoot        int32   // of a tree over just the props that move
+	_                 [2]float32
 }
 
 // PagedProp is what an instance that comes in pages has beside its pose.

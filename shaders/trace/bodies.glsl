@@ -2,6 +2,7 @@
 #ifndef TRACE_BODIES
 #define TRACE_BODIES
 #include "lib/bodies.glsl"
+#include "trace/steps.glsl"
 
 struct BodyHit {
     float t;
@@ -19,20 +20,23 @@ bool crossesNode(BodyNode node, vec3 o, vec3 inv, float start, float end) {
 // The nearest part that a ray enters between start and end, or with `anyHit`
 // the first one found. A ray that starts inside a part leaves it unhindered.
 // With `before`, bodies have the poses of the previous frame.
-BodyHit traceBodies(vec3 origin, vec3 dir, float start, float end, bool anyHit, bool before) {
+// With `movers`, those that stand still are left out.
+BodyHit traceBodies(vec3 origin, vec3 dir, float start, float end, bool anyHit, bool before, bool movers) {
     vec3 inv = inverseDirection(dir), o = origin - fromPlace(bodySet.anchor);
     int count = end > start ? bodySet.solidNodes : 0, met = -1;
-    for (int i = 0; i < count;) {
+    for (int i = movers ? bodySet.stillNodes : 0; i < count;) {
         // Boxes in a loop of their own, so that a group's rays test their parts together.
         // As a do-while, lavapipe gives rays that leave it early their neighbours' later values.
         int part = -1;
         while (part < 0 && i < count) {
+            COUNT(STEP_BODY);
             BodyNode node = bodyNodes[i];
             bool crosses = crossesNode(node, o, inv, start, end);
             i = crosses ? i + 1 : node.skip;
             part = crosses ? node.leaf : -1;
         }
         if (part < 0) break;
+        COUNT(STEP_PART);
         float enter = partSpan(part, origin, dir, before).x;
         if (enter > start && enter < min(end, ENDLESS)) {
             end = enter;
@@ -45,8 +49,12 @@ BodyHit traceBodies(vec3 origin, vec3 dir, float start, float end, bool anyHit, 
     return BodyHit(end, int(name >> FACE_BITS), name & ((1u << FACE_BITS) - 1u));
 }
 
+BodyHit traceBodies(vec3 origin, vec3 dir, float start, float end, bool anyHit, bool before) {
+    return traceBodies(origin, dir, start, end, anyHit, before, false);
+}
+
 BodyHit traceBodies(vec3 origin, vec3 dir, float start, float end, bool anyHit) {
-    return traceBodies(origin, dir, start, end, anyHit, false);
+    return traceBodies(origin, dir, start, end, anyHit, false, false);
 }
 
 #endif

@@ -23,8 +23,9 @@ void main() {
         Hit hit = trace(traced, SHARP);
         Surface s = surfaceAt(traced, hit);
         hits[i] = ProbeHit(distance(s.position, ray.origin), s.object);
-    } else if (PROBE == PROBE_SHADOW) {
-        hits[i] = ProbeHit(0.0, occluded(ray.origin, ray.direction, ray.end, SHARP) ? OBJECT_SNOW : OBJECT_SKY);
+    } else if (PROBE == PROBE_SHADOW || PROBE == PROBE_MOVERS) {
+        bool blocked = isBlocked(shadowRay(ray.origin, ray.direction, ray.end), SHARP, PROBE == PROBE_MOVERS);
+        hits[i] = ProbeHit(0.0, blocked ? OBJECT_SNOW : OBJECT_SKY);
     } else {
         Surface s = snowSurface(ray.origin);
         s.exposure = ray.end;

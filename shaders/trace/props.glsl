@@ -3,6 +3,7 @@
 #ifndef TRACE_PROPS
 #define TRACE_PROPS
 #include "lib/maps.glsl"
+#include "trace/steps.glsl"
 
 struct PropHit {
     float t;
@@ -86,20 +87,21 @@ float meetTriangle(mat3 frame, vec3 origin, uint triangle, float load, bool shad
     return dot(w, vec3(a.z, b.z, c.z)) / sum;
 }
 
-// A triangle before `end`: the nearest, unless all are beyond `exact`. A shadow
+// A triangle under a root and before `end`: the nearest, unless all are beyond `exact`. A shadow
 // ray has an `exact` of 0. With `before`, props that move are where they were on
 // the previous frame.
-PropHit traceProps(vec3 origin, vec3 dir, float end, float exact, bool before) {
+PropHit traceProps(int root, vec3 origin, vec3 dir, float end, float exact, bool before) {
     PropHit hit = PropHit(end, -1, 0u);
     int stack[TRACE_STACK];
     stack[0] = NO_NODE;
-    int depth = 1, next = end > 0.0 ? propSet.root : NO_NODE, instance = -1;
+    int depth = 1, next = end > 0.0 ? root : NO_NODE, instance = -1;
     vec3 o, d;
     Slopes outside = slopesOf(origin - fromPlace(propSet.anchor), dir), slopes = outside;
 
     while (next != NO_NODE) {
         // Only a few nodes at a time, or rays that have found a leaf wait too long for the rest.
         for (int turn = 0; turn < NODES_AT_ONCE && next >= 0; turn++) {
+            COUNT(STEP_NODE);
             PropNode node = propNodes[next];
             vec4 near;
             bvec4 entered = crossChildren(node, slopes, end, near);
@@ -114,6 +116,7 @@ PropHit traceProps(vec3 origin, vec3 dir, float end, float exact, bool before) {
             float load = snowLoad(instance);
             uint first = uint(~next) >> LEAF_BITS, last = first + (uint(~next) & ((1u << LEAF_BITS) - 1u));
             for (uint triangle = first; triangle <= last; triangle++) {
+                COUNT(STEP_TRIANGLE);
                 float t = meetTriangle(frame, o, triangle, load, exact == 0.0);
                 if (t > 0.0 && t < end) hit = PropHit(t, instance, triangle), end = min(t, exact);
             }
@@ -121,6 +124,7 @@ PropHit traceProps(vec3 origin, vec3 dir, float end, float exact, bool before) {
         }
         if (next == LEAVE_INSTANCE) instance = -1, slopes = outside, next = stack[--depth];
         if (instance < 0 && isLeaf(next)) {
+            COUNT(STEP_INSTANCE);
             instance = ~next;
             int pose = before ? instanceBefore(instance) : instance;
             o = toModel(pose, origin), d = directionToModel(pose, dir), slopes = slopesOf(o, d);
@@ -129,6 +133,10 @@ PropHit traceProps(vec3 origin, vec3 dir, float end, float exact, bool before) {
         }
     }
     return hit;
+}
+
+PropHit traceProps(vec3 origin, vec3 dir, float end, float exact, bool before) {
+    return traceProps(propSet.root, origin, dir, end, exact, before);
 }
 
 #endif

@@ -7,6 +7,7 @@
 #define TRACE_SNOW
 #include "lib/snow.glsl"
 #include "lib/space.glsl"
+#include "trace/steps.glsl"
 
 const float NO_HIT = 3e38;
 
@@ -39,6 +40,7 @@ float nodeTop(int slot, ivec2 cell, int shift) {
 // Follows a ray over one level from start to end, and says how far it had to
 // lift it. The search begins at nodes 2^shift cells wide.
 float traceLevel(int level, vec3 origin, vec3 dir, float start, float end, int shift, out float lift) {
+    COUNT(STEP_LEVEL);
     lift = 0.0;
     float size = cellSize(level);
     ivec2 eye = lod.levels[level].eye;
@@ -49,6 +51,7 @@ float traceLevel(int level, vec3 origin, vec3 dir, float start, float end, int s
     float t = start, hit = NO_HIT;
 
     for (int visit = 0; visit < MAX_LEVEL_VISITS; visit++) {
+        COUNT(STEP_SNOW);
         ivec2 low = cell >> shift << shift, high = low + (1 << shift) - 1;
         vec2 walls = (vec2(low - eye + (ahead << shift)) - o) * inv;
         float leave = clamp(min(walls.x, walls.y), t, end);
@@ -61,6 +64,7 @@ float traceLevel(int level, vec3 origin, vec3 dir, float start, float end, int s
             }
         } else {
             // The gap under the ray is linear on each side of the diagonal.
+            COUNT(STEP_CELL);
             vec4 h = cellCorners(slot, cell);
             vec2 f = o - vec2(cell - eye);
             float across = d.x - d.y;

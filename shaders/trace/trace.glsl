@@ -59,11 +59,19 @@ Hit trace(inout Ray ray, float dwell) {
     return hit;
 }
 
-// Whether a shadow ray meets anything. Props come before the snow, which blocks few.
-bool isBlocked(Ray ray, float dwell) {
-    if (meetBodies(ray).object != OBJECT_SKY) return true;
-    if (traceProps(ray.origin, ray.dir, ray.end, 0.0, ray.before).instance >= 0) return true;
-    return traceSnow(ray.origin, ray.dir, ray.end, dwell) != NO_HIT;
+// Whether a shadow ray meets anything, or with `movers` a body or a prop that
+// moves. Props come before the snow, which blocks few.
+bool isBlocked(Ray ray, float dwell, bool movers) {
+    if (traceBodies(ray.origin, ray.dir, 0.0, ray.end, true, ray.before, movers).index >= 0) return true;
+    if (traceProps(movers ? propSet.movingRoot : propSet.root, ray.origin, ray.dir, ray.end, 0.0, ray.before).instance >= 0) return true;
+    return !movers && traceSnow(ray.origin, ray.dir, ray.end, dwell) != NO_HIT;
+}
+
+bool isBlocked(Ray ray, float dwell) { return isBlocked(ray, dwell, false); }
+
+// Whether a shadow ray meets a body that moves.
+bool blockedByBodies(Ray ray) {
+    return traceBodies(ray.origin, ray.dir, 0.0, ray.end, true, ray.before, true).index >= 0;
 }
 
 // Whether anything lies within a distance along a unit direction.
