@@ -8,6 +8,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 const degree = math.Pi / 180
@@ -112,11 +114,11 @@ func (s *System) unproject(x, y float64) (lat, lon float64) {
 
 // finish makes the projection, once a reader has filled in the rest.
 func (s *System) finish() *System {
-	if !(s.unit > 0) || !finite(s.unit) {
+	if !(s.unit > 0) || !calc.Finite(s.unit) {
 		s.unit = 1
 		s.fail("its unit is unknown")
 	}
-	if !(s.heightUnit > 0) || !finite(s.heightUnit) {
+	if !(s.heightUnit > 0) || !calc.Finite(s.heightUnit) {
 		s.heightUnit = 0
 	}
 	if !s.datum.valid() {
@@ -133,7 +135,7 @@ func (s *System) finish() *System {
 		}
 	}
 	s.projection = s.method.on(s.datum.ellipsoid, &s.parameters)
-	if x, y := s.project(s.parameters[parallel1]*0.99, s.parameters[longitude]+s.datum.meridian); !finite(x + y) {
+	if x, y := s.project(s.parameters[parallel1]*0.99, s.parameters[longitude]+s.datum.meridian); !calc.Finite(x + y) {
 		s.fail("the parameters of its projection make no map")
 	}
 	return s
@@ -151,5 +153,3 @@ func (s *System) fail(format string, args ...any) {
 		s.err = fmt.Errorf(format, args...)
 	}
 }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 // A datum ties latitudes and longitudes to the ground. Those of old surveys differ from
@@ -107,7 +109,7 @@ func (d *datum) fromWGS84(lat, lon float64) (float64, float64) {
 func (d *datum) shifted(lat, lon float64, from, to ellipsoid, sign float64) (float64, float64) {
 	s := d.shiftAt(lat, lon)
 	switch {
-	case s == nil || !finite(lat+lon):
+	case s == nil || !calc.Finite(lat+lon):
 		return lat, lon
 	case s.lattice.nodes != nil:
 		by := s.lattice.at(s.eastward(lon)/(s.east-s.west), (lat-s.south)/(s.north-s.south))

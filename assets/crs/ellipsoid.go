@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 // An ellipsoid is a figure of the Earth. Its methods take and give radians.
@@ -23,7 +25,7 @@ func flattened(a, inverseFlattening float64) ellipsoid {
 	return ellipsoid{a, math.Sqrt(f * (2 - f))}
 }
 
-func (el ellipsoid) valid() bool { return el.a > 0 && finite(el.a) && el.e >= 0 && el.e < 0.2 }
+func (el ellipsoid) valid() bool { return el.a > 0 && calc.Finite(el.a) && el.e >= 0 && el.e < 0.2 }
 
 // radii returns the metres per radian of longitude and of latitude.
 func (el ellipsoid) radii(phi float64) (parallel, meridian float64) {

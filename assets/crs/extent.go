@@ -3,6 +3,8 @@ package crs
 import (
 	"fmt"
 	"math"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 // An Extent is a box of latitudes and longitudes, in degrees. The zero value holds nothing.
@@ -15,7 +17,7 @@ type Extent struct {
 // Add widens the box to hold a place, unless that is NaN.
 func (e *Extent) Add(lat, lon float64) {
 	switch {
-	case !finite(lat + lon):
+	case !calc.Finite(lat + lon):
 	case !e.begun:
 		*e = Extent{lat, lat, lon, lon, true}
 	default:

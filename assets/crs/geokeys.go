@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 // GeoKeys are the three tags in which a GeoTIFF describes its system.
@@ -220,7 +222,7 @@ func (k keySet) datum() datum {
 	} else if code := k.code(keyEllipsoid); !known && code != 0 {
 		d.ellipsoid = ellipsoidByCode(code)
 	}
-	if angle := k.number(keyMeridianAngle); finite(angle) && !known {
+	if angle := k.number(keyMeridianAngle); calc.Finite(angle) && !known {
 		d.meridian = angle * k.angularUnit()
 	} else if r, ok := lookUp("R", k.code(keyMeridian)); ok {
 		d.meridian = r.number(0)

@@ -1,6 +1,10 @@
 package crs
 
-import "math"
+import (
+	"math"
+
+	"github.com/firn/firn/internal/calc"
+)
 
 // scaleTolerance is how far a projection's lengths may be from those on the ground and still be
 // taken as they are, so that a 5 m survey has 5 m cells. National grids are made to stay within it.
@@ -42,7 +46,7 @@ func (p Placement) Centre() (lat, lon float64, ok bool) {
 	if p.System.geographic && !(math.Abs(y*p.System.unit) < 90) {
 		return 0, 0, false
 	}
-	if lat, lon = p.System.Inverse(x, y); !finite(lat + lon) {
+	if lat, lon = p.System.Inverse(x, y); !calc.Finite(lat + lon) {
 		return 0, 0, false
 	}
 	return lat, lon, true
@@ -104,5 +108,5 @@ func (p Placement) steps() (east, north [2]float64, ok bool) {
 	}
 	east, north = step(0, reach/parallel/degree), step(reach/meridian/degree, 0)
 	area := east[0]*north[1] - east[1]*north[0]
-	return east, north, finite(area) && area != 0
+	return east, north, calc.Finite(area) && area != 0
 }

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 const epsgWebMercator = 3857
@@ -211,7 +213,7 @@ func readDatum(geographic *node) datum {
 	if !known || math.Abs(given.a-d.a) > 1 {
 		d, known = datum{name: strings.TrimPrefix(n.text(0), "D_"), ellipsoid: given}, false
 	}
-	if finite(meridian) {
+	if calc.Finite(meridian) {
 		d.meridian = meridian
 	}
 	// Beside a code, a shift is only what its writer chose from the table, for want of room for more.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 // MaxWKT is the length of the longest text that [ParseWKT] takes, in bytes. Real ones have a few thousand.
@@ -50,7 +52,7 @@ func (n *node) text(i int) string {
 
 // number returns NaN for a value that is missing or is no number.
 func (n *node) number(i int) float64 {
-	if v, err := strconv.ParseFloat(n.text(i), 64); err == nil && finite(v) {
+	if v, err := strconv.ParseFloat(n.text(i), 64); err == nil && calc.Finite(v) {
 		return v
 	}
 	return math.NaN()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
 )
 
@@ -32,9 +33,9 @@ func Alpine(seed uint64, size float64) Source {
 		size = DefaultSize
 	}
 	const multiple = 1 << len(erosionRounds)
-	side := multiple * heightmap.Clamp(int(math.Round(min(size, 1e9)/alpineCell/multiple)), 4, maxAlpineSide/multiple)
+	side := multiple * calc.Clamp(int(math.Round(min(size, 1e9)/alpineCell/multiple)), 4, maxAlpineSide/multiple)
 	return &generated{side, side, size / float64(side), sync.OnceValue(func() heightmap.Map {
-		planSize := heightmap.Clamp(size, minPlanSize, maxPlanSize)
+		planSize := calc.Clamp(size, minPlanSize, maxPlanSize)
 		scale := float32(min(1, size/planSize))
 		p := newPlan(seed, float32(planSize), mgl32.Vec2{290 / scale, 490 / scale})
 		heights := p.erode(side / 2).sculpt()

@@ -3,7 +3,9 @@ package dem
 import (
 	"math"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/parallel"
 )
 
 // erosionRounds is how often streams and slopes adjust to each other at each
@@ -25,7 +27,7 @@ type land struct {
 // each calls do with the index, x and z of every sample.
 func (l *land) each(do func(n int, x, z float32)) {
 	side := l.heights.W
-	heightmap.Rows(side, func(j int) {
+	parallel.Rows(side, func(j int) {
 		z := (float32(j)+0.5)*l.cell - l.size/2
 		for i := range side {
 			do(j*side+i, (float32(i)+0.5)*l.cell-l.size/2, z)
@@ -86,30 +88,30 @@ func (l *land) carve(rounds int) (area heightmap.Map) {
 		base.V[n] = float32(math.NaN())
 		if l.trunk.V[n] < 0 {
 			base.V[n] = -40 * z / length(z, 3500) // the floor falls gently to the south
-		} else if max(heightmap.Abs(x), heightmap.Abs(z)) > l.size/2-l.cell {
+		} else if max(calc.Abs(x), calc.Abs(z)) > l.size/2-l.cell {
 			// Streams leave over the edge too, so a range of its own stands inside it.
 			base.V[n] = 400 + 200*heightmap.Noise(x/1900, z/1900, l.seed+14)
 		}
 		rock.V[n] = l.rock(n, x, z)
 		// No stream may cut the peak down, and none has a level bed.
-		least.V[n] = 0.07 + 0.5*heightmap.Smoothstep(2700, 600, l.fromPeak(x, z))
+		least.V[n] = 0.07 + 0.5*calc.Smoothstep(2700, 600, l.fromPeak(x, z))
 	})
 	area = l.newMap()
 	m := newMarcher(area.W)
 	for range rounds {
 		l.each(func(n int, _, _ float32) {
-			slope := heightmap.Mix(rock.V[n]*l.ease.V[n], 0.24, 0.9*heightmap.Clamp(l.ice.V[n], 0, 1))
+			slope := calc.Mix(rock.V[n]*l.ease.V[n], 0.24, 0.9*calc.Clamp(l.ice.V[n], 0, 1))
 			// Ice left troughs that curve up from their floors.
-			bottom := heightmap.Mix(0.02, 0.1, heightmap.Smoothstep(0, 300, l.trunk.V[n]))
-			rise.V[n] = l.cell * heightmap.Mix(bottom, max(slope, least.V[n]), heightmap.Smoothstep(-60, 280, l.valley.V[n]))
+			bottom := calc.Mix(0.02, 0.1, calc.Smoothstep(0, 300, l.trunk.V[n]))
+			rise.V[n] = l.cell * calc.Mix(bottom, max(slope, least.V[n]), calc.Smoothstep(-60, 280, l.valley.V[n]))
 		})
 		m.raise(l.heights, base, rise)
 		m.drain(area)
 		l.each(func(n int, _, _ float32) {
 			const gully, stream = 5000, 300000 // m² of catchment at which each starts to cut
 			a := area.V[n] * l.cell * l.cell
-			ease := 0.2/heightmap.Sqrt(1+a/gully) + 0.8/heightmap.Sqrt(1+a/stream)
-			l.ease.V[n] = heightmap.Mix(l.ease.V[n], ease, 0.7)
+			ease := 0.2/calc.Sqrt(1+a/gully) + 0.8/calc.Sqrt(1+a/stream)
+			l.ease.V[n] = calc.Mix(l.ease.V[n], ease, 0.7)
 		})
 	}
 	return area
@@ -118,12 +120,12 @@ func (l *land) carve(rounds int) (area heightmap.Map) {
 // rock is the slope that a sample holds where no stream cuts it.
 func (l *land) rock(n int, x, z float32) float32 {
 	y := l.heights.V[n]
-	high := heightmap.Smoothstep(300, 1300, y) // frost steepens the tops
+	high := calc.Smoothstep(300, 1300, y) // frost steepens the tops
 	// Tilted beds of hard and soft rock make cliffs and ledges.
 	beds := heightmap.Noise((y+0.22*x+0.1*z)/170, (x-z)/1900, l.seed+3)
 	// Streams wander around hard knots, which keeps them off the lines of the grid.
 	knots := heightmap.Noise((0.8*x+0.6*z)/(3.3*l.cell), (0.8*z-0.6*x)/(3.3*l.cell), l.seed+4)
-	return l.strength.V[n] * heightmap.Mix(0.85, 1.12, high) * max(0.2, 1+0.55*beds+0.3*knots)
+	return l.strength.V[n] * calc.Mix(0.85, 1.12, high) * max(0.2, 1+0.55*beds+0.3*knots)
 }
 
 // glaciate widens the heads of high streams into basins. The walls that then
@@ -131,12 +133,12 @@ func (l *land) rock(n int, x, z float32) float32 {
 func (l *land) glaciate(area heightmap.Map) {
 	flow := l.newMap()
 	l.each(func(n int, _, _ float32) {
-		flow.V[n] = heightmap.Smoothstep(100000, 700000, area.V[n]*l.cell*l.cell)
+		flow.V[n] = calc.Smoothstep(100000, 700000, area.V[n]*l.cell*l.cell)
 	})
 	flow = heightmap.Blur.Apply(flow, heightmap.Repeat)
 	l.each(func(n int, x, z float32) {
-		cold := heightmap.Smoothstep(400, 750, l.heights.V[n])
+		cold := calc.Smoothstep(400, 750, l.heights.V[n])
 		luck := heightmap.Fractal(x/1400, z/1400, 1, l.seed+5)
-		l.ice.V[n] = cold * heightmap.Smoothstep(0.2, 0.45, flow.V[n]+0.2*luck)
+		l.ice.V[n] = cold * calc.Smoothstep(0.2, 0.45, flow.V[n]+0.2*luck)
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/firn/firn/assets/crs"
+	"github.com/firn/firn/internal/calc"
 )
 
 // A sample is the middle of a raster, by which to guess what its file does not say.
@@ -29,12 +30,12 @@ func sampleOf(r *raster) (sample, error) {
 	stride := max(1, s.side/256) // reaches over the steps of an 8-bit image
 	var squares, pairs float64
 	for n, v := range s.values {
-		if !finite(float64(v)) {
+		if !calc.Finite(float64(v)) {
 			continue
 		}
 		s.lo, s.hi = min(s.lo, float64(v)), max(s.hi, float64(v))
 		if n%width+stride < width && n/width+stride < height {
-			if square := math.Pow(float64(s.values[n+stride]-v), 2) + math.Pow(float64(s.values[n+stride*width]-v), 2); finite(square) {
+			if square := math.Pow(float64(s.values[n+stride]-v), 2) + math.Pow(float64(s.values[n+stride*width]-v), 2); calc.Finite(square) {
 				squares, pairs = squares+square, pairs+1
 			}
 		}
@@ -69,7 +70,7 @@ func (op *opener) cells(r *raster) (x, z float64, err error) {
 	if p.System != nil && p.System.Geographic() && math.Abs(centreY*p.System.Unit()) >= 90 {
 		return 0, 0, fmt.Errorf("it claims to be in degrees, but its centre is at latitude %g; set terrain.crs to its true system, or terrain.cell in metres", centreY)
 	}
-	if x, z = p.Cell(); !(x > 0 && z > 0) || !finite(x+z) {
+	if x, z = p.Cell(); !(x > 0 && z > 0) || !calc.Finite(x+z) {
 		return 0, 0, fmt.Errorf("its cells are %g by %g m; set terrain.cell in metres", x, z)
 	}
 	return x, z, nil

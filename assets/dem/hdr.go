@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 // parseDescribed reads a raw file by the Esri or ENVI header beside it.
@@ -107,7 +109,7 @@ func (op *opener) parseENVIHeader(f *file, text string) (*raster, error) {
 	if v, ok := h["data ignore value"]; ok {
 		r.HasNoData, r.NoData = true, v
 	}
-	if r.Scale, r.Offset = cmp.Or(h["data gain values"], 1), h["data offset values"]; !finite(r.Scale + r.Offset) {
+	if r.Scale, r.Offset = cmp.Or(h["data gain values"], 1), h["data offset values"]; !calc.Finite(r.Scale + r.Offset) {
 		return nil, damaged("header", "it gives a gain of %g and an offset of %g", r.Scale, r.Offset)
 	}
 	op.readSystem(r, words["coordinate system string"])

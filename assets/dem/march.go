@@ -3,6 +3,7 @@ package dem
 import (
 	"math"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
 )
 
@@ -125,7 +126,7 @@ func (m *marcher) settle(n int32, band int) {
 				if drop*math.Sqrt2 >= to.rise {
 					continue // the diagonal has made a better offer
 				}
-				ahead := heightmap.Sqrt(to.rise*to.rise - drop*drop)
+				ahead := calc.Sqrt(to.rise*to.rise - drop*drop)
 				height, share = from.height+ahead, drop/ahead
 			}
 		}
@@ -145,7 +146,7 @@ func (m *marcher) drain(area heightmap.Map) {
 		n := m.order[k]
 		from := m.nodes[n]
 		// Favouring the nearer of the two keeps streams narrow.
-		share := heightmap.Smoothstep(0.2, 0.8, from.share)
+		share := calc.Smoothstep(0.2, 0.8, from.share)
 		m.nodes[n+m.around[from.straight%8]].rise += from.rise * (1 - share)
 		m.nodes[n+m.around[from.diagonal%8]].rise += from.rise * share
 	}

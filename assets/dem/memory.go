@@ -6,6 +6,7 @@ import (
 
 	"github.com/firn/firn/assets/crs"
 	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/parallel"
 )
 
 // generated is a source whose heights are made when they are first read.
@@ -47,7 +48,7 @@ func Flat(size float64) Source {
 func Function(width, height int, cell float64, y func(x, z float64) float64) Source {
 	return &generated{width, height, cell, sync.OnceValue(func() heightmap.Map {
 		m := heightmap.New(width, height)
-		heightmap.Rows(height, func(j int) {
+		parallel.Rows(height, func(j int) {
 			z := (float64(j) - float64(height-1)/2) * cell
 			row := m.Row(j)
 			for i := range row {

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"sync"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 // Options holds what a file may leave unsaid. Each overrides what it does say.
@@ -34,10 +35,10 @@ type Options struct {
 }
 
 func (o Options) check() error {
-	if o.Cell < 0 || !finite(o.Cell) {
+	if o.Cell < 0 || !calc.Finite(o.Cell) {
 		return fmt.Errorf("a cell cannot be %g m wide; set terrain.cell to a positive number of metres", o.Cell)
 	}
-	if lo, hi := o.Range[0], o.Range[1]; o.hasRange() && (lo == hi || !finite(lo-hi)) {
+	if lo, hi := o.Range[0], o.Range[1]; o.hasRange() && (lo == hi || !calc.Finite(lo-hi)) {
 		return fmt.Errorf("heights cannot range from %g to %g m; set terrain.range to two different heights", lo, hi)
 	}
 	return nil
@@ -107,5 +108,3 @@ func (op *opener) warn(name, format string, args ...any) {
 		op.Warn(name + ": " + fmt.Sprintf(format, args...))
 	}
 }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/firn/firn/assets/crs"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/geotiff"
 	"github.com/firn/firn/internal/suggest"
 )
@@ -62,7 +63,7 @@ func (r *raster) levels() []*raster { return append([]*raster{r}, r.overviews...
 func (r *raster) setGrid(x, y, dx, dy float64) error {
 	width, height := dx*float64(r.size.X), dy*float64(r.size.Y)
 	switch {
-	case !finite(x+y+width+height) || dx == 0 || dy == 0:
+	case !calc.Finite(x+y+width+height) || dx == 0 || dy == 0:
 		return damaged("grid", "its cells are %g by %g, from (%g, %g)", dx, dy, x, y)
 	case dx < 0:
 		return unsupported("a grid that runs from east to west", warp)

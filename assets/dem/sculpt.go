@@ -1,6 +1,7 @@
 package dem
 
 import (
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
 )
 
@@ -12,7 +13,7 @@ func (l *land) sculpt() heightmap.Map {
 	l.settleScree()
 	l.each(func(n int, x, z float32) {
 		// Moraines lie along the sides of the floor.
-		swell := heightmap.Mix(1.6, 7, heightmap.Smoothstep(0, 150, l.trunk.V[n]))
+		swell := calc.Mix(1.6, 7, calc.Smoothstep(0, 150, l.trunk.V[n]))
 		l.heights.V[n] += swell * heightmap.Fractal(x/170, z/170, 1, l.seed+8)
 	})
 
@@ -24,14 +25,14 @@ func (l *land) sculpt() heightmap.Map {
 	smooth := heightmap.Blur.Apply(coarse.heights, heightmap.Extend)
 	coarse.each(func(n int, x, z float32) {
 		// Streams that ran along the grid are bent off it.
-		bend := 42 / coarse.cell * heightmap.Smoothstep(0, 400, coarse.trunk.V[n])
+		bend := 42 / coarse.cell * calc.Smoothstep(0, 400, coarse.trunk.V[n])
 		bendX.V[n] = bend * heightmap.Fractal(x/520, z/520, 2, l.seed+6)
 		bendZ.V[n] = bend * heightmap.Fractal(x/520, z/520, 2, l.seed+7)
 		di, dj := smooth.Gradient(n%smooth.W, n/smooth.W)
 		slopeX.V[n], slopeZ.V[n] = di/coarse.cell, dj/coarse.cell
 		steepness := length(slopeX.V[n], slopeZ.V[n])
 		crest := (coarse.heights.V[n] - smooth.V[n]) / coarse.cell
-		crag.V[n] = heightmap.Smoothstep(0.6, 1.2, steepness+1.6*crest) + 0.1*heightmap.Smoothstep(0.2, 0.5, steepness)
+		crag.V[n] = calc.Smoothstep(0.6, 1.2, steepness+1.6*crest) + 0.1*calc.Smoothstep(0.2, 0.5, steepness)
 	})
 	bendX, bendZ = heightmap.Double.Apply(bendX, heightmap.Repeat), heightmap.Double.Apply(bendZ, heightmap.Repeat)
 
@@ -67,11 +68,11 @@ func (l *land) raiseHorn(broad heightmap.Map) {
 			y -= over - over/(1+over/headroom)
 		}
 		// Erosion alone leaves ridges of even height. This parts them into summits and passes.
-		y += heightmap.Smoothstep(500, 1500, mean) * 420 * (0.22 - heightmap.Abs(heightmap.Fractal(x/2100, z/2100, 1, l.seed+15)))
+		y += calc.Smoothstep(500, 1500, mean) * 420 * (0.22 - calc.Abs(heightmap.Fractal(x/2100, z/2100, 1, l.seed+15)))
 		r := l.fromPeak(x, z)
-		if share := heightmap.Smoothstep(2600, 900, r) * heightmap.Smoothstep(0, 600, l.valley.V[n]); share > 0 {
-			detail := (l.heights.V[n] - mean) * heightmap.Mix(0.15, 1, heightmap.Smoothstep(0, 1100, r))
-			y = heightmap.Mix(y, l.horn(x, z)+detail, share)
+		if share := calc.Smoothstep(2600, 900, r) * calc.Smoothstep(0, 600, l.valley.V[n]); share > 0 {
+			detail := (l.heights.V[n] - mean) * calc.Mix(0.15, 1, calc.Smoothstep(0, 1100, r))
+			y = calc.Mix(y, l.horn(x, z)+detail, share)
 		}
 		l.heights.V[n] = y
 	})
@@ -82,13 +83,13 @@ func (l *land) settleScree() {
 	soft := blurred(l.heights, 1)
 	l.each(func(n int, _, _ float32) {
 		di, dj := soft.Gradient(n%soft.W, n/soft.W)
-		gentle := heightmap.Smoothstep(0.75, 0.25, length(di, dj)/l.cell)
-		gentle *= heightmap.Smoothstep(0, 6*l.cell, l.trunk.V[n]) // the floor stays as it is
+		gentle := calc.Smoothstep(0.75, 0.25, length(di, dj)/l.cell)
+		gentle *= calc.Smoothstep(0, 6*l.cell, l.trunk.V[n]) // the floor stays as it is
 		y := l.heights.V[n]
 		if soft.V[n] < y {
-			gentle *= heightmap.Smoothstep(900, 200, y) // high crests stay sharp
+			gentle *= calc.Smoothstep(900, 200, y) // high crests stay sharp
 		}
-		l.heights.V[n] = heightmap.Mix(y, soft.V[n], 0.7*gentle)
+		l.heights.V[n] = calc.Mix(y, soft.V[n], 0.7*gentle)
 	})
 }
 
@@ -103,6 +104,6 @@ func (l *land) crags(x, z, y, slopeX, slopeZ float32) float32 {
 	lesser, _ := heightmap.Gullies(x/(0.42*wide), z/(0.42*wide), slopeX/slope, slopeZ/slope, l.seed+10)
 	ledges := heightmap.Noise((y+0.22*x+0.1*z)/(0.4*wide), (x-z)/(3*wide), l.seed+11)
 	// Creased noise breaks the faces into facets. On a cliff it takes more height to show.
-	facets := 0.3 - heightmap.Abs(heightmap.Fractal(x/(0.6*wide), z/(0.6*wide), 2, l.seed+16))
+	facets := 0.3 - calc.Abs(heightmap.Fractal(x/(0.6*wide), z/(0.6*wide), 2, l.seed+16))
 	return 11*ribs + 6*lesser + (5*ledges+13*facets)*min(steepness, 1.8)
 }

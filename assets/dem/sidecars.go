@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/firn/firn/assets/crs"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/geotiff"
 )
 
@@ -152,7 +153,7 @@ func (op *opener) readAuxiliary(r *raster, text string) error {
 			r.heightUnit = metres
 		}
 	}
-	if !finite(r.Scale+r.Offset) || r.Scale == 0 {
+	if !calc.Finite(r.Scale+r.Offset) || r.Scale == 0 {
 		return damaged("sidecar", "it gives a scale of %g and an offset of %g", r.Scale, r.Offset)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
 )
 
@@ -45,8 +46,8 @@ func newPlan(seed uint64, size float32, meadow mgl32.Vec2) *plan {
 		steps, startWidth := int(length/step), min(from.halfWidth, 2*endWidth)
 		for n := range steps {
 			heading += about(turn/float32(steps), 0.25)
-			next := station{from.at.Add(compass(heading).Mul(step)), heightmap.Mix(startWidth, endWidth, float32(n+1)/float32(steps))}
-			if max(heightmap.Abs(next.at[0]), heightmap.Abs(next.at[1])) > size/2-rim {
+			next := station{from.at.Add(compass(heading).Mul(step)), calc.Mix(startWidth, endWidth, float32(n+1)/float32(steps))}
+			if max(calc.Abs(next.at[0]), calc.Abs(next.at[1])) > size/2-rim {
 				break
 			}
 			valley, from = append(valley, reach{from, next}), next
@@ -90,18 +91,18 @@ func (p *plan) offFloor(valleys []reach, x, z float32) float32 {
 	for n := range valleys {
 		a, b := &valleys[n][0], &valleys[n][1]
 		ux, uz, vx, vz := b.at[0]-a.at[0], b.at[1]-a.at[1], x-a.at[0], z-a.at[1]
-		t := heightmap.Clamp((ux*vx+uz*vz)/(ux*ux+uz*uz), 0, 1)
-		if d := length(vx-t*ux, vz-t*uz) - heightmap.Mix(a.halfWidth, b.halfWidth, t); d < distance {
+		t := calc.Clamp((ux*vx+uz*vz)/(ux*ux+uz*uz), 0, 1)
+		if d := length(vx-t*ux, vz-t*uz) - calc.Mix(a.halfWidth, b.halfWidth, t); d < distance {
 			distance = d
 		}
 	}
-	return distance + heightmap.Clamp(distance+150, 0, 300)*0.8*heightmap.Fractal(x/900, z/900, 2, p.seed+1)
+	return distance + calc.Clamp(distance+150, 0, 300)*0.8*heightmap.Fractal(x/900, z/900, 2, p.seed+1)
 }
 
 // offMeadow is the same for the level ground around the origin.
 func (p *plan) offMeadow(x, z float32) float32 {
 	radius := 0.7 * p.meadow[0] // of its corners
-	dx, dz := heightmap.Abs(x)-p.meadow[0]+0.7*radius, heightmap.Abs(z)-p.meadow[1]+0.7*radius
+	dx, dz := calc.Abs(x)-p.meadow[0]+0.7*radius, calc.Abs(z)-p.meadow[1]+0.7*radius
 	return length(max(dx, 0), max(dz, 0)) - radius
 }
 
@@ -119,8 +120,8 @@ func (p *plan) horn(x, z float32) float32 {
 		out = max(out, face.Dot(at))
 	}
 	// Hollowing the faces sharpens the edges between them.
-	t := heightmap.Clamp(1-(1.4*out-0.45*at.Len())/base, 0, 1)
+	t := calc.Clamp(1-(1.4*out-0.45*at.Len())/base, 0, 1)
 	return alpinePeak * t * t * (0.65 + 0.35*t)
 }
 
-func length(x, z float32) float32 { return heightmap.Sqrt(x*x + z*z) }
+func length(x, z float32) float32 { return calc.Sqrt(x*x + z*z) }

@@ -9,6 +9,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 const xyzGrid = "XYZ grid"
@@ -27,7 +29,7 @@ func eachPoint(text io.Reader, visit func(x, y, z float64) error) error {
 		if !ok && line == 1 {
 			continue
 		}
-		if !ok || !finite(point[0]+point[1]) {
+		if !ok || !calc.Finite(point[0]+point[1]) {
 			return damaged(xyzGrid, "line %d is not three numbers", line)
 		}
 		if err := visit(point[0], point[1], point[2]); err != nil {

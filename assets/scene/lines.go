@@ -255,5 +255,3 @@ func (tr *trace) beside(from, to, offset float64) *trace {
 }
 
 func rightOf(heading mgl64.Vec2) mgl64.Vec2 { return mgl64.Vec2{-heading[1], heading[0]} }
-
-func compass(heading mgl64.Vec2) float64 { return mgl64.RadToDeg(math.Atan2(heading[0], -heading[1])) }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/internal/geo"
 )
 
 // row spaces things along a line.
@@ -62,9 +64,9 @@ func (t table) offsets() []float64 {
 
 func facing(heading mgl64.Vec2, offset float64) float64 {
 	if offset > 0 {
-		return compass(heading) - 90
+		return geo.Heading(heading) - 90
 	}
-	return compass(heading) + 90
+	return geo.Heading(heading) + 90
 }
 
 func tooMany(t table, count float64, room int) bool {

@@ -53,6 +53,7 @@ var layers = map[string]layer{
 	"internal/pyramid": assets, "snowmesh/edit": assets, "assets": assets,
 	"internal/mesh": assets, "internal/gltf": assets, "internal/geotiff": assets, "internal/gpx": assets,
 	"internal/output": leaf, "internal/geo": leaf, "internal/heightmap": leaf, "internal/memo": leaf, "internal/suggest": leaf,
+	"internal/calc": leaf, "internal/parallel": leaf,
 
 	"internal/architecture": testHelper, "internal/clitest": testHelper,
 	"internal/testfiles": testHelper, "internal/gpu/gputest": testHelper,

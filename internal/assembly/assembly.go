@@ -6,17 +6,16 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/gltf"
 	"github.com/firn/firn/internal/mesh"
+	"github.com/firn/firn/internal/parallel"
 	"github.com/firn/firn/internal/simplify"
 )
 
@@ -119,7 +118,7 @@ func Build(m *gltf.Model, o Options) (*Assembly, error) {
 
 func lightsOf(m *gltf.Model, toRoot mgl64.Mat4, scale float64) (lights []mesh.Light) {
 	for _, l := range m.Lights {
-		l.Position, l.Range = narrow(mgl64.TransformCoordinate(l.Place, toRoot)), l.Range*float32(scale)
+		l.Position, l.Range = calc.Narrow(mgl64.TransformCoordinate(l.Place, toRoot)), l.Range*float32(scale)
 		if l.Intensity != (mgl32.Vec3{}) {
 			lights = append(lights, l.Light)
 		}
@@ -178,7 +177,7 @@ func (b *builder) makeShapes() {
 		}
 	}
 	b.Models = make([]*mesh.Model, 1+len(repeated))
-	inParallel(len(repeated), func(i int) {
+	parallel.Each(len(repeated), func(i int) {
 		s := repeated[i]
 		var inMetres mesh.Mesh
 		inMetres.Add(s.Mesh, mgl64.Scale3D(s.scale, s.scale, s.scale))
@@ -215,7 +214,7 @@ func (b *builder) makeRoot(top *heights, whole bool) {
 		chunks = split(joined)
 	}
 	models := make([]*mesh.Model, len(chunks))
-	inParallel(len(chunks), func(i int) { models[i], _ = b.model(chunks[i]) })
+	parallel.Each(len(chunks), func(i int) { models[i], _ = b.model(chunks[i]) })
 	b.Models[0] = models[0]
 	for _, m := range models[1:] {
 		b.Parts = append(b.Parts, Part{Model: len(b.Models), Rotation: mgl64.QuatIdent(), Scale: mgl64.Vec3{1, 1, 1}})
@@ -251,19 +250,3 @@ func (b *builder) model(c chunk) (*mesh.Model, []simplify.Level) {
 	m.Footprint = m.Bounds
 	return m, levels
 }
-
-func inParallel(count int, do func(i int)) {
-	var taken atomic.Int64
-	var busy sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), count) {
-		busy.Go(func() {
-			for i := int(taken.Add(1)) - 1; i < count; i = int(taken.Add(1)) - 1 {
-				do(i)
-			}
-		})
-	}
-	busy.Wait()
-}
-
-func narrow(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
-func widen(v mgl32.Vec3) mgl64.Vec3  { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }

@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/gltf"
 	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/internal/testfiles"
@@ -143,8 +144,8 @@ func TestRepeatedMeshesStayInstancesInTheSamePlaces(t *testing.T) {
 		moved := *a
 		moved.Origin = mgl64.Vec3{}
 		each(&moved, func(m *mesh.Material, c [3]mesh.Vertex) {
-			if p := widen(c[0].Position.Add(c[1].Position).Add(c[2].Position)); !m.Snow {
-				sum += widen(c[1].Position.Sub(c[0].Position).Cross(c[2].Position.Sub(c[0].Position))).Dot(mgl64.Vec3{p[1], p[0] + p[2], p[0]})
+			if p := calc.Widen(c[0].Position.Add(c[1].Position).Add(c[2].Position)); !m.Snow {
+				sum += calc.Widen(c[1].Position.Sub(c[0].Position).Cross(c[2].Position.Sub(c[0].Position))).Dot(mgl64.Vec3{p[1], p[0] + p[2], p[0]})
 			}
 		})
 		return sum

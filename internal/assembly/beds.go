@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/calc"
 )
 
 // The shape of a slab of snow under its full load.
@@ -239,7 +239,7 @@ func (b *bedding) measure() {
 		here := &b.beds[i]
 		x, z := b.place(int(here.sample)).Elem()
 		lumps := 1 + 0.07*math.Sin(2.1*x+1.3*math.Sin(1.4*z))*math.Sin(1.7*z+1.1*math.Sin(1.2*x)) + 0.08*math.Sin(0.7*x+0.5*z)
-		here.depth = min(slabDepth*lumps, tallest*here.width) * mix(0.05, 1, heightmap.Smoothstep(slides, holds, here.slope.Len()))
+		here.depth = min(slabDepth*lumps, tallest*here.width) * calc.Mix(0.05, 1, calc.Smoothstep(slides, holds, here.slope.Len()))
 	}
 }
 
@@ -261,5 +261,3 @@ func (b *bedding) spread(passes int, choose func(mean, most float64) float64) {
 		}
 	}
 }
-
-func mix(a, b, t float64) float64 { return a + (b-a)*t }

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/firn/firn/internal/mesh"
+	"github.com/firn/firn/internal/parallel"
 )
 
 // chunkTriangles is the most in one chunk. Each chunk has its own level of detail, so the far end
@@ -45,7 +46,7 @@ func split(m mesh.Mesh) []chunk {
 	}
 	cut(m.Triangles)
 	chunks := make([]chunk, len(runs))
-	inParallel(len(runs), func(i int) { chunks[i] = chunk{mesh.Trimmed(m.Vertices, runs[i]), seams} })
+	parallel.Each(len(runs), func(i int) { chunks[i] = chunk{mesh.Trimmed(m.Vertices, runs[i]), seams} })
 	return chunks
 }
 

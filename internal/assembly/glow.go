@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/mesh"
 )
 
@@ -135,7 +136,7 @@ func (b *builder) openShades(lights []mesh.Light) {
 		for _, l := range lights {
 			for i := range ring {
 				step := mgl64.Vec3{float64((i+1)%3 - 1), float64((i/3+1)%3 - 1), float64((i/9+1)%3 - 1)}
-				near[cellOf(widen(l.Position).Add(step.Mul(reach)))] = widen(l.Position)
+				near[cellOf(calc.Widen(l.Position).Add(step.Mul(reach)))] = calc.Widen(l.Position)
 			}
 		}
 	}
@@ -150,7 +151,7 @@ func (b *builder) openShades(lights []mesh.Light) {
 				continue
 			}
 			c := cornersOf(p.shape.Mesh, t)
-			centre := mgl64.TransformCoordinate(widen(c[0].Position.Add(c[1].Position).Add(c[2].Position).Mul(1.0/3)), p.transform)
+			centre := mgl64.TransformCoordinate(calc.Widen(c[0].Position.Add(c[1].Position).Add(c[2].Position).Mul(1.0/3)), p.transform)
 			if light, ok := near[cellOf(centre)]; ok && light.Sub(centre).Len() < reach && meanGlow(m.Finish, &c).Len() > 100*dimmest {
 				mask := m.Finish.Mask
 				mask.Shadow = mesh.Unreached

@@ -4,7 +4,9 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/mesh"
+	"github.com/firn/firn/internal/parallel"
 	"github.com/firn/firn/internal/simplify"
 )
 
@@ -12,7 +14,7 @@ import (
 func (b *builder) slabs(top *heights) []mesh.Mesh {
 	chunks := split(newBedding(top).mesh(b.snow))
 	slabs := make([]mesh.Mesh, len(chunks))
-	inParallel(len(chunks), func(i int) {
+	parallel.Each(len(chunks), func(i int) {
 		const allowed = 0.08 // cells
 		slabs[i] = simplify.Within(chunks[i].Mesh, chunks[i].pinned(), allowed*top.cell)
 	})
@@ -30,13 +32,13 @@ func (b *bedding) mesh(material uint32) mesh.Mesh {
 			lift += max(here.soft-here.height, -lift/2)
 		}
 		m.Vertices = append(m.Vertices, mesh.Vertex{
-			Position: narrow(mgl64.Vec3{at[0], floor + lift, at[1]}), Color: [4]uint8{255, 255, 255, 255}, Sink: float32(max(lift, 0)),
+			Position: calc.Narrow(mgl64.Vec3{at[0], floor + lift, at[1]}), Color: [4]uint8{255, 255, 255, 255}, Sink: float32(max(lift, 0)),
 		})
 	}
 	for i := range b.beds {
 		here := &b.beds[i]
 		out := max(1-b.inside(here, here.nearest)/(here.width+1e-9), 0)
-		add(here, b.place(int(here.sample)), here.depth*mix(1, shoulder+0.12, out*out))
+		add(here, b.place(int(here.sample)), here.depth*calc.Mix(1, shoulder+0.12, out*out))
 	}
 	for _, r := range b.rims {
 		here, along := &b.beds[r.bed], b.rims[r.after].at.Sub(b.rims[r.before].at)

@@ -7,7 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/parallel"
 )
 
 const (
@@ -71,7 +71,7 @@ func sampleSheet(ctx context.Context, job Job, columns, rows int) *sheet {
 	// A rim of one sample gives the edges the same normals as those of the next area.
 	stride := columns + 2
 	heights := make([]float64, stride*(rows+2))
-	heightmap.Rows(rows+2, func(j int) {
+	parallel.Rows(rows+2, func(j int) {
 		if ctx.Err() != nil {
 			return
 		}

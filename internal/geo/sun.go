@@ -24,6 +24,9 @@ func Angles(v mgl64.Vec3) (azimuth, elevation float64) {
 	return azimuth, math.Atan2(v[1], math.Hypot(v[0], v[2])) / degree
 }
 
+// Heading returns the compass direction of a step in x and z, from -180 to 180.
+func Heading(step mgl64.Vec2) float64 { return mgl64.RadToDeg(math.Atan2(step[0], -step[1])) }
+
 // Sun returns the unit vector towards the centre of the sun, with no refraction. Longitude is
 // positive to the east. The series is good to about 0.01° within two centuries of 2000.
 func Sun(t time.Time, latitude, longitude float64) mgl64.Vec3 {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/firn/firn/assets/crs"
+	"github.com/firn/firn/internal/calc"
 )
 
 // A Georeference places a raster on the Earth.
@@ -59,7 +60,7 @@ func (im *Image) readGeoreference(d *directory) error {
 	default:
 		return nil
 	}
-	if !finite(im.X0+im.Y0+im.DX+im.DY) || im.DX == 0 || im.DY == 0 {
+	if !calc.Finite(im.X0+im.Y0+im.DX+im.DY) || im.DX == 0 || im.DY == 0 {
 		return damaged(fmt.Sprintf("its cells are %g by %g, from (%g, %g)", im.DX, im.DY, im.X0, im.Y0))
 	}
 	if im.DX < 0 {
@@ -70,5 +71,3 @@ func (im *Image) readGeoreference(d *directory) error {
 	}
 	return nil
 }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 // A Meaning relates the numbers in a file to the values that they stand for.
@@ -40,7 +42,7 @@ func (im *Image) readMeaning(d *directory) error {
 // readHeightScale finds the scale, offset and unit of the values. GDAL's own
 // metadata has the last word, as it does in GDAL.
 func (im *Image) readHeightScale(d *directory) error {
-	if im.CRS != nil && finite(im.CRS.HeightUnit()) && im.CRS.HeightUnit() > 0 {
+	if im.CRS != nil && calc.Finite(im.CRS.HeightUnit()) && im.CRS.HeightUnit() > 0 {
 		im.HeightUnit = im.CRS.HeightUnit()
 		if scale, tie := d.doubles(tagPixelScale), d.doubles(tagTiepoints); len(scale) >= 3 && len(tie) >= 6 && scale[2] != 0 {
 			im.Scale, im.Offset = scale[2], tie[5]-tie[2]*scale[2]
@@ -78,7 +80,7 @@ func (im *Image) readHeightScale(d *directory) error {
 			return damaged(fmt.Sprintf("its %s is %.40q", item.Role, item.Value))
 		}
 	}
-	if m := im.Meaning; !finite(m.Scale+m.Offset) || m.Scale == 0 {
+	if m := im.Meaning; !calc.Finite(m.Scale+m.Offset) || m.Scale == 0 {
 		return damaged(fmt.Sprintf("its values have a scale of %g and an offset of %g", m.Scale, m.Offset))
 	}
 	return nil

@@ -1,5 +1,10 @@
 package heightmap
 
+import (
+	"github.com/firn/firn/internal/calc"
+	"github.com/firn/firn/internal/parallel"
+)
+
 // An Edge says what a filter sees beyond the map.
 type Edge int
 
@@ -55,7 +60,7 @@ func (f Filter) Apply(m Map, edge Edge) Map {
 
 // Into is [Filter.Apply] into another map, which may be smaller than the result.
 func (f Filter) Into(out, m Map, edge Edge) {
-	Bands(out.H, func(first, end int) { f.rows(out, m, edge, first, end) })
+	parallel.Bands(out.H, func(first, end int) { f.rows(out, m, edge, first, end) })
 }
 
 // Alone is [Filter.Into] on the calling goroutine, for a worker that has only its own core.
@@ -107,7 +112,7 @@ func (f Filter) column(line []float32, m Map, j int, edge Edge) {
 	p := f.phases[j%f.up]
 	for k, weight := range p.weights {
 		from := j/f.up*f.down + p.first + k
-		if inside := Clamp(from, 0, m.H-1); edge == Extend && inside != from {
+		if inside := calc.Clamp(from, 0, m.H-1); edge == Extend && inside != from {
 			addScaled(line, m.Row(inside), 2*weight)
 			from, weight = 2*inside-from, -weight
 		}

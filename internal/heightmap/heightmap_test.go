@@ -2,8 +2,9 @@ package heightmap
 
 import (
 	"math"
-	"sync/atomic"
 	"testing"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 func sampled(w, h int, f func(u, v float32) float32) Map {
@@ -48,18 +49,6 @@ func TestInterpolation(t *testing.T) {
 	}
 }
 
-func TestRowsVisitsEachOnce(t *testing.T) {
-	for _, n := range []int{0, 1, 32, 33, 1000} {
-		visits := make([]atomic.Int32, n)
-		Rows(n, func(j int) { visits[j].Add(1) })
-		for j := range visits {
-			if got := visits[j].Load(); got != 1 {
-				t.Fatalf("row %d of %d was visited %d times", j, n, got)
-			}
-		}
-	}
-}
-
 func TestGulliesRunAlongTheirDirection(t *testing.T) {
 	var along, across float32
 	for n := range 10000 {
@@ -67,7 +56,7 @@ func TestGulliesRunAlongTheirDirection(t *testing.T) {
 		here, _ := Gullies(x, y, 0.6, 0.8, 1)
 		ahead, _ := Gullies(x+0.006, y+0.008, 0.6, 0.8, 1)
 		beside, _ := Gullies(x+0.008, y-0.006, 0.6, 0.8, 1)
-		along, across = along+Abs(ahead-here), across+Abs(beside-here)
+		along, across = along+calc.Abs(ahead-here), across+calc.Abs(beside-here)
 	}
 	if across < 3*along {
 		t.Errorf("the pattern changes by %g along its direction and %g across it", along, across)

@@ -3,12 +3,7 @@
 // how many there are.
 package heightmap
 
-import (
-	"math"
-	"runtime"
-	"sync"
-	"sync/atomic"
-)
+import "github.com/firn/firn/internal/calc"
 
 // A Map is a raster, row by row from the north-west corner.
 type Map struct {
@@ -21,13 +16,13 @@ func New(w, h int) Map { return Map{w, h, make([]float32, w*h)} }
 
 // Row returns row j, or the nearest row if j is outside the map.
 func (m Map) Row(j int) []float32 {
-	j = Clamp(j, 0, m.H-1)
+	j = calc.Clamp(j, 0, m.H-1)
 	return m.V[j*m.W : (j+1)*m.W]
 }
 
 // At returns sample (i, j), or the nearest sample if that is outside the map.
 func (m Map) At(i, j int) float32 {
-	return m.V[Clamp(j, 0, m.H-1)*m.W+Clamp(i, 0, m.W-1)]
+	return m.V[calc.Clamp(j, 0, m.H-1)*m.W+calc.Clamp(i, 0, m.W-1)]
 }
 
 // Gradient returns the rise per sample along each axis, by central differences
@@ -46,9 +41,9 @@ func (m Map) Gradient(i, j int) (di, dj float32) {
 func (m Map) Linear(u, v float32) float32 {
 	i, s := floor(u)
 	j, t := floor(v)
-	w, e := Clamp(int(i), 0, m.W-1), Clamp(int(i)+1, 0, m.W-1)
+	w, e := calc.Clamp(int(i), 0, m.W-1), calc.Clamp(int(i)+1, 0, m.W-1)
 	north, south := m.Row(int(j)), m.Row(int(j)+1)
-	return Mix(Mix(north[w], north[e], s), Mix(south[w], south[e], s), t)
+	return calc.Mix(calc.Mix(north[w], north[e], s), calc.Mix(south[w], south[e], s), t)
 }
 
 // Cubic interpolates with Catmull-Rom splines at column u and row v. Beyond the
@@ -60,7 +55,7 @@ func (m Map) Cubic(u, v float64) float64 {
 		return m.cubicInside((j-1)*m.W+i-1, s, t)
 	}
 	last := m.W - 1
-	a, b, c, d := Clamp(i-1, 0, last), Clamp(i, 0, last), Clamp(i+1, 0, last), Clamp(i+2, 0, last)
+	a, b, c, d := calc.Clamp(i-1, 0, last), calc.Clamp(i, 0, last), calc.Clamp(i+1, 0, last), calc.Clamp(i+2, 0, last)
 	var p [4]float64
 	for k := range p {
 		row := m.Row(j - 1 + k)
@@ -99,60 +94,5 @@ func catmullRom(a, b, c, d, t float64) float64 {
 	return b + 0.5*t*(c-a+t*(2*a+4*c-d+t*(d-a-3*c)))
 }
 
-// Rows calls do for 0 ≤ j < n, on all cores.
-func Rows(n int, do func(j int)) {
-	Bands(n, func(first, end int) {
-		for j := first; j < end; j++ {
-			do(j)
-		}
-	})
-}
-
-// Bands is [Rows] for work that shares scratch memory between adjacent rows.
-func Bands(n int, do func(first, end int)) {
-	const band = 16
-	if n <= 2*band {
-		do(0, n)
-		return
-	}
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), n/band) {
-		workers.Go(func() {
-			for {
-				end := int(next.Add(band))
-				if end-band >= n {
-					return
-				}
-				do(end-band, min(end, n))
-			}
-		})
-	}
-	workers.Wait()
-}
-
-// Clamp limits v to the range from lo to hi.
-func Clamp[T int | float32 | float64](v, lo, hi T) T {
-	if v < lo {
-		return lo
-	}
-	if v > hi {
-		return hi
-	}
-	return v
-}
-
-// Smoothstep eases from 0 at v = from to 1 at v = to, which may be the lesser.
-func Smoothstep[T float32 | float64](from, to, v T) T {
-	t := Clamp((v-from)/(to-from), 0, 1)
-	return t * t * (3 - 2*t)
-}
-
-// Mix returns a at t = 0 and b at t = 1.
-func Mix[T float32 | float64](a, b, t T) T { return a + (b-a)*t }
-
-// Sqrt is [math.Sqrt] for float32.
-func Sqrt(v float32) float32 { return float32(math.Sqrt(float64(v))) }
-
-// Abs is [math.Abs] for float32.
-func Abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }
+// Mix is [calc.Mix].
+func Mix(a, b, t float64) float64 { return calc.Mix(a, b, t) }

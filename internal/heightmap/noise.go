@@ -1,5 +1,7 @@
 package heightmap
 
+import "github.com/firn/firn/internal/calc"
+
 // Hash mixes a lattice point and a seed into 32 random bits.
 func Hash(i, j int32, seed uint32) uint32 {
 	h := uint32(i)*0x9e3779b1 + uint32(j)*0x85ebca77 + seed*0xc2b2ae3d
@@ -25,9 +27,9 @@ func Noise(x, y float32, seed uint32) float32 {
 	i, s := floor(x)
 	j, t := floor(y)
 	u, v := s*s*s*(10+s*(6*s-15)), t*t*t*(10+t*(6*t-15))
-	north := Mix(ramp(Hash(i, j, seed), s, t), ramp(Hash(i+1, j, seed), s-1, t), u)
-	south := Mix(ramp(Hash(i, j+1, seed), s, t-1), ramp(Hash(i+1, j+1, seed), s-1, t-1), u)
-	return Mix(north, south, v) / (1 << 14)
+	north := calc.Mix(ramp(Hash(i, j, seed), s, t), ramp(Hash(i+1, j, seed), s-1, t), u)
+	south := calc.Mix(ramp(Hash(i, j+1, seed), s, t-1), ramp(Hash(i+1, j+1, seed), s-1, t-1), u)
+	return calc.Mix(north, south, v) / (1 << 14)
 }
 
 func ramp(hash uint32, x, y float32) float32 {

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/firn/firn/assets/dem"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
 )
 
@@ -93,7 +94,7 @@ func (s *stage) store(j int, row []float32) error {
 func (s *stage) halve(j int) []float32 {
 	var rows [taps][]float32
 	for k := range rows {
-		rows[k] = s.rows[heightmap.Clamp(2*j+1-taps/2+k, 0, s.size.Y-1)%taps]
+		rows[k] = s.rows[calc.Clamp(2*j+1-taps/2+k, 0, s.size.Y-1)%taps]
 	}
 	if s.half == nil {
 		s.half = make([]float32, s.next.size.X)

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
 	"github.com/firn/firn/snowmesh/field"
 )
@@ -54,8 +55,8 @@ func (h *habitat) judge(x, z, bar float64) (share, y, slope float64) {
 		return 0, 0, 0
 	}
 	if r.Clump > 0 {
-		stand := heightmap.Smoothstep(-0.15, 0.15, float64(heightmap.Fractal(float32(x/r.ClumpSize), float32(z/r.ClumpSize), 3, uint32(r.Seed))))
-		if share *= heightmap.Mix(1, stand, r.Clump); share <= bar {
+		stand := calc.Smoothstep(-0.15, 0.15, float64(heightmap.Fractal(float32(x/r.ClumpSize), float32(z/r.ClumpSize), 3, uint32(r.Seed))))
+		if share *= calc.Mix(1, stand, r.Clump); share <= bar {
 			return 0, 0, 0
 		}
 	}
@@ -83,7 +84,7 @@ func fade(inside, width float64) float64 {
 	case inside >= width:
 		return 1
 	}
-	return heightmap.Smoothstep(0, width, inside)
+	return calc.Smoothstep(0, width, inside)
 }
 
 // depthIn returns the distance from p to the border of an area, which is negative outside it.

@@ -12,7 +12,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
-	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/calc"
+	"github.com/firn/firn/internal/parallel"
 	"github.com/firn/firn/snowmesh/field"
 )
 
@@ -66,7 +67,7 @@ func Survey(rule *scene.Scatter, f *field.Field, taken *Obstacles) *Plan {
 		return p
 	}
 	var shares [side * side]float64
-	heightmap.Rows(side, func(j int) {
+	parallel.Rows(side, func(j int) {
 		d := p.dice(0, j)
 		for n := range side * samplesPerCell {
 			x, z := p.pointIn(n/samplesPerCell, j, &d)
@@ -77,7 +78,7 @@ func Survey(rule *scene.Scatter, f *field.Field, taken *Obstacles) *Plan {
 	for n, share := range shares {
 		p.suitable += share * p.cell[0] * p.cell[1]
 		for k := 0; share > 0 && k < 9; k++ {
-			near := heightmap.Clamp(n/side+k/3-1, 0, side-1)*side + heightmap.Clamp(n%side+k%3-1, 0, side-1)
+			near := calc.Clamp(n/side+k/3-1, 0, side-1)*side + calc.Clamp(n%side+k%3-1, 0, side-1)
 			if !p.live[near] {
 				p.live[near], p.lives = true, p.lives+1
 			}
@@ -147,7 +148,7 @@ func (p *Plan) spacerAround(earlier [][]Spot, wanted int) *spacer {
 func (p *Plan) throw(round int, count float64) [][]Spot {
 	perCell := min(count/p.suitable*p.cell[0]*p.cell[1], mostThrows/float64(p.lives))
 	rows := make([][]Spot, side)
-	heightmap.Rows(side, func(j int) {
+	parallel.Rows(side, func(j int) {
 		d := p.dice(round, j)
 		for i := range side {
 			if !p.live[j*side+i] {

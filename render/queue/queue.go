@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 // The reasons for a refusal, for [errors.Is]. A call that is refused changes nothing.
@@ -140,7 +142,7 @@ func (q *Queue) plan(r Request, mode Mode) (*Operation, error) {
 		return nil, err
 	}
 	o := &Operation{Receipt: Receipt{len(q.journal), r.Key, mode, q.now()}, Request: r, Schema: p.Schema(), Status: Pending}
-	if !finite(o.Receipt.Time) {
+	if !calc.Finite(o.Receipt.Time) {
 		return nil, fmt.Errorf("%w: the queue's clock gives no finite time", ErrInvalid)
 	}
 	defer q.call()()

@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 // Caps on what a queue holds.
@@ -120,6 +121,4 @@ func checkName(what, name string) error {
 	return nil
 }
 
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
-func notFinite(v mgl64.Vec2) bool { return !finite(v[0]) || !finite(v[1]) }
+func notFinite(v mgl64.Vec2) bool { return !calc.Finite(v[0]) || !calc.Finite(v[1]) }

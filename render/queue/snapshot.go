@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 // A Snapshot is all of a queue that lasts. Locks, reservations and revisions follow from it.
@@ -91,7 +93,7 @@ func (o *Operation) check() error {
 	switch r := o.Receipt; {
 	case r.Key != o.Request.Key:
 		return fmt.Errorf("its receipt has the key %.40q, and its request %q", r.Key, o.Request.Key)
-	case r.Mode != Queued && r.Mode != Immediate, !finite(r.Time):
+	case r.Mode != Queued && r.Mode != Immediate, !calc.Finite(r.Time):
 		return fmt.Errorf("it has the mode %.40q and the time %g", r.Mode, r.Time)
 	case !slices.Contains([]Status{Pending, Faulted, Done, Settled}, o.Status), o.Status == Pending && r.Mode == Immediate:
 		return fmt.Errorf("it is %s and has the status %.40q", r.Mode, o.Status)

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/snowmesh/edit"
 	"github.com/firn/firn/snowmesh/field"
 )
@@ -115,7 +116,7 @@ func (s *State) settle(b *Body, t *trip, seconds float64) {
 	f, at := s.world.Field, mgl64.Vec2{b.Position[0], b.Position[2]}
 	under := t.underfoot(b.Travelled, at, seconds)
 	// One that flies is left alone, and one that takes off does so smoothly.
-	grip := 1 - smoothstep(0.3, 1, b.Position[1]-b.reach(up)-under.surface)
+	grip := 1 - calc.Smoothstep(0.3, 1, b.Position[1]-b.reach(up)-under.surface)
 	rise, sunk := 0.0, under.sinking
 	if s.edits.Revision() != f.Edits().Revision() {
 		q := edit.Query{At: at, Seconds: seconds, Fall: f.Snow().Fall, NoPrints: true}

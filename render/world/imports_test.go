@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/internal/testfiles"
 )
@@ -29,7 +30,7 @@ func extent(w *World) mesh.Box {
 		m := mesh.Of(w)[p.Model]
 		for _, t := range m.LODs[0].Triangles {
 			for _, corner := range t.Corners {
-				if at := p.FromModel(widen(m.LODs[0].Vertices[corner].Position)); !m.Materials[t.Material].Snow {
+				if at := p.FromModel(calc.Widen(m.LODs[0].Vertices[corner].Position)); !m.Materials[t.Material].Snow {
 					box = box.Union(mesh.Box{Min: at, Max: at})
 				}
 			}

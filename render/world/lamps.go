@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/geo"
 )
 
@@ -78,7 +79,7 @@ func (w *World) placeRow(row *scene.Lamp) error {
 		switch {
 		case !leg.draped:
 		case row.Sag > 0: // a string hangs from its ends, whatever lies between them
-			p[1] += mix(snowAt(leg.from.Add(aside)), snowAt(leg.to.Add(aside)), share)
+			p[1] += calc.Mix(snowAt(leg.from.Add(aside)), snowAt(leg.to.Add(aside)), share)
 		default:
 			p[1] += snowAt(p)
 		}

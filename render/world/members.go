@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/geo"
 )
 
@@ -147,7 +148,7 @@ func (p *presence) place(it *itinerary, seconds float64) (at mgl64.Vec2, yaw flo
 func (p *presence) stride(it *itinerary, seconds float64) float64 {
 	along := it.along(p.Member, it.covered(seconds))
 	if share := p.joined(seconds); share < 1 {
-		return mix(p.Stride, along, share)
+		return calc.Mix(p.Stride, along, share)
 	}
 	return along
 }

@@ -3,12 +3,11 @@ package world
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/mesh"
+	"github.com/firn/firn/internal/parallel"
 )
 
 // maxModels caps the different models of a scene.
@@ -57,14 +56,9 @@ func openWorkshop(sc *scene.Scene) (*workshop, error) {
 	}
 	w.models, w.errs = make([]*mesh.Model, len(w.keys)), make([]error, len(w.keys))
 	w.busy.Go(func() { w.imports, w.importErr = importModels(sc, len(w.keys)) })
-	var taken atomic.Int32
-	for range runtime.GOMAXPROCS(0) {
-		w.busy.Go(func() {
-			for i := int(taken.Add(1)) - 1; i < len(w.keys); i = int(taken.Add(1)) - 1 {
-				w.models[i], w.errs[i] = mesh.Generate(w.keys[i].kind, w.keys[i].seed)
-			}
-		})
-	}
+	w.busy.Go(func() {
+		parallel.Each(len(w.keys), func(i int) { w.models[i], w.errs[i] = mesh.Generate(w.keys[i].kind, w.keys[i].seed) })
+	})
 	return w, nil
 }
 

@@ -2,11 +2,11 @@ package world
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/geo"
 )
 
 // mover carries one body or prop along a route.
@@ -40,8 +40,7 @@ func (w *World) newMover(index int, name string, seat scene.Seat, own mgl64.Quat
 func (m *mover) pose(seconds float64) (mgl64.Vec3, mgl64.Quat) {
 	position, yaw, _ := m.trip.at(seconds)
 	if m.focus.Set {
-		to := m.focus.Value.Sub(position)
-		yaw = mgl64.RadToDeg(math.Atan2(to[0], -to[2]))
+		yaw = geo.Heading(onMap(m.focus.Value.Sub(position)))
 	}
 	return position, rotation(yaw, 0, 0).Mul(m.own)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/geo"
 	"github.com/firn/firn/snowmesh/field"
 )
@@ -105,17 +106,10 @@ func (p *path) anglesAt(along, reach float64) (yaw, pitch float64) {
 	}
 	before, after := &p.legs[(i+last)%len(p.legs)], &p.legs[i%len(p.legs)]
 	reach = min(reach, before.length/2, after.length/2)
-	share := smoothstep(-reach, reach, along-corner)
+	share := calc.Smoothstep(-reach, reach, along-corner)
 	turn := after.yaw - before.yaw
 	if i == 0 || i > last {
 		turn = math.Remainder(turn, 360)
 	}
-	return before.yaw + turn*share, mix(before.pitch, after.pitch, share)
-}
-
-func mix(a, b, share float64) float64 { return a + (b-a)*share }
-
-func smoothstep(from, to, v float64) float64 {
-	t := mgl64.Clamp((v-from)/(to-from), 0, 1)
-	return t * t * (3 - 2*t)
+	return before.yaw + turn*share, calc.Mix(before.pitch, after.pitch, share)
 }

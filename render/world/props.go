@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/internal/scatter"
 	"github.com/firn/firn/snowmesh/field"
@@ -249,16 +250,14 @@ func (w *World) lightProps() error {
 		least := min(math.Abs(p.Scale[0]), math.Abs(p.Scale[1]), math.Abs(p.Scale[2]))
 		for _, light := range lights {
 			w.Lamps = append(w.Lamps, Lamp{
-				Position: p.FromModel(widen(light.Position)), Intensity: widen(light.Intensity).Mul(brightness),
+				Position: p.FromModel(calc.Widen(light.Position)), Intensity: calc.Widen(light.Intensity).Mul(brightness),
 				Radius: float64(light.Radius) * least, Range: float64(light.Range) * least,
 			})
 			if lamp := &w.Lamps[len(w.Lamps)-1]; light.Outer > 0 {
-				lamp.Aim = p.Rotation.Rotate(times(widen(light.Aim), p.Scale)).Normalize()
+				lamp.Aim = p.Rotation.Rotate(times(calc.Widen(light.Aim), p.Scale)).Normalize()
 				lamp.Angle, lamp.Penumbra = float64(light.Outer), max(float64(light.Outer-light.Inner), leastPenumbra)
 			}
 		}
 	}
 	return nil
 }
-
-func widen(v [3]float32) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }

@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/mesh"
 )
 
@@ -26,9 +27,9 @@ func TestPropsStandOnTheGround(t *testing.T) {
 		t.Fatalf("%d models, %d lamps, props %+v", len(mesh.Of(w)), len(w.Lamps), w.Props)
 	}
 	light := mesh.Of(w)[1].Lights[0]
-	at := widen(light.Position).Mul(2)
+	at := calc.Widen(light.Position).Mul(2)
 	near(t, "the post's lamp", w.Lamps[0].Position, vec{-at[2], 7 + at[1], at[0]})
-	near(t, "its intensity", w.Lamps[0].Intensity, widen(light.Intensity).Mul(3))
+	near(t, "its intensity", w.Lamps[0].Intensity, calc.Widen(light.Intensity).Mul(3))
 	s.SnowDepth = scene.Some(2.0)
 	near(t, "the first under deep snow", must(w.With(s)).Props[0].Position, vec{4, 0, -9})
 }
@@ -38,7 +39,7 @@ func TestLevelFlattensTheFootprint(t *testing.T) {
 	unevenness := func(w *World) (worst float64) {
 		box := mesh.Of(w)[0].Footprint
 		for i := range 25 {
-			p := w.Props[0].FromModel(vec{mix(box.Min[0], box.Max[0], float64(i%5)/4), 0, mix(box.Min[2], box.Max[2], float64(i/5)/4)})
+			p := w.Props[0].FromModel(vec{calc.Mix(box.Min[0], box.Max[0], float64(i%5)/4), 0, calc.Mix(box.Min[2], box.Max[2], float64(i/5)/4)})
 			worst = max(worst, math.Abs(p[1]-w.Field.Ground(p[0], p[2])))
 		}
 		return worst

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/geo"
 	"github.com/firn/firn/internal/mesh"
 )
@@ -31,7 +32,7 @@ func (at *site) showcase(shop *workshop) {
 		box = box.Union(mesh.Box{Min: p, Max: p})
 	}
 	size := box.Max.Sub(box.Min)
-	back := geo.Direction(bearing, mix(highest, lowest, min(2*size[1]/max(size[0], size[2], 1), 1)))
+	back := geo.Direction(bearing, calc.Mix(highest, lowest, min(2*size[1]/max(size[0], size[2], 1), 1)))
 	view := facing(mgl64.Vec3{}, back.Mul(-1), 0)
 	tanY := filled * math.Tan(mgl64.DegToRad(sc.Settings.FOV/2))
 	across, far := enclose(points, view.Right(), back, tanY*float64(sc.Settings.Size.Width)/float64(sc.Settings.Size.Height))
@@ -82,7 +83,7 @@ func (at *site) outline(shop *workshop) (points []mgl64.Vec3) {
 		add := func(model int, part Prop) {
 			vertices := m.Models[model].LODs[0].Vertices
 			for n := 0; n < len(vertices); n += 1 + len(vertices)/each {
-				points = append(points, p.FromModel(part.FromModel(widen(vertices[n].Position))))
+				points = append(points, p.FromModel(part.FromModel(calc.Widen(vertices[n].Position))))
 			}
 		}
 		add(0, Prop{Rotation: mgl64.QuatIdent(), Scale: mgl64.Vec3{1, 1, 1}})

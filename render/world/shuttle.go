@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/snowmesh/field"
 )
 
@@ -66,7 +67,7 @@ func (s *shuttle) at(seconds float64) Camera {
 	c.Position = c.Position.Add(s.heading.Mul(along))
 	switch {
 	case s.flies:
-		height := s.cruise(along, seconds) - s.climb*(1-smoothstep(0, takeOff, travelled))
+		height := s.cruise(along, seconds) - s.climb*(1-calc.Smoothstep(0, takeOff, travelled))
 		// Until the climb is over, rising ground could meet it.
 		floor := s.footing(along, seconds) + min(s.eye, EyeHeight)
 		c.Position[1] = max(height, floor) + s.altitude
@@ -86,7 +87,7 @@ func (s *shuttle) fold(travelled float64) (along, turn float64) {
 	edges := max(1, math.Round((travelled-s.back)/span)) // number of the nearest turning point
 	past := travelled - s.back - edges*span
 	reach := min(s.speed*uTurnSeconds, s.ahead, span/2)
-	turn = 180 * (edges - 1 + smoothstep(-reach, reach, past))
+	turn = 180 * (edges - 1 + calc.Smoothstep(-reach, reach, past))
 	switch {
 	case travelled <= s.ahead:
 		return travelled, turn

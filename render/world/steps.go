@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/snowmesh/edit"
 	"github.com/firn/firn/snowmesh/field"
 )
@@ -35,9 +36,9 @@ type step struct {
 func (s *State) footing(p mgl64.Vec2, seconds float64) float64 {
 	x, z := math.Floor(p[0]/stepCell), math.Floor(p[1]/stepCell)
 	row := func(z float64) float64 {
-		return mix(s.footingAt(x, z, seconds), s.footingAt(x+1, z, seconds), p[0]/stepCell-x)
+		return calc.Mix(s.footingAt(x, z, seconds), s.footingAt(x+1, z, seconds), p[0]/stepCell-x)
 	}
-	return mix(row(z), row(z+1), p[1]/stepCell-z)
+	return calc.Mix(row(z), row(z+1), p[1]/stepCell-z)
 }
 
 func (s *State) footingAt(x, z, seconds float64) float64 {

@@ -9,7 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
-	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/calc"
+	"github.com/firn/firn/internal/parallel"
 	"github.com/firn/firn/internal/scatter"
 )
 
@@ -41,7 +42,7 @@ func (l *propLayout) strew() error {
 		rule, first := &l.scene.Scatters[i], len(l.props)
 		variants, perUnit := l.shop.variants(rule)
 		l.props = l.props[:first+len(spots)]
-		heightmap.Bands(len(spots), func(from, end int) {
+		parallel.Bands(len(spots), func(from, end int) {
 			for n := from; n < end; n++ {
 				l.props[first+n] = l.grow(rule, variants, perUnit, &spots[n])
 			}
@@ -83,7 +84,7 @@ func (l *propLayout) grow(rule *scene.Scatter, variants []int, perUnit float64, 
 	p.Class = cmp.Or(rule.Class, model.Class)
 
 	// Where few grow, as at the tree line, they stay small.
-	scale := mix(rule.Size.Lo, rule.Size.Hi, unit()*mix(0.5, 1, float64(spot.Share)))
+	scale := calc.Mix(rule.Size.Lo, rule.Size.Hi, unit()*calc.Mix(0.5, 1, float64(spot.Share)))
 	if rule.ByHeight {
 		scale /= model.Footprint.Max[1]
 	} else {

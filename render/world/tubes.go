@@ -34,7 +34,7 @@ type Tube struct {
 	trail *trail // if it rolls
 }
 
-// Segment is one straight piece of a tube. It emits mix(ColorA, ColorB)·Luminance cd/m².
+// Segment is one straight piece of a tube. It emits calc.Mix(ColorA, ColorB)·Luminance cd/m².
 type Segment struct {
 	Serial         int64 // names this physical piece for good, while a rolling tube's indices shift
 	A, B           mgl64.Vec3

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/internal/geo"
 )
 
 // A Gait is a way of getting over the snow.
@@ -103,7 +105,7 @@ func (s *Store) slide(kind Kind, from, to Pose, size, pace float64) {
 	const stretch, mostPieces = 1.05, 8
 	way := to.At.Sub(from.At)
 	pieces := math.Ceil(way.Len() / (stretch * pace))
-	to.Heading = mgl64.RadToDeg(math.Atan2(way[0], -way[1]))
+	to.Heading = geo.Heading(way)
 	for n := 0.5; n < pieces && pieces <= mostPieces; n++ {
 		to.At = from.At.Add(way.Mul(n / pieces))
 		s.press(kind, to, size)

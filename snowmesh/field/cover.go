@@ -6,7 +6,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/parallel"
 )
 
 // CoverMax bounds the interpolated cover: a Catmull-Rom surface overshoots its
@@ -29,7 +31,7 @@ const (
 // level, open ground.
 func (g *ground) cover(s Snow) heightmap.Map {
 	out := heightmap.New(g.mips[0].W, g.mips[0].H)
-	heightmap.Bands(out.H, func(first, end int) {
+	parallel.Bands(out.H, func(first, end int) {
 		g.coverIn(heightmap.Map{W: out.W, H: end - first, V: out.V[first*out.W : end*out.W]}, g.base, image.Pt(0, first), s)
 	})
 	return out
@@ -58,9 +60,9 @@ func (g *ground) coverIn(out heightmap.Map, mip int, corner image.Point, s Snow)
 	heightmap.Blur.Alone(around, m, heightmap.Extend)
 
 	dx, dz, line := float32(grid.DX), float32(grid.DZ), float32(s.Line)
-	cell := heightmap.Sqrt(dx * dz)
+	cell := calc.Sqrt(dx * dz)
 	// A coarse raster understates the slope of the cliffs between its samples.
-	steepening := float32(math.Pow(heightmap.Clamp(float64(cell)/15, 1, 6), 0.22))
+	steepening := float32(math.Pow(calc.Clamp(float64(cell)/15, 1, 6), 0.22))
 	drifting := float32(s.Drifting())
 	shelter := resized(&room.shelter, m.W, m.H)
 	if clear(shelter.V); drifting > 0 {
@@ -71,22 +73,22 @@ func (g *ground) coverIn(out heightmap.Map, mip int, corner image.Point, s Snow)
 		row, mean, sheltered := out.Row(j), around.Row(inset.Y + j)[inset.X:], shelter.Row(inset.Y + j)[inset.X:]
 		for i, y := range m.Row(inset.Y + j)[inset.X:][:out.W] {
 			di, dj := m.Gradient(inset.X+i, inset.Y+j)
-			slope := steepening * heightmap.Sqrt(di*di/(dx*dx)+dj*dj/(dz*dz))
+			slope := steepening * calc.Sqrt(di*di/(dx*dx)+dj*dj/(dz*dz))
 			// From -1 in a gully to 1 on a crest.
 			convex := saturate((y - mean[i]) / (0.08 * cell))
 			// From -1 facing the wind to 1 in the lee.
 			lee := drifting * saturate(sheltered[i]/0.35)
-			c := heightmap.Clamp((1-0.35*convex)*(1+0.9*lee), 0, deepestDrift)
+			c := calc.Clamp((1-0.35*convex)*(1+0.9*lee), 0, deepestDrift)
 			if slope > 0.6*slideSlope {
 				// Exposed ground sheds snow sooner. Luck stands in for ledges too small for the raster.
 				share := held(slope * (1 + 0.17*(convex-lee) + 0.12*patches(corner.X+i, corner.Y+j)))
 				// Thin snow has little to drift.
-				c = heightmap.Mix(1, c, share) * share * heightmap.Smoothstep(bareSlope, 0.88*bareSlope, slope)
+				c = calc.Mix(1, c, share) * share * calc.Smoothstep(bareSlope, 0.88*bareSlope, slope)
 			}
 			if y < line {
 				// Deep snow is the last to melt.
 				below := (line - y) / lineFade
-				c *= heightmap.Smoothstep(1, 0, below*(1.4-0.4*saturate(c-1+patches(corner.X+i, corner.Y+j))))
+				c *= calc.Smoothstep(1, 0, below*(1.4-0.4*saturate(c-1+patches(corner.X+i, corner.Y+j))))
 			}
 			row[i] = c
 		}
@@ -98,8 +100,8 @@ func (g *ground) coverIn(out heightmap.Map, mip int, corner image.Point, s Snow)
 // band where rock shows through.
 func held(slope float32) float32 {
 	const lodged = 0.38
-	return (1-lodged)*heightmap.Smoothstep(1.25*slideSlope, 0.9*slideSlope, slope) +
-		lodged*heightmap.Smoothstep(1.1*bareSlope, slideSlope, slope)
+	return (1-lodged)*calc.Smoothstep(1.25*slideSlope, 0.9*slideSlope, slope) +
+		lodged*calc.Smoothstep(1.1*bareSlope, slideSlope, slope)
 }
 
 // patches is noise a few samples across.
@@ -108,7 +110,7 @@ func patches(i, j int) float32 {
 }
 
 // saturate squeezes v into the range from -1 to 1, with a slope of 1 at 0.
-func saturate(v float32) float32 { return v / heightmap.Sqrt(1+v*v) }
+func saturate(v float32) float32 { return v / calc.Sqrt(1+v*v) }
 
 // shelter gives Winstral's index Sx for the heights in room, as a tangent: the steepest rise
 // from each sample to the ground upwind of it. It is negative where the ground is exposed.
@@ -127,11 +129,11 @@ func (g *ground) shelter(room *scratch, mip int, corner image.Point, windFrom fl
 		for j := range m.H {
 			north, south, out := upwind.Row(j), upwind.Row(j+1), room.shelter.Row(j)
 			for i, y := range m.Row(j) {
-				there := heightmap.Mix(heightmap.Mix(north[i], north[i+1], s), heightmap.Mix(south[i], south[i+1], s), t)
+				there := calc.Mix(calc.Mix(north[i], north[i+1], s), calc.Mix(south[i], south[i+1], s), t)
 				out[i] = max(out[i], (there-y)*perMetre)
 			}
 		}
-		if again := 2*distance <= shelterReach; !again {
+		if !(2*distance <= shelterReach) {
 			return
 		}
 	}

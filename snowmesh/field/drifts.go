@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/calc"
 )
 
 // This file and shaders/snowmesh/drifts.glsl are the same function, line for line.
@@ -132,7 +132,7 @@ func (d *Drift) fenceDrift(p, wind mgl64.Vec2, w *weather) float64 {
 	aside := p[1] + fenceWander*w.wander
 	v := math.Copysign(1, wind[1]) * aside
 	u, blend := p[0]-fenceShear*w.drifting*wind[0]*wind[1]*aside, fenceBlend(v, w.blur)
-	share := heightmap.Smoothstep(-blend, blend, u+d.Half[0]) - heightmap.Smoothstep(-blend, blend, u-d.Half[0])
+	share := calc.Smoothstep(-blend, blend, u+d.Half[0]) - calc.Smoothstep(-blend, blend, u-d.Half[0])
 	width := 1.1 * d.Size
 	if v > d.Size {
 		width = fenceTail(d.Size, w.drifting)
@@ -152,12 +152,12 @@ func (d *Drift) surround(p, wind mgl64.Vec2, w *weather) shaping {
 	x, z := math.Abs(p[0])-d.Half[0]+corner, math.Abs(p[1])-d.Half[1]+corner
 	out := hypot(max(x, 0), max(z, 0)) + min(max(x, z), 0) - corner
 	if d.Form == Building {
-		s.open = heightmap.Smoothstep(-w.blur, d.Eaves+0.4+0.5*w.blur, out)
+		s.open = calc.Smoothstep(-w.blur, d.Eaves+0.4+0.5*w.blur, out)
 	}
 	out += wallWander*d.Size*w.wander - d.Eaves
 
 	side := mgl64.Vec2{p[0] / (d.Half[0] + d.Eaves + 0.01), p[1] / (d.Half[1] + d.Eaves + 0.01)}
-	scoured := w.drifting * heightmap.Smoothstep(0.4, -0.6, side.Dot(wind)/math.Sqrt(side.Dot(side)+0.05))
+	scoured := w.drifting * calc.Smoothstep(0.4, -0.6, side.Dot(wind)/math.Sqrt(side.Dot(side)+0.05))
 	moat := 0.25*ridge(out-0.8*d.Size, 0.6*d.Size, w.blur) - 0.4*ridge(out-0.12*d.Size, 0.3+0.3*d.Size, w.blur)
 	s.lift = d.Size * (bank*ridge(out-0.15*d.Size, 0.3+0.4*d.Size, w.blur)*(1+0.3*w.wander)*(1-scoured) + scoured*moat)
 	return s
@@ -182,6 +182,6 @@ func (d *Drift) tail(p, wind mgl64.Vec2, w *weather) float64 {
 	width := wide * (1.2 - 0.8*t)
 	blurred := hypot(width, w.blur)
 	x := min(hypot(aside, 0.06*wide+0.5*w.blur)/blurred, 1)
-	rise := heightmap.Smoothstep(0, along+d.Size, down) * heightmap.Smoothstep(end, along, down)
+	rise := calc.Smoothstep(0, along+d.Size, down) * calc.Smoothstep(end, along, down)
 	return 0.9 * d.Size * w.drifting * rise * (1 - x) * (1 - x) * (1 + x) * width / blurred
 }

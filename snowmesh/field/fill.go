@@ -3,7 +3,9 @@ package field
 import (
 	"math"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/parallel"
 )
 
 func isVoid(height float32) bool { return math.IsNaN(float64(height)) }
@@ -57,7 +59,7 @@ func stretchSheet(m, known heightmap.Map, tension float32, sweeps int) {
 	var free []int32
 	for n, share := range known.V {
 		if share < trusted {
-			m.V[n] = heightmap.Mix(guess.V[n], m.V[n], share)
+			m.V[n] = calc.Mix(guess.V[n], m.V[n], share)
 			free = append(free, int32(n))
 		}
 	}
@@ -73,7 +75,7 @@ func stretchSheet(m, known heightmap.Map, tension float32, sweeps int) {
 func halveKnown(m, known heightmap.Map) (mean, share heightmap.Map) {
 	mean = heightmap.New((m.W+1)/2, (m.H+1)/2)
 	share = heightmap.New(mean.W, mean.H)
-	heightmap.Rows(mean.H, func(j int) {
+	parallel.Rows(mean.H, func(j int) {
 		for i := range mean.W {
 			var sum, weight float32
 			for k := range 4 {

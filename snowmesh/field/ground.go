@@ -12,7 +12,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/dem"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/parallel"
 	"github.com/firn/firn/internal/pyramid"
 )
 
@@ -117,7 +119,7 @@ func (g *ground) hold(heights heightmap.Map, step float32) {
 		if last := g.grids[len(g.grids)-1]; n > 0 {
 			g.addGrid(m.W, m.H, 2*last.DX, 2*last.DZ)
 		}
-		heightmap.Rows(m.H, func(j int) { roundToUnits(m.Row(j), -math.MaxInt16, math.MaxInt16) })
+		parallel.Rows(m.H, func(j int) { roundToUnits(m.Row(j), -math.MaxInt16, math.MaxInt16) })
 		a, b := splineRange(m)
 		lo, hi = min(lo, a), max(hi, b)
 	}
@@ -148,7 +150,7 @@ func (g *ground) gather(into heightmap.Map, mip int, corner image.Point) {
 // edges that the piece shares with the grid. Each map comes with the place of its first sample.
 func copyWindow(window heightmap.Map, corner image.Point, piece heightmap.Map, origin image.Point, grid image.Rectangle) {
 	shift := origin.Sub(corner) // from the piece to the window
-	west, east := heightmap.Clamp(shift.X, 0, window.W), heightmap.Clamp(shift.X+piece.W, 0, window.W)
+	west, east := calc.Clamp(shift.X, 0, window.W), calc.Clamp(shift.X+piece.W, 0, window.W)
 	north, south := max(shift.Y, 0), min(shift.Y+piece.H, window.H)
 	if origin.Y == 0 {
 		north = 0
@@ -188,7 +190,7 @@ func halvings(m heightmap.Map, halve heightmap.Filter) []heightmap.Map {
 // roundToUnits makes heights those that a page can hold, within a range.
 func roundToUnits(heights []float32, lo, hi float64) {
 	for i, v := range heights {
-		heights[i] = float32(math.RoundToEven(heightmap.Clamp(float64(v), lo, hi)/HeightUnit) * HeightUnit)
+		heights[i] = float32(math.RoundToEven(calc.Clamp(float64(v), lo, hi)/HeightUnit) * HeightUnit)
 	}
 }
 
@@ -196,13 +198,13 @@ func roundToUnits(heights []float32, lo, hi float64) {
 // its Bézier patches, which lie a third of a tangent from each sample.
 func splineRange(m heightmap.Map) (lo, hi float32) {
 	los, his := make([]float32, m.H), make([]float32, m.H)
-	heightmap.Rows(m.H, func(j int) {
+	parallel.Rows(m.H, func(j int) {
 		north, row, south := m.Row(j-1), m.Row(j), m.Row(j+1)
 		lo, hi := row[0], row[0]
 		for i, v := range row {
 			w, e := max(i-1, 0), min(i+1, m.W-1)
 			twist := (south[e] - south[w]) - (north[e] - north[w])
-			reach := (heightmap.Abs(row[e]-row[w])+heightmap.Abs(south[i]-north[i]))/6 + heightmap.Abs(twist)/36
+			reach := (calc.Abs(row[e]-row[w])+calc.Abs(south[i]-north[i]))/6 + calc.Abs(twist)/36
 			if v-reach < lo {
 				lo = v - reach
 			}

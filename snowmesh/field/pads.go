@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/calc"
 )
 
 const (
@@ -49,7 +49,7 @@ func (p *Pad) weight(x, z float64) float64 {
 	x, z = x-p.Centre[0], z-p.Centre[1]
 	u := max(math.Abs(x*p.Axis[0]+z*p.Axis[1])-p.Half[0], 0)
 	v := max(math.Abs(z*p.Axis[0]-x*p.Axis[1])-p.Half[1], 0)
-	s := heightmap.Smoothstep(0, p.Blend, math.Sqrt(u*u+v*v))
+	s := calc.Smoothstep(0, p.Blend, math.Sqrt(u*u+v*v))
 	return (1 - s) / (s + 1.0/PadGrip)
 }
 

@@ -4,6 +4,7 @@ import (
 	"image"
 	"unsafe"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
 )
 
@@ -88,8 +89,8 @@ func (f *Field) cut(k PageKey) *Page {
 // nearest returns the samples of a grid that a window shows, once the grid's edge repeats.
 func nearest(window, grid image.Rectangle) image.Rectangle {
 	w, h := grid.Dx(), grid.Dy()
-	return image.Rect(heightmap.Clamp(window.Min.X, 0, w-1), heightmap.Clamp(window.Min.Y, 0, h-1),
-		heightmap.Clamp(window.Max.X, 1, w), heightmap.Clamp(window.Max.Y, 1, h))
+	return image.Rect(calc.Clamp(window.Min.X, 0, w-1), calc.Clamp(window.Min.Y, 0, h-1),
+		calc.Clamp(window.Max.X, 1, w), calc.Clamp(window.Max.Y, 1, h))
 }
 
 // A spot is a point among the samples of mip 0: the sample before it, and the way to the next.

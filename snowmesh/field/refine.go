@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
 )
 
@@ -81,11 +82,11 @@ func fillFrom(m, guess heightmap.Map, void []bool, corner image.Point, rough flo
 		i, j := n%m.W, n/m.W
 		x, y := float32(corner.X+i)/spacing, float32(corner.Y+j)/spacing
 		di, dj := guess.Gradient(i, j)
-		rise := heightmap.Sqrt(di*di+dj*dj) + 1e-9
+		rise := calc.Sqrt(di*di+dj*dj) + 1e-9
 		ribs, _ := heightmap.Gullies(x, y, di/rise, dj/rise, seed)
 		// Level ground has no fall line for ribs to follow.
-		shape := ribs*heightmap.Smoothstep(0, 2*rough+1e-9, rise) + 1.3*heightmap.Fractal(x, y, 1, seed)
-		m.V[n] = guess.V[n] + miss.V[n] + rough*shape*heightmap.Smoothstep(0.7, 0, known.V[n])
+		shape := ribs*calc.Smoothstep(0, 2*rough+1e-9, rise) + 1.3*heightmap.Fractal(x, y, 1, seed)
+		m.V[n] = guess.V[n] + miss.V[n] + rough*shape*calc.Smoothstep(0.7, 0, known.V[n])
 	}
 }
 

@@ -3,7 +3,7 @@ package field
 import (
 	"math"
 
-	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/calc"
 )
 
 // This file and shaders/lib/relief.glsl are the same function, line for line.
@@ -73,35 +73,35 @@ func relief(level int, p lattice) float32 {
 		return height
 	}
 	// The wind carves the faces that rise into it, and ripples the rest.
-	carved := heightmap.Smoothstep(-0.9, 1.1, duneRise+0.5*driftRise)
+	carved := calc.Smoothstep(-0.9, 1.1, duneRise+0.5*driftRise)
 	blunt := float32(int32(1) << level)
 	ridge, ridgeRise := reliefNoise(p.scaled(53, 149, 47).moved(0.4*dune, 0.9*drift), 3)
 	var chip, chipRise float32
 	if level < 3 {
 		chip, chipRise = reliefNoise(p.scaled(151, 397, 113).moved(0.5*drift, 0.6*ridge), 4)
 	}
-	height += heightmap.Mix(0.008, 0.03, carved) * scarp(ridge+0.3*chip, ridgeRise, blunt)
-	height += heightmap.Mix(0.003, 0.009, carved) * scarp(chip, chipRise, 2*blunt)
+	height += calc.Mix(0.008, 0.03, carved) * scarp(ridge+0.3*chip, ridgeRise, blunt)
+	height += calc.Mix(0.003, 0.009, carved) * scarp(chip, chipRise, 2*blunt)
 	if level > 0 {
 		return height
 	}
 	bend, _ := reliefNoise(p.scaled(233, 307, 89), 5)
 	ripple := reliefWave(p.scaled(701, 0, 97).moved(0.9*bend+1.5*ridge+3*drift, 0).along)
 	grain, _ := reliefNoise(p.scaled(887, 1021, 331), 6)
-	return height + 0.0012*(1-carved)*heightmap.Smoothstep(-0.5, 0.4, chip)*ripple + 0.0016*grain
+	return height + 0.0012*(1-carved)*calc.Smoothstep(-0.5, 0.4, chip)*ripple + 0.0016*grain
 }
 
 // scarp turns noise into steps between -1 and 1, steep where they face the wind
 // and drawn out in the lee. It is odd in n, which keeps the mean at zero.
 func scarp(n, rise, blunt float32) float32 {
-	width := heightmap.Mix(0.6, min(0.6, 0.07*blunt), heightmap.Smoothstep(-0.4, 0.4, rise))
-	return n / heightmap.Sqrt(n*n+width*width)
+	width := calc.Mix(0.6, min(0.6, 0.07*blunt), calc.Smoothstep(-0.4, 0.4, rise))
+	return n / calc.Sqrt(n*n+width*width)
 }
 
 // reliefWave is close to a sine with a period of one cell.
 func reliefWave(phase uint32) float32 {
 	t := float32(phase&(cellSize-1))*(2.0/cellSize) - 1
-	return 4 * t * (1 - heightmap.Abs(t))
+	return 4 * t * (1 - calc.Abs(t))
 }
 
 // reliefNoise returns noise between -1.5 and 1.5, and its rise per cell along
@@ -116,9 +116,9 @@ func reliefNoise(p lattice, seed uint32) (value, rise float32) {
 	c, dc := reliefCorner(i0, j1, seed, s, t-1)
 	d, dd := reliefCorner(i1, j1, seed, s-1, t-1)
 	u, v := s*s*s*(10+s*(6*s-15)), t*t*t*(10+t*(6*t-15))
-	near, far := heightmap.Mix(a, c, v), heightmap.Mix(b, d, v)
-	rise = heightmap.Mix(heightmap.Mix(da, dc, v), heightmap.Mix(db, dd, v), u) + (far-near)*30*s*s*(1-s)*(1-s)
-	return heightmap.Mix(near, far, u), rise
+	near, far := calc.Mix(a, c, v), calc.Mix(b, d, v)
+	rise = calc.Mix(calc.Mix(da, dc, v), calc.Mix(db, dd, v), u) + (far-near)*30*s*s*(1-s)*(1-s)
+	return calc.Mix(near, far, u), rise
 }
 
 // reliefCorner returns a random plane at (s, t) from a lattice point, and its

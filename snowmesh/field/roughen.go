@@ -3,7 +3,9 @@ package field
 import (
 	"math"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/parallel"
 )
 
 // roughen adds ribs and gullies to filled ground, from broad to fine. Each
@@ -18,7 +20,7 @@ func roughen(m heightmap.Map, void []bool) {
 	// Fine detail comes in patches, as crags do between smooth slopes.
 	const fine, patch = 16, 45 // samples
 	rugged, change := heightmap.New(m.W, m.H), heightmap.New(m.W, m.H)
-	heightmap.Rows(m.H, func(j int) {
+	parallel.Rows(m.H, func(j int) {
 		for i, d := range distance.Row(j) {
 			if d > 0 {
 				rugged.Row(j)[i] = heightmap.Fractal(float32(i)/patch, float32(j)/patch, 2, 1)
@@ -31,7 +33,7 @@ func roughen(m heightmap.Map, void []bool) {
 			continue
 		}
 		strength := roughness(m, void, spacing/2)
-		heightmap.Rows(m.H, func(j int) {
+		parallel.Rows(m.H, func(j int) {
 			for i, d := range distance.Row(j) {
 				if d == 0 {
 					continue
@@ -40,15 +42,15 @@ func roughen(m heightmap.Map, void []bool) {
 				// Over the octave's own width, or fine ribs would steer broad ones.
 				reach := spacing / 4
 				di, dj := m.At(i+reach, j)-m.At(i-reach, j), m.At(i, j+reach)-m.At(i, j-reach)
-				rise := heightmap.Sqrt(di*di+dj*dj) + 1e-9
+				rise := calc.Sqrt(di*di+dj*dj) + 1e-9
 				ribs, _ := heightmap.Gullies(x, y, di/rise, dj/rise, seed)
 				// Level ground has no fall line for ribs to follow.
-				ribs *= heightmap.Smoothstep(0, 4*strength+1e-9, rise)
+				ribs *= calc.Smoothstep(0, 4*strength+1e-9, rise)
 				shape := ribs + 1.3*heightmap.Fractal(x, y, 1, seed)
 				if spacing <= fine {
-					shape *= heightmap.Mix(0.25, 1.5, heightmap.Smoothstep(-0.1, 0.6, rugged.Row(j)[i]))
+					shape *= calc.Mix(0.25, 1.5, calc.Smoothstep(-0.1, 0.6, rugged.Row(j)[i]))
 				}
-				change.Row(j)[i] = strength * shape * heightmap.Smoothstep(0, 0.7*width, d)
+				change.Row(j)[i] = strength * shape * calc.Smoothstep(0, 0.7*width, d)
 			}
 		})
 		for n, c := range change.V {

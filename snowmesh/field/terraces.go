@@ -3,7 +3,9 @@ package field
 import (
 	"math"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/parallel"
 )
 
 // allWhole reports whether the heights are whole metres, as they are in a file
@@ -33,19 +35,19 @@ func smoothWithin(m heightmap.Map, step float32, slack func(guess heightmap.Map,
 		half := smoothWithin(heightmap.HalveSharp.Apply(m, heightmap.Extend), step, func(guess heightmap.Map, i, j int) float32 {
 			// A mean over several terraces is nearly exact. One within a terrace is not.
 			di, dj := guess.Gradient(i, j)
-			return step * heightmap.Mix(0.5, 0.08, heightmap.Smoothstep(0, 0.9*step, heightmap.Sqrt(di*di+dj*dj)))
+			return step * calc.Mix(0.5, 0.08, calc.Smoothstep(0, 0.9*step, calc.Sqrt(di*di+dj*dj)))
 		})
 		heightmap.Double.Into(smooth, half, heightmap.Extend)
 	} else {
 		copy(smooth.V, m.V)
 	}
-	heightmap.Rows(m.H, func(j int) {
+	parallel.Rows(m.H, func(j int) {
 		row := limit.Row(j)
 		for i := range row {
 			row[i] = slack(smooth, i, j)
 		}
 	})
-	return fairWithin(smooth, m, limit, heightmap.Rows, heightmap.Fair.Into)
+	return fairWithin(smooth, m, limit, parallel.Rows, heightmap.Fair.Into)
 }
 
 // fairPasses each carry a sample's influence two samples further.
@@ -63,7 +65,7 @@ func fairWithin(smooth, m, limit heightmap.Map, rows func(int, func(j int)), fai
 		rows(m.H, func(j int) {
 			row, room := smooth.Row(j), limit.Row(j)
 			for i, v := range m.Row(j) {
-				row[i] = heightmap.Mix(row[i], heightmap.Clamp(row[i], v-room[i], v+room[i]), push)
+				row[i] = calc.Mix(row[i], calc.Clamp(row[i], v-room[i], v+room[i]), push)
 			}
 		})
 		if left == 0 {

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/internal/geo"
 )
 
 const (
@@ -81,10 +83,10 @@ func (s *Streamer) follow(c Camera, now time.Time) (entered bool) {
 		lead: math.Ceil(min(lead, mostLead*cell)/step) * step, moves: speed > 0, looks: c.View != mgl64.Vec2{},
 	}
 	if next.moves {
-		next.course = round(headingOf(c.Velocity), stepDegrees)
+		next.course = round(geo.Heading(c.Velocity), stepDegrees)
 	}
 	if next.looks {
-		next.heading = round(headingOf(c.View), stepDegrees)
+		next.heading = round(geo.Heading(c.View), stepDegrees)
 	}
 	entered = f.placed && next.cell != f.cell
 	s.changed = s.changed || next != f.stance || len(f.ranges) != len(s.layers)

@@ -24,8 +24,6 @@ func towards(degrees float64) mgl64.Vec2 {
 	return mgl64.Vec2{sin, -cos}
 }
 
-func headingOf(v mgl64.Vec2) float64 { return mgl64.RadToDeg(math.Atan2(v[0], -v[1])) }
-
 // bounds is the box around the shape.
 func (s Shape) bounds() (lo, hi mgl64.Vec2) {
 	reach := mgl64.Vec2{s.Radius, s.Radius}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/firn/firn/assets/dem"
+	"github.com/firn/firn/internal/geo"
 	"github.com/firn/firn/snowmesh/field"
 )
 
@@ -173,7 +174,7 @@ func TestShapesTouchWhatTheyCover(t *testing.T) {
 			if s.isBox() {
 				return math.Abs(d.Dot(towards(s.Heading))) <= s.Size[1]/2 && math.Abs(d.Dot(towards(s.Heading+90))) <= s.Size[0]/2
 			}
-			return d.Len() <= s.Radius && (s.Angle == 0 || math.Abs(math.Remainder(headingOf(d)-s.Heading, 360)) <= s.Angle/2)
+			return d.Len() <= s.Radius && (s.Angle == 0 || math.Abs(math.Remainder(geo.Heading(d)-s.Heading, 360)) <= s.Angle/2)
 		}
 		for n := range 24 * 24 {
 			lo := vec{float64(n%24*10 - 120), float64(n/24*10 - 120)}

@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/firn/firn/assets/dem"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/heightmap"
 )
 
@@ -56,6 +57,6 @@ func (r *relief) height(x, z float64) float32 {
 	y := float32(r.shape.Cubic(u, v))
 	s, t := float32(u), float32(v)
 	east, south := r.shape.Linear(s+1, t)-r.shape.Linear(s-1, t), r.shape.Linear(s, t+1)-r.shape.Linear(s, t-1)
-	slope := heightmap.Sqrt(east*east+south*south) / float32(2*r.perSample)
-	return y + heightmap.Mix(0.8, 6, heightmap.Smoothstep(0.1, 1, slope))*heightmap.Fractal(float32(x/44), float32(z/44), 3, r.seed)
+	slope := calc.Sqrt(east*east+south*south) / float32(2*r.perSample)
+	return y + calc.Mix(0.8, 6, calc.Smoothstep(0.1, 1, slope))*heightmap.Fractal(float32(x/44), float32(z/44), 3, r.seed)
 }
