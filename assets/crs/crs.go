@@ -55,9 +55,15 @@ func (s *System) Err() error { return s.err }
 // program which knows more projections can convert from it.
 func (s *System) Convertible() bool { return s.convertible }
 
-// Approximate reports whether the shift from the system's datum to WGS 84 is unknown. None is
-// then applied, and places may be off by some hundred metres.
-func (s *System) Approximate() bool { return s.err == nil && s.datum.approximate() }
+// Uncertainty returns by how many metres the shift from an old datum to WGS 84 may be off at a
+// place, as EPSG states it. It is +Inf where no shift is known to hold. It is 0 for a modern
+// datum, and for a shift that the file gives.
+func (s *System) Uncertainty(lat, lon float64) float64 {
+	if s.err != nil {
+		return 0
+	}
+	return s.datum.uncertainty(lat, lon)
+}
 
 // String describes the system, such as "EPSG:31287, Lambert conformal conic on MGI".
 func (s *System) String() string {

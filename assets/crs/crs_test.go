@@ -94,11 +94,24 @@ func TestUnsupportedSystemsKeepTheirUnits(t *testing.T) {
 	}
 }
 
-func TestUnknownDatumIsApproximate(t *testing.T) {
+func TestUncertainty(t *testing.T) {
 	modern := strings.ReplaceAll(utm11, "North_American_1983", "Nowhere")
 	old := strings.Replace(modern, "6378137.0", "6377397.155", 1)
-	if mustParse(t, modern).Approximate() || !mustParse(t, old).Approximate() || crs.EPSG(31287).Approximate() {
-		t.Error("only a datum with an old ellipsoid and no shift is approximate")
+	for name, c := range map[string]struct {
+		s              *crs.System
+		lat, lon, want float64
+	}{
+		"NAD83":                  {crs.EPSG(26911), 38, -119, 0},
+		"unknown and modern":     {mustParse(t, modern), 38, -119, 0},
+		"unknown and old":        {mustParse(t, old), 38, -119, math.Inf(1)},
+		"shifted by its file":    {mustParse(t, strings.Replace(old, "298.257222101]", "298.257222101],TOWGS84[1,2,3]", 1)), 38, -119, 0},
+		"MGI":                    {crs.EPSG(31287), 47, 11, 1.5},
+		"NAD27":                  {crs.EPSG(26712), 40, -111, 7},
+		"Beijing 1954, in Tibet": {crs.EPSG(4214), 30, 90, math.Inf(1)},
+	} {
+		if got := c.s.Uncertainty(c.lat, c.lon); got != c.want {
+			t.Errorf("%s: got %g m, want %g", name, got, c.want)
+		}
 	}
 }
 

@@ -64,9 +64,17 @@ type lattice struct {
 	nodes   []mgl64.Vec2 // degrees, in rows from the south-west
 }
 
-// approximate takes a datum with no shifts for a modern one if it has a modern ellipsoid.
-func (d *datum) approximate() bool {
-	return len(d.shifts) == 0 && d.a != wgs84.a
+// uncertainty takes a datum for a modern one if it has a modern ellipsoid.
+func (d *datum) uncertainty(lat, lon float64) float64 {
+	const unstated = 999 // metres; the table ranks last the shifts that have no accuracy
+	switch s := d.shiftAt(lat, lon); {
+	case d.a == wgs84.a || s != nil && s.region == region{}:
+		return 0
+	case s == nil || !s.holds(lat, lon) || s.accuracy >= unstated:
+		return math.Inf(1)
+	default:
+		return s.accuracy
+	}
 }
 
 // shiftAt returns the best shift for a place. Of two that are as good, an island's beats that of

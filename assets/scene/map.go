@@ -65,11 +65,17 @@ func (m Map) warpCommand() string {
 
 // doubt returns a warning if places on this map may be far off.
 func (m Map) doubt() (warning string, ok bool) {
-	if !m.grid.System.Approximate() {
-		return "", false
+	const negligible = 2 // m, which is less than a receiver's fixes wander
+	lat, lon, _ := m.grid.Centre()
+	switch off := m.grid.System.Uncertainty(lat, lon); {
+	case math.IsInf(off, 1):
+		return fmt.Sprintf("the datum of %s (%v) has no known shift to WGS 84 there, so latitudes and longitudes may be off by some hundred metres; if you know its EPSG code, set terrain.crs",
+			m.file, m.grid.System), true
+	case off > negligible:
+		return fmt.Sprintf("the datum of %s (%v) is an old one, so latitudes and longitudes may be off by about %.0f m; for less, give places as east and north, or use a terrain on a modern datum",
+			m.file, m.grid.System, off), true
 	}
-	return fmt.Sprintf("the datum of %s (%v) has no known shift to WGS 84, so latitudes and longitudes may be off by some hundred metres; if you know its EPSG code, set terrain.crs",
-		m.file, m.grid.System), true
+	return "", false
 }
 
 // Locate returns the x and z of a place that is given in degrees on WGS 84. They are NaN if the map has an Err.

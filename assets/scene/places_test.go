@@ -211,3 +211,16 @@ func TestThinningStaysNearTheTrack(t *testing.T) {
 		}
 	}
 }
+
+func TestOldDatumsAreWarnedOf(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const nad27, nad83 = 26712, 26912 // in UTM zone 12, which crosses Montana
+	level := testfiles.TIFF{Width: 20, Height: 10, Value: func(int, int) float64 { return 2000 }}
+	for code, old := range map[uint16]bool{nad27: true, nad83: false} {
+		writeFiles(t, map[string]string{"t.tif": string(level.Placed(code, 495000, 5000000, 500).Bytes())})
+		got := mustParse(t, "s.toml", "terrain.file = 't.tif'\ncamera.position = { lat = 45.13, lon = -111 }").Warnings
+		if warned := len(got) == 1 && strings.Contains(got[0], "may be off by about"); warned != old || len(got) > 1 {
+			t.Errorf("EPSG:%d gives the warnings %q", code, got)
+		}
+	}
+}

@@ -19,7 +19,7 @@ func (t *table) datums() {
 		where d.auth_name = 'EPSG' order by d.code`) {
 		t.line("D"+r[0], r[1], decimal(t.convert(r[2], r[3]), 9), strings.ReplaceAll(r[5], ",", ""))
 		t.line("N"+r[0], " "+strings.Join(names[r[0]], " ")+" ;")
-		lines := shifts("EPSG:" + r[4])
+		lines := shifts("EPSG:"+r[4], t.convert(r[2], r[3]))
 		t.hasChoice[r[0]] = len(lines) > 1
 		for _, fields := range lines {
 			t.line(append([]string{"S" + r[0]}, fields...)...)

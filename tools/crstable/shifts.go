@@ -27,16 +27,26 @@ type operation struct {
 	pipeline string
 }
 
-var listed = regexp.MustCompile(`PROJ string:\n(\+.*)\n+PROJJSON:\n(.*)`)
+var (
+	listed = regexp.MustCompile(`(.*)\n+PROJ string:\n(\+.*)\n+PROJJSON:\n(.*)`)
+	// Only its summary gives the accuracy of an operation that joins several.
+	statedAccuracy = regexp.MustCompile(`, ([\d.]+) m, `)
+	offsetStep     = regexp.MustCompile(`\+proj=geogoffset \+dlat=(\S+) \+dlon=(\S+)`)
+	meridianStep   = regexp.MustCompile(`\+inv \+proj=longlat \S+ \+pm=(-?[\d.]+)`)
+)
 
 // shifts returns the fields of a geographic system's shifts, in the order in which PROJ prefers them.
-func shifts(system string) (lines [][]string) {
+// Meridian is its prime one, in degrees.
+func shifts(system string, meridian float64) (lines [][]string) {
 	var ops []operation
 	text := run("", "projinfo", "-s", system, "-t", "EPSG:4326", "--spatial-test", "intersects",
 		"--grid-check", "discard_missing", "--hide-ballpark", "--single-line", "-o", "PROJ,PROJJSON")
 	for _, match := range listed.FindAllSubmatch(text, -1) {
-		op := operation{pipeline: string(match[1])}
-		if err := json.Unmarshal(match[2], &op); err != nil {
+		op := operation{pipeline: string(match[2])}
+		if stated := statedAccuracy.FindSubmatch(match[1]); stated != nil {
+			op.Accuracy = string(stated[1])
+		}
+		if err := json.Unmarshal(match[3], &op); err != nil {
 			log.Fatalf("%s: %v", system, err)
 		}
 		if op.Region.East < op.Region.West {
@@ -53,11 +63,15 @@ func shifts(system string) (lines [][]string) {
 	for _, op := range append(ops, last) {
 		r := op.Region
 		fields := []string{decimal(r.West, 2), decimal(r.South, 2), decimal(r.East, 2), decimal(r.North, 2), decimal(op.rank(), 2)}
-		if op.needsGrid() {
-			lines = append(lines, append(fields, op.lattice(system)...))
-		} else {
-			lines = append(lines, append(fields, op.helmert()...))
+		switch {
+		case op.needsGrid():
+			fields = append(fields, op.lattice(system)...)
+		case offsetStep.MatchString(op.pipeline):
+			fields = append(fields, op.offset()...)
+		default:
+			fields = append(fields, op.helmert(meridian)...)
 		}
+		lines = append(lines, fields)
 	}
 	for n := len(lines); n > 1 && slices.Equal(lines[n-1][5:], lines[n-2][5:]); n-- {
 		lines = lines[:n-1]
@@ -78,10 +92,14 @@ func (op operation) rank() float64 {
 }
 
 // helmert adds up the steps of the pipeline. They are small enough for that.
-func (op operation) helmert() (fields []string) {
+func (op operation) helmert(meridian float64) (fields []string) {
 	const arcsecond = math.Pi / 180 / 3600
 	var move, turn mgl64.Vec3
 	var scale float64
+	// An old survey may have been wrong about its prime meridian, which turns it about the Earth's axis.
+	if match := meridianStep.FindStringSubmatch(op.pipeline); match != nil {
+		turn[2] = (parse(match[1]) - meridian) * 3600
+	}
 	for step := range strings.SplitSeq(op.pipeline, "+step") {
 		if !strings.Contains(step, "+proj=helmert") && !strings.Contains(step, "+proj=molobadekas") {
 			continue
@@ -110,6 +128,13 @@ func (op operation) helmert() (fields []string) {
 		fields = fields[:len(fields)-1]
 	}
 	return fields
+}
+
+// offset gives a shift by so many arcseconds of latitude and longitude as a lattice of equal nodes.
+func (op operation) offset() []string {
+	match := offsetStep.FindStringSubmatch(op.pipeline)
+	node := []string{decimal(parse(match[1])/3600*1e6, 0), decimal(parse(match[2])/3600*1e6, 0)}
+	return append([]string{"2"}, slices.Repeat(node, 4)...)
 }
 
 // lattice samples a shift that is given by a grid.
