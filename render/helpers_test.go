@@ -112,3 +112,13 @@ func (r *rig) change(alter func(*scene.Settings)) {
 	alter(&r.settings)
 	must(r.t, r.Configure(r.settings))
 }
+
+// show replaces the rig's world.
+// show gives the renderer another scene.
+func (r *rig) show(text string) {
+	sc, err := scene.Parse("test.toml", []byte(text))
+	must(r.t, err)
+	r.world, err = world.New(sc, r.settings)
+	must(r.t, err)
+	must(r.t, r.SetWorld(r.world))
+}

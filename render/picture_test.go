@@ -7,17 +7,7 @@ import (
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/render"
-	"github.com/firn/firn/render/world"
 )
-
-// show replaces the rig's world.
-func (r *rig) show(text string) {
-	sc, err := scene.Parse("test.toml", []byte(text))
-	must(r.t, err)
-	r.world, err = world.New(sc, r.settings)
-	must(r.t, err)
-	must(r.t, r.SetWorld(r.world))
-}
 
 const skyward = `
 terrain = { size = 20 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/render"
-	"github.com/firn/firn/render/world"
 )
 
 // The camera looks at a black sky, with a lamp behind it. A black wall just
@@ -40,11 +39,7 @@ func litPixels(picture *image.RGBA, first, end int) (n int) {
 func TestFlakes(t *testing.T) {
 	r := newRig(t, fmt.Sprintf(flurryScene, 0.0, 1000.0))
 	take := func(fall, candela float64) (*image.RGBA, []float32) {
-		sc, err := scene.Parse("test.toml", fmt.Appendf(nil, flurryScene, fall, candela))
-		must(t, err)
-		w, err := world.New(sc, r.settings)
-		must(t, err)
-		must(t, r.SetWorld(w))
+		r.show(fmt.Sprintf(flurryScene, fall, candela))
 		p := r.capture(r.frame(0), render.Request{Views: []scene.View{scene.ViewFinal}, AOVs: []render.AOV{render.AOVRadiance}})
 		return p.Views[0], p.AOVs[0].Data
 	}

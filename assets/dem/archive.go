@@ -11,6 +11,8 @@ import (
 	"os"
 	"path"
 	"strings"
+
+	"github.com/firn/firn/internal/suggest"
 )
 
 // deflateRatio is the most bytes that Deflate can make of one.
@@ -92,7 +94,7 @@ func unzip(f *file) ([]*file, error) {
 			return nil, damaged("archive", "%q claims %d bytes", inner, entry.UncompressedSize64)
 		}
 		member := &file{
-			name: f.name + "/" + printable(inner), inner: inner, onDisk: f.name, gdal: "/vsizip/" + f.name + "/" + inner,
+			name: f.name + "/" + suggest.Printable(inner), inner: inner, onDisk: f.name, gdal: "/vsizip/" + f.name + "/" + inner,
 			size:   int64(entry.UncompressedSize64),
 			stream: func() (io.ReadCloser, error) { return openMember(entry) },
 			beside: func(base string) *file { return byName[path.Join(path.Dir(inner), base)] },

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
-	"unicode"
 
 	"github.com/firn/firn/internal/geotiff"
 	"github.com/firn/firn/internal/suggest"
@@ -48,14 +46,4 @@ func explain(name string, err error) error {
 		return fmt.Errorf("%s: %w; download or export it again", name, err)
 	}
 	return fmt.Errorf("%s: %w", name, err)
-}
-
-// printable keeps a name from an archive from steering the terminal.
-func printable(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return '?'
-		}
-		return r
-	}, name)
 }

@@ -197,33 +197,11 @@ func (s *sketch) finish() *Model {
 
 // extract returns the triangles of one LOD and the vertices that they use.
 func (s *sketch) extract(lod levels) Mesh {
-	var m Mesh
-	count := 0
-	for _, in := range s.in {
-		if in&lod != 0 {
-			count++
-		}
-	}
-	used, number := uint32(0), make([]uint32, len(s.Vertices)) // counted from 1
-	m.Triangles = make([]Triangle, 0, count)
+	var kept []Triangle
 	for i, t := range s.Triangles {
-		if s.in[i]&lod == 0 {
-			continue
-		}
-		for k, corner := range t.Corners {
-			if number[corner] == 0 {
-				used++
-				number[corner] = used
-			}
-			t.Corners[k] = number[corner] - 1
-		}
-		m.Triangles = append(m.Triangles, t)
-	}
-	m.Vertices = make([]Vertex, used)
-	for i, n := range number {
-		if n > 0 {
-			m.Vertices[n-1] = s.Vertices[i]
+		if s.in[i]&lod != 0 {
+			kept = append(kept, t)
 		}
 	}
-	return m
+	return Trimmed(s.Vertices, slices.Clone(kept)) // with no room to spare, since the model keeps them
 }

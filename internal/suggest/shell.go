@@ -8,18 +8,12 @@ import (
 
 var plainWord = regexp.MustCompile(`^[\w./,:=+@%-]+$`)
 
-// Word returns text as one word of a POSIX shell, with ? for what would steer a terminal.
+// Word returns text as one printable word of a POSIX shell.
 func Word(text string) string {
 	if plainWord.MatchString(text) {
 		return text
 	}
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return '?'
-		}
-		return r
-	}, text)
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return "'" + strings.ReplaceAll(Printable(text), "'", `'\''`) + "'"
 }
 
 // Path is Word for a file's name, which must not pass for an option either.
@@ -28,4 +22,14 @@ func Path(name string) string {
 		name = "./" + name
 	}
 	return Word(name)
+}
+
+// Printable puts ? for what would steer a terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return '?'
+		}
+		return r
+	}, text)
 }

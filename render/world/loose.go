@@ -69,14 +69,14 @@ func (s *State) freeLampSlot() int {
 }
 
 func (s *State) putLamp(slot, index int, l Lamp) error {
-	const brightest = 1e12 // cd
+	const brightest, furthest, widest = 1e12, 250e3, 1000 // cd, m and m
 	within := func(v mgl64.Vec3, lo, hi float64) bool {
 		return min(v[0], v[1], v[2]) >= lo && max(v[0], v[1], v[2]) <= hi
 	}
 	switch {
 	case slot >= MaxLooseLamps:
 		return fmt.Errorf("at most %d lamps can be added or changed; remove some, or put them in the scene", MaxLooseLamps)
-	case !within(l.Position, -250e3, 250e3) || !within(l.Intensity, 0, brightest) || !(l.Radius >= 0 && l.Radius <= 1000):
+	case !within(l.Position, -furthest, furthest) || !within(l.Intensity, 0, brightest) || !(l.Radius >= 0 && l.Radius <= widest):
 		return errors.New("a lamp needs a position within 250 km of the origin, an intensity from 0 to 1e12 cd and a radius from 0 to 1000 m")
 	case l.Aim != mgl64.Vec3{} && !(math.Abs(l.Aim.Len()-1) < 1e-3 && l.Angle > 0 && l.Angle <= 360):
 		return errors.New("a spot needs a unit vector as its aim, and an angle above 0 and up to 360 degrees")

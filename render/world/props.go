@@ -3,14 +3,12 @@ package world
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
-	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/internal/scatter"
 	"github.com/firn/firn/snowmesh/field"
@@ -22,9 +20,6 @@ const (
 	leastBlend, mostBlend = 3, 24
 	blendPerCut           = 2.5 // so a deep cut gets a longer bank
 )
-
-// leastPenumbra keeps the edge of a model's spot from being a step, in degrees.
-const leastPenumbra = 0.2
 
 // Prop is an instance of a model. A point p of the model lies at Position + Rotation·(Scale∘p).
 type Prop struct {
@@ -38,7 +33,7 @@ type Prop struct {
 
 // FromModel returns where a point of the prop's model lies in the world.
 func (p *Prop) FromModel(v mgl64.Vec3) mgl64.Vec3 {
-	return p.Position.Add(p.Rotation.Rotate(mgl64.Vec3{v[0] * p.Scale[0], v[1] * p.Scale[1], v[2] * p.Scale[2]}))
+	return p.Position.Add(p.Rotation.Rotate(times(v, p.Scale)))
 }
 
 // plot returns the ground under a box of an upright prop's model.
@@ -229,35 +224,6 @@ func (w *World) startProps() error {
 		}
 		p.Position, p.Rotation = m.pose(0)
 		w.propMovers = append(w.propMovers, m)
-	}
-	return nil
-}
-
-// lightProps adds the lamps that come with the props that stand still.
-func (w *World) lightProps() error {
-	for i := range w.Props {
-		p := &w.Props[i]
-		lights, brightness := mesh.Of(w)[p.Model].Lights, 1.0
-		if i < len(w.site.given) {
-			brightness = w.site.given[i].Brightness
-		}
-		if len(lights) == 0 || p.Moving || brightness == 0 {
-			continue
-		}
-		if len(w.Lamps)+len(lights) > maxLamps {
-			return fmt.Errorf("%s: with those that come with its props, the scene has over %d lamps; place fewer", w.site.scene.Name, maxLamps)
-		}
-		least := min(math.Abs(p.Scale[0]), math.Abs(p.Scale[1]), math.Abs(p.Scale[2]))
-		for _, light := range lights {
-			w.Lamps = append(w.Lamps, Lamp{
-				Position: p.FromModel(calc.Widen(light.Position)), Intensity: calc.Widen(light.Intensity).Mul(brightness),
-				Radius: float64(light.Radius) * least, Range: float64(light.Range) * least,
-			})
-			if lamp := &w.Lamps[len(w.Lamps)-1]; light.Outer > 0 {
-				lamp.Aim = p.Rotation.Rotate(times(calc.Widen(light.Aim), p.Scale)).Normalize()
-				lamp.Angle, lamp.Penumbra = float64(light.Outer), max(float64(light.Outer-light.Inner), leastPenumbra)
-			}
-		}
 	}
 	return nil
 }

@@ -148,7 +148,8 @@ func (l *propLayout) plant(rules []pagedRule, sown [][]scatter.Spot) error {
 		r.variants, r.perUnit = l.shop.variants(r.Scatter)
 		sowings = append(sowings, r.sowing)
 		if density, full := r.sowing.Density(); full {
-			l.warnAt(r.Line, "scatter: over so wide an area this spacing leaves room for %.0f props a hectare; lower spacing for more", density*1e4)
+			const hectare = 1e4 // m²
+			l.warnAt(r.Line, "scatter: over so wide an area this spacing leaves room for %.0f props a hectare; lower spacing for more", density*hectare)
 		}
 		if len(l.models[r.variants[0]].Lights) > 0 {
 			l.warnAt(r.Line, "scatter: over so wide an area these props come without their lamps; give the rule a smaller area to have them")
