@@ -84,8 +84,8 @@ func (r *Renderer) drawSurfaces(f *gpu.Frame, s *stage) frame.Targets {
 	f.Pass("upload")
 	r.uploadView(f, s, &r.view)
 	s.snow.Build(f, &s.scene, &r.view, buildLimit(&r.settings))
-	s.draws = frame.Draws{Snow: s.snow.Cull(f, &s.scene), Props: r.props.Cull(f, &s.scene)}
 	views := r.view.Views()
+	s.draws = frame.Draws{Snow: s.snow.Cull(f, &s.scene), Props: r.props.Cull(f, &s.scene, views)}
 	targets := s.raster.Draw(f, &s.scene, s.draws, views)
 	r.bodies.Draw(f, &s.scene, &r.view, targets, views)
 	return targets

@@ -2,6 +2,7 @@ package raster
 
 import (
 	"cmp"
+	"image"
 	"unsafe"
 
 	"github.com/firn/firn/internal/frame"
@@ -13,65 +14,107 @@ import (
 // defaultQueueRoom holds the shadows of a village's trees in the nearest cascades.
 const defaultQueueRoom = 1 << 18
 
+const headBytes = int(unsafe.Sizeof(layout.RasterQueue{}))
+
 // compute draws small triangles an invocation each. It queues those that need
 // clipping, and then the large ones, which get a workgroup or more each.
+//
+// Clusters of props that look small are drawn last, unless the rest hides them.
 type compute struct {
-	snow, props           setUp
-	large                 *gpu.Pipeline
-	clipQueue, largeQueue *gpu.Buffer
-	empty                 layout.RasterQueue
-	params                layout.RasterParams
+	camera, allViews                    drawers
+	clip, late                          *gpu.Pipeline
+	siftEarly, siftLate, reduce         *gpu.Pipeline
+	clusterQueue, clipQueue, largeQueue *gpu.Buffer
+	pyramid                             *gpu.Buffer
+	tiles                               image.Point // the pyramid's finest
+	empty                               [2]layout.RasterQueue
+	drawsHidden                         bool
+	params                              layout.RasterParams
 }
 
-// setUp takes the triangles of one kind of list to the screen.
-type setUp struct{ small, clip *gpu.Pipeline }
+// drawers are the pipelines that are quicker when there are no cascades.
+type drawers struct{ snow, props, large *gpu.Pipeline }
 
-func newSetUp(s *gpu.Scope, props bool) setUp {
-	return setUp{
-		small: s.Compute(shaders.Load("raster/small.comp"), frame.Flag(props)),
-		clip:  s.Compute(shaders.Load("raster/clip.comp"), frame.Flag(props)),
+func newDrawers(s *gpu.Scope, cameraOnly bool) drawers {
+	small, only := shaders.Load("raster/small.comp"), frame.Flag(cameraOnly)
+	return drawers{
+		snow:  s.Compute(small, only, frame.Flag(false)),
+		props: s.Compute(small, only, frame.Flag(true)),
+		large: s.Compute(shaders.Load("raster/large.comp"), only),
 	}
 }
 
 func newCompute(s *gpu.Scope, c Config) *compute {
-	const head = int(unsafe.Sizeof(layout.RasterQueue{}))
-	room := cmp.Or(c.QueueRoom, defaultQueueRoom)
+	const tile = 1 << layout.PyramidShift
+	room, tiles := cmp.Or(c.QueueRoom, defaultQueueRoom), c.Size.Add(image.Pt(tile-1, tile-1)).Div(tile)
+	sift, yes := shaders.Load("raster/sift.comp"), frame.Flag(true)
+	empty := layout.RasterQueue{Groups: [3]uint32{0, 1, 1}}
 	return &compute{
-		snow:       newSetUp(s, false),
-		props:      newSetUp(s, true),
-		large:      s.Compute(shaders.Load("raster/large.comp")),
-		clipQueue:  s.Buffer("clip queue", head+4*room),
-		largeQueue: s.Buffer("large queue", head+room*int(unsafe.Sizeof(layout.LargeShare{}))),
-		empty:      layout.RasterQueue{Groups: [3]uint32{0, 1, 1}},
-		params:     layout.RasterParams{QueueRoom: uint32(room)},
+		camera:       newDrawers(s, true),
+		allViews:     newDrawers(s, false),
+		late:         s.Compute(shaders.Load("raster/small.comp"), yes, yes, yes),
+		clip:         s.Compute(shaders.Load("raster/clip.comp")),
+		siftEarly:    s.Compute(sift, frame.Flag(false)),
+		siftLate:     s.Compute(sift, frame.Flag(true)),
+		reduce:       s.Compute(shaders.Load("raster/pyramid.comp")),
+		clusterQueue: s.Buffer("cluster queue", 2*headBytes+4*layout.ListRoom),
+		clipQueue:    s.Buffer("clip queue", headBytes+4*room),
+		largeQueue:   s.Buffer("large queue", headBytes+room*int(unsafe.Sizeof(layout.LargeShare{}))),
+		pyramid:      s.Buffer("depth pyramid", 4*layout.PyramidLevels*tiles.X*tiles.Y),
+		tiles:        tiles,
+		empty:        [2]layout.RasterQueue{empty, empty},
+		params:       layout.RasterParams{QueueRoom: uint32(room)},
 	}
 }
 
 func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Targets, views int) {
 	c.params.Views = uint32(views)
-	f.Upload(c.largeQueue, 0, gpu.Bytes(&c.empty))
+	f.Upload(c.largeQueue, 0, gpu.Bytes(&c.empty[0]))
+	f.Upload(c.clipQueue, 0, gpu.Bytes(&c.empty[0]))
+	f.Upload(c.clusterQueue, 0, gpu.Bytes(&c.empty))
 	f.Fill(t.Visibility, 0)
+	const cameraGroups = int(unsafe.Offsetof(layout.DrawPlan{}.CameraGroups))
+	with, groups := c.camera, cameraGroups
 	if views > 1 {
+		with, groups = c.allViews, int(unsafe.Offsetof(layout.DrawPlan{}.AllGroups))
 		f.Fill(t.Cascades, 0)
 	}
-	c.drawLists(f, sc, c.snow, d.Snow, t)
-	if d.Props.Plan != nil {
-		c.drawLists(f, sc, c.props, d.Props, t)
+	draw := func(p *gpu.Pipeline, clipQueue gpu.Use) *gpu.Dispatch {
+		return sc.Compute(f, p, gpu.Write(t.Visibility), gpu.Write(t.Cascades), gpu.Write(c.largeQueue), gpu.Read(d.Snow.Plan),
+			gpu.Read(d.Snow.Items), gpu.Read(d.Snow.Indices), clipQueue, gpu.Read(c.clusterQueue)).Push(gpu.Bytes(&c.params))
 	}
-	sc.Compute(f, c.large, gpu.Write(t.Visibility), gpu.Write(t.Cascades), gpu.Write(c.largeQueue)).
-		Push(gpu.Bytes(&c.params)).Indirect(c.largeQueue, 0)
+	sift := func(p *gpu.Pipeline) *gpu.Dispatch {
+		uses := [...]gpu.Use{gpu.Read(d.Props.Plan), gpu.Read(c.pyramid), 7: gpu.Write(c.clusterQueue)}
+		return sc.Compute(f, p, uses[:]...).Push(gpu.Bytes(&c.params))
+	}
+
+	draw(with.snow, gpu.Write(c.clipQueue)).Indirect(d.Snow.Plan, groups)
+	if d.Props.Plan != nil {
+		sift(c.siftEarly).Indirect(d.Props.Plan, groups)
+		draw(with.props, gpu.Write(c.clipQueue)).Indirect(c.clusterQueue, 0)
+	}
+	draw(c.clip, gpu.Read(c.clipQueue)).Indirect(c.clipQueue, 0)
+	draw(with.large, gpu.Use{}).Indirect(c.largeQueue, 0)
+	if d.Props.Plan == nil {
+		return
+	}
+
+	if c.drawsHidden {
+		f.Fill(c.pyramid, 0)
+	} else {
+		sc.Compute(f, c.reduce, gpu.Read(t.Visibility), gpu.Write(c.pyramid)).Over(c.tiles.X, c.tiles.Y)
+	}
+	sift(c.siftLate).Indirect(d.Props.Plan, cameraGroups)
+	draw(c.late, gpu.Write(c.clipQueue)).Indirect(c.clusterQueue, headBytes)
 }
 
-func (c *compute) drawLists(f *gpu.Frame, sc *frame.Scene, with setUp, d frame.DrawLists, t frame.Targets) {
-	groups := unsafe.Offsetof(layout.DrawPlan{}.CameraGroups)
-	if c.params.Views > 1 {
-		groups = unsafe.Offsetof(layout.DrawPlan{}.AllGroups)
-	}
-	dispatch := func(p *gpu.Pipeline, clipQueue gpu.Use) *gpu.Dispatch {
-		return sc.Compute(f, p, gpu.Write(t.Visibility), gpu.Write(t.Cascades), gpu.Write(c.largeQueue),
-			gpu.Read(d.Plan), gpu.Read(d.Items), gpu.Read(d.Indices), clipQueue).Push(gpu.Bytes(&c.params))
-	}
-	f.Upload(c.clipQueue, 0, gpu.Bytes(&c.empty))
-	dispatch(with.small, gpu.Write(c.clipQueue)).Indirect(d.Plan, int(groups))
-	dispatch(with.clip, gpu.Read(c.clipQueue)).Indirect(c.clipQueue, 0)
+// DrawHidden turns the compute rasterizer's occlusion culling off, so that tests can compare.
+func (r *Rasterizer) DrawHidden() {
+	r.method.(*compute).drawsHidden = true
+}
+
+// Sifted starts with two [layout.RasterQueue], which count the clusters that the
+// compute rasterizer drew early and late.
+func (r *Rasterizer) Sifted() *gpu.Buffer {
+	return r.method.(*compute).clusterQueue
 }

@@ -8,16 +8,6 @@
 const int CLUSTER_BITS = 5;
 const int CLUSTER_TRIANGLES = 32;
 
-// PartClusters is how many clusters of one instance a cull invocation judges.
-const int PART_CLUSTERS = 32;
-
-// PropGroup is how many parts one workgroup culls.
-const int PROP_GROUP = 256;
-
-// PropBiases is how many degrees of coarseness an overfull draw list can choose
-// from. Each doubles the error that is allowed.
-const int PROP_BIASES = 8;
-
 // PropLods is the most levels of detail that a model has.
 const int PROP_LODS = 6;
 
@@ -175,23 +165,10 @@ struct PropFinish {
     uint tree;
 };
 
-// PropTally is how many clusters one cull workgroup lists for each view.
-struct PropTally {
-    uint counts[5];
-};
-
 // PropLoad heads the draw lists.
 struct PropLoad {
-    uint weights[8]; // the most clusters that a view could list at each bias
     uint bias; // in use
     uint pad0;
-};
-
-// PropParams is the same for all parts of the cull pass.
-struct PropParams {
-    uint instances;
-    uint parts;
-    uint listRoom;
 };
 
 #endif

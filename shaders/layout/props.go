@@ -8,16 +8,6 @@ const (
 	ClusterTriangles = 1 << ClusterBits
 )
 
-// PartClusters is how many clusters of one instance a cull invocation judges.
-const PartClusters = 32
-
-// PropGroup is how many parts one workgroup culls.
-const PropGroup = 256
-
-// PropBiases is how many degrees of coarseness an overfull draw list can choose
-// from. Each doubles the error that is allowed.
-const PropBiases = 8
-
 // PropLods is the most levels of detail that a model has.
 const PropLods = 6
 
@@ -179,21 +169,8 @@ type PropFinish struct {
 	Tree                     uint32
 }
 
-// PropTally is how many clusters one cull workgroup lists for each view.
-type PropTally struct {
-	Counts [ViewCount]uint32
-}
-
 // PropLoad heads the draw lists.
 type PropLoad struct {
-	Weights [PropBiases]uint32 // the most clusters that a view could list at each bias
-	Bias    uint32             // in use
-	_       uint32
-}
-
-// PropParams is the same for all parts of the cull pass.
-type PropParams struct {
-	Instances uint32
-	Parts     uint32
-	ListRoom  uint32
+	Bias uint32 // in use
+	_    uint32
 }

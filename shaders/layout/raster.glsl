@@ -7,8 +7,17 @@
 // SubpixelBits is the precision of the compute rasterizer's vertices.
 const int SUBPIXEL_BITS = 8;
 
+// MaxGroups is the least that every device can dispatch along an axis.
+const uint MAX_GROUPS = 65535u;
+
 // ClipGroup is how many triangles one workgroup clips.
 const int CLIP_GROUP = 32;
+
+// The depth pyramid holds the farthest depth in each tile of the picture. Its finest tiles
+// are 2^PyramidShift pixels wide, and a workgroup makes one tile of its coarsest level.
+const int PYRAMID_SHIFT = 2;
+const int PYRAMID_LEVELS = 4;
+const int PYRAMID_SIDE = 8; // in the finest tiles
 
 // RasterParams is the same for all parts of the compute rasterizer.
 struct RasterParams {

@@ -5,6 +5,9 @@ import "github.com/go-gl/mathgl/mgl32"
 // SubpixelBits is the precision of the compute rasterizer's vertices.
 const SubpixelBits = 8
 
+// MaxGroups is the least that every device can dispatch along an axis.
+const MaxGroups uint32 = 65535
+
 // ClipGroup is how many triangles one workgroup clips.
 const ClipGroup = 32
 
@@ -13,6 +16,14 @@ type RasterParams struct {
 	QueueRoom uint32
 	Views     uint32
 }
+
+// The depth pyramid holds the farthest depth in each tile of the picture. Its finest tiles
+// are 2^PyramidShift pixels wide, and a workgroup makes one tile of its coarsest level.
+const (
+	PyramidShift  = 2
+	PyramidLevels = 4
+	PyramidSide   = 1 << (PyramidLevels - 1) // in the finest tiles
+)
 
 // RasterQueue heads a list of work that one part leaves to the next.
 type RasterQueue struct {

@@ -25,7 +25,7 @@ layout(binding = PROPS_BINDING + 1) readonly buffer TextureBlock { uint texels[]
 
 struct ListedCluster {
     uint instance;
-    uint run; // as in PropCluster
+    uint cluster;
 };
 
 #ifndef LIST_ACCESS
@@ -130,7 +130,11 @@ PropLod lodWithin(uint model, float error) {
 }
 
 bool holds(ListedCluster cluster, uint triangle) {
-    return triangle <= (cluster.run & (CLUSTER_TRIANGLES - 1u));
+    return triangle <= (propClusters[cluster.cluster].run & (CLUSTER_TRIANGLES - 1u));
+}
+
+uint firstTriangle(ListedCluster cluster) {
+    return propClusters[cluster.cluster].run >> CLUSTER_BITS;
 }
 
 bool turnsItsBack(int instance, uvec4 triangle) {
@@ -143,7 +147,7 @@ bool turnsItsBack(int instance, uvec4 triangle) {
 uvec4 clusterTriangle(ListedCluster cluster, uint triangle) {
     int instance = int(cluster.instance);
     vec3 scale = instances[instance].scale;
-    uvec4 t = propTriangles[(cluster.run >> CLUSTER_BITS) + triangle];
+    uvec4 t = propTriangles[firstTriangle(cluster) + triangle];
     bool swap = scale.x * scale.y * scale.z < 0.0;
     if (IMPORTS && (t.w & TWO_SIDED_TRIANGLE) != 0u) swap = swap != turnsItsBack(instance, t);
     return melted(t, snowLoad(instance)) ? t.xxxw : swap ? t.xzyw : t;

@@ -35,7 +35,7 @@ Surface visibleSurface(ivec2 pixel) {
     vec3 p = unproject(view.lens, samplePoint(pixel), seenDepth(seen));
     if (object == OBJECT_SNOW) return seenSnowSurface(p);
     if (isProp(object)) {
-        uint triangle = (seenCluster(seen).run >> CLUSTER_BITS) + (seen.x & (CLUSTER_TRIANGLES - 1u));
+        uint triangle = firstTriangle(seenCluster(seen)) + (seen.x & (CLUSTER_TRIANGLES - 1u));
         return propSurface(int(object - OBJECT_PROPS), triangle, p, p);
     }
     return bodySurface(int(object - OBJECT_BODIES), seen.x & ((1u << FACE_BITS) - 1u), p);

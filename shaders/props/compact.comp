@@ -1,88 +1,83 @@
-// One invocation lists the clusters of one part, at the places that a prefix
-// sum of the tallies gives. One workgroup more than there are tallies runs, and
-// that one writes the indirect commands.
+// One invocation lists the clusters of one part for one view, which is its workgroup's y,
+// at the places that a prefix sum of the tallies gives. The views' lists follow each other.
 //
-// The bias leaves room in the lists. If even the last bias does not, the props
-// that come last in the scene are left out.
+// The bias leaves room in the lists. If even the last bias does not, what comes last is left out.
 #version 460
 #define LIST_ACCESS restrict
 #include "layout/snow.glsl"
 #include "props/judge.glsl"
 
-layout(local_size_x = PROP_GROUP) in;
-
-layout(binding = 0) readonly buffer PartBlock { uvec2 parts[]; };
-layout(binding = 1) readonly buffer TallyBlock { PropTally tallies[]; };
-layout(binding = 2) writeonly buffer PlanBlock { DrawPlan plan; };
+layout(binding = 1) readonly buffer VerdictBlock { PropVerdict verdicts[]; };
+layout(binding = 2) readonly buffer TallyBlock { uint tallies[]; };
+layout(binding = 3) uniform TotalBlock { PropTotals totals; };
+layout(binding = 4) writeonly buffer NextBlock { uint nextTotals[]; }; // for the next frame to count into
+layout(binding = 5) writeonly buffer PlanBlock { DrawPlan plan; };
+layout(binding = 6) writeonly buffer ReportBlock { PropLoad report; }; // to the host
 
 // The sum within a workgroup goes by rows of this many invocations.
-const uint ROW = 16u;
+const uint ROW = 8u;
 
-// Workgroups of the compute rasterizer along x, which every device allows.
-const uint WIDEST = 32768u;
+shared uint before; // clusters that earlier workgroups list
+shared uint rowCounts[PROP_GROUP / ROW];
+shared uint counts[PROP_GROUP];
 
-shared uint before[VIEW_COUNT]; // clusters that earlier workgroups list
-shared uint rowCounts[VIEW_COUNT][PROP_GROUP / ROW];
-shared uint counts[VIEW_COUNT][PROP_GROUP];
-
-void countBefore(uint group) {
-    uint sums[VIEW_COUNT] = uint[](0u, 0u, 0u, 0u, 0u);
-    for (uint g = gl_LocalInvocationIndex; g < group; g += PROP_GROUP) {
-        [[unroll]] for (int v = 0; v < VIEW_COUNT; v++) sums[v] += tallies[g].counts[v];
-    }
-    [[unroll]] for (int v = 0; v < VIEW_COUNT; v++) {
-        if (sums[v] > 0u) atomicAdd(before[v], sums[v]);
-    }
+// Where a view's list starts, if all have room.
+uint listStart(uint bias, uint viewIndex) {
+    uint sum = 0u;
+    [[unroll]] for (uint v = 0u; v < VIEW_COUNT; v++) sum += v < viewIndex ? totals.counts[counterOf(bias, v)] : 0u;
+    return sum;
 }
 
-void list(int v, Verdict verdict, uint bits) {
-    uint thread = gl_LocalInvocationIndex, at = before[v];
-    for (uint row = 0u; row < thread / ROW; row++) at += rowCounts[v][row];
-    for (uint other = thread / ROW * ROW; other < thread; other++) at += counts[v][other];
-    for (; bits != 0u && at < params.listRoom; bits &= bits - 1u, at++) {
-        listedClusters[v * params.listRoom + at] = ListedCluster(verdict.instance, propClusters[verdict.firstCluster + findLSB(bits)].run);
-    }
+// The least at which the lists have room. Going back to finer detail takes room to
+// spare, so that a view on the brink does not flicker between the two.
+uint chooseBias() {
+    uint bias = 0u;
+    while (bias + 1u < params.biases && listStart(bias, VIEW_COUNT) > (bias < totals.biasBefore ? params.room / 2u : params.room)) bias++;
+    return bias;
 }
 
-uint[3] rasterGroups(uint listed, uint views) {
-    uint groups = (listed * CLUSTER_TRIANGLES + RASTER_GROUP - 1u) / RASTER_GROUP;
-    uint layers = max((groups + WIDEST - 1u) / WIDEST, 1u);
-    return uint[]((groups + layers - 1u) / layers, views, layers);
+// The workgroups of the compute rasterizer that go through so many clusters.
+uint[3] siftGroups(uint listed) {
+    return uint[]((listed + RASTER_GROUP - 1u) / RASTER_GROUP, 1u, 1u);
 }
 
-void writePlan() {
-    uint most = 0u;
-    [[unroll]] for (uint v = 0u; v < VIEW_COUNT; v++) {
-        uint listed = min(before[v], params.listRoom);
-        plan.commands[v * STRIDES] = DrawCommand(3u * CLUSTER_TRIANGLES, listed, 0u, 0, v * params.listRoom);
+void writePlan(uint bias) {
+    uint start = 0u;
+    [[dont_unroll]] for (uint v = 0u; v < VIEW_COUNT; v++) {
+        uint listed = min(totals.counts[counterOf(bias, v)], params.room - start);
+        plan.commands[v * STRIDES] = DrawCommand(3u * CLUSTER_TRIANGLES, listed, 0u, 0, start);
         plan.counts[v] = min(listed, 1u);
-        most = max(most, listed);
+        if (v == 0u) plan.cameraGroups = siftGroups(listed);
+        start += listed;
     }
-    plan.cameraGroups = rasterGroups(min(before[0], params.listRoom), 1u);
-    plan.allGroups = rasterGroups(most, uint(view.views));
+    plan.allGroups = siftGroups(start);
+    propLoad.bias = report.bias = bias;
 }
 
 void main() {
-    uint group = gl_WorkGroupID.x, thread = gl_LocalInvocationIndex;
-    bool plans = group == gl_NumWorkGroups.x - 1u, lists = false;
-    if (!plans) {
-        [[unroll]] for (int v = 0; v < VIEW_COUNT; v++) lists = lists || tallies[group].counts[v] > 0u;
-    }
-    if (thread < VIEW_COUNT) before[thread] = 0u;
-    if (thread < VIEW_COUNT * PROP_GROUP / ROW) rowCounts[thread % VIEW_COUNT][thread / VIEW_COUNT] = 0u;
+    uint group = gl_WorkGroupID.x, v = gl_WorkGroupID.y, thread = gl_LocalInvocationIndex, part = gl_GlobalInvocationID.x;
+    uint bias = chooseBias(), counter = counterOf(bias, v), instance = 0u;
+    if (v == 0u && part == 0u) writePlan(bias);
+    if (v == 0u && part < PROP_BIASES * VIEW_COUNT) nextTotals[part] = 0u;
+    if (tallies[tallyOf(group, counter)] == 0u) return;
+    if (thread == 0u) before = 0u;
+    if (thread < PROP_GROUP / ROW) rowCounts[thread] = 0u;
     barrier();
 
-    Verdict verdict = Verdict(0u, 0u, uint[](0u, 0u, 0u, 0u, 0u));
-    if (lists && gl_GlobalInvocationID.x < params.parts) verdict = judge(parts[gl_GlobalInvocationID.x]);
-    if (lists || plans) countBefore(group);
-    [[unroll]] for (int v = 0; v < VIEW_COUNT; v++) {
-        counts[v][thread] = uint(bitCount(verdict.bits[v]));
-        if (verdict.bits[v] != 0u) atomicAdd(rowCounts[v][thread / ROW], counts[v][thread]);
+    uvec2 clusters = uvec2(0);
+    if (part < params.parts && (verdicts[part].views >> v & 1u) != 0u) {
+        instance = parts[part].x;
+        clusters = drawnClusters(models[instances[instance].model], parts[part].y, verdicts[part].error * float(1u << bias));
     }
+    uint sum = 0u;
+    for (uint g = thread; g < group; g += PROP_GROUP) sum += tallies[tallyOf(g, counter)];
+    atomicAdd(before, sum);
+    atomicAdd(rowCounts[thread / ROW], counts[thread] = clusters.y);
     barrier();
 
-    [[unroll]] for (int v = 0; v < VIEW_COUNT; v++) {
-        if (verdict.bits[v] != 0u) list(v, verdict, verdict.bits[v]);
-    }
-    if (plans && thread == 0u) writePlan();
+    if (clusters.y == 0u) return;
+    uint at = listStart(bias, v) + before;
+    for (uint row = 0u; row < thread / ROW; row++) at += rowCounts[row];
+    for (uint other = thread / ROW * ROW; other < thread; other++) at += counts[other];
+    for (uint i = 0u; i < clusters.y && at + i < params.room; i++) listedClusters[at + i] = ListedCluster(instance, clusters.x + i);
 }

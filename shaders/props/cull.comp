@@ -1,25 +1,50 @@
 // One invocation judges one part for every view, and its workgroup tallies the
-// clusters that pass.
+// clusters that each view would list at each bias.
 #version 460
+#include "lib/frustum.glsl"
 #include "props/judge.glsl"
 
-layout(local_size_x = PROP_GROUP) in;
+layout(binding = 1) writeonly buffer VerdictBlock { PropVerdict verdicts[]; };
+layout(binding = 2) writeonly buffer TallyBlock { uint tallies[]; };
+layout(binding = 3) buffer TotalBlock { PropTotals totals; };
 
-layout(binding = 0) readonly buffer PartBlock { uvec2 parts[]; }; // instance, first cluster in its LOD
-layout(binding = 1) writeonly buffer TallyBlock { PropTally tallies[]; };
+const uint COUNTERS = PROP_BIASES * VIEW_COUNT;
 
-shared uint counts[VIEW_COUNT];
+shared uint counts[COUNTERS];
+
+bool inSight(int instance) {
+    if (!isPaged(instance)) return true;
+    return instances[instance].model != 0u && distance(fromPlace(instances[instance].place), view.lodEye) <= propSet.sight * pagedProp(instance).end;
+}
+
+PropVerdict judge(uvec2 part) {
+    int instance = int(part.x);
+    PropVerdict verdict = PropVerdict(0u, 0.0);
+    if (!inSight(instance)) return verdict;
+    PropModel model = models[instances[instance].model];
+    vec4 sphere = placedSphere(instance, model.sphere);
+    verdict.error = allowedError(instance);
+    uint clusters[PROP_BIASES];
+    [[unroll]] for (uint bias = 0u; bias < PROP_BIASES; bias++) {
+        clusters[bias] = bias < params.biases ? drawnClusters(model, part.y, verdict.error * float(1u << bias)).y : 0u;
+    }
+    for (int v = 0; v < view.views; v++) {
+        if (!sees(v, Box(sphere.xyz, sphere.www))) continue;
+        verdict.views |= 1u << v;
+        [[unroll]] for (uint bias = 0u; bias < PROP_BIASES; bias++) atomicAdd(counts[counterOf(bias, v)], clusters[bias]);
+    }
+    return verdict;
+}
 
 void main() {
-    uint thread = gl_LocalInvocationIndex;
-    if (thread < VIEW_COUNT) counts[thread] = 0u;
+    uint thread = gl_LocalInvocationIndex, part = gl_GlobalInvocationID.x;
+    if (thread < COUNTERS) counts[thread] = 0u;
     barrier();
-    if (gl_GlobalInvocationID.x < params.parts) {
-        Verdict verdict = judge(parts[gl_GlobalInvocationID.x]);
-        [[unroll]] for (int v = 0; v < VIEW_COUNT; v++) {
-            if (verdict.bits[v] != 0u) atomicAdd(counts[v], uint(bitCount(verdict.bits[v])));
-        }
-    }
+    if (part < params.parts) verdicts[part] = judge(parts[part]);
     barrier();
-    if (thread < VIEW_COUNT) tallies[gl_WorkGroupID.x].counts[thread] = counts[thread];
+    if (thread >= COUNTERS) return;
+    uint count = counts[thread];
+    tallies[tallyOf(gl_WorkGroupID.x, thread)] = count;
+    if (count > 0u) atomicAdd(totals.counts[thread], count);
+    if (part == 0u) totals.biasBefore = view.hasHistory != 0u ? propLoad.bias : 0u;
 }

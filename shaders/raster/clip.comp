@@ -1,4 +1,5 @@
-// One invocation clips one queued triangle, and queues the pieces as large ones.
+// One invocation clips one queued triangle, and queues the pieces as large ones. It also
+// gets the large triangles that found their queue full, and draws alone what does not fit.
 //
 // If the queue overflowed, the invocations ignore it and go through all the
 // triangles again. That is slow, and gives the same picture.
@@ -9,7 +10,7 @@ layout(local_size_x = CLIP_GROUP) in;
 
 layout(binding = 6) readonly buffer ClipBlock {
     RasterQueue clipped;
-    uint triangles[]; // number * views + view
+    uint triangles[]; // number * views + view, or PROP_BIT and a number
 };
 
 // The near plane and the four sides of the guard band each add a corner at most.
@@ -46,22 +47,27 @@ void clip(int plane) {
     }
 }
 
-void clipTriangle(int viewIndex, uint number) {
+void clipTriangle(uint entry) {
     Triangle t;
-    if (!fetchTriangle(viewIndex, number, t) || offScreen(t) || !needsClipping(t)) return;
+    bool isProp = (entry & PROP_BIT) != 0u;
+    bool exists = isProp ? fetchProp(0u, entry & ~PROP_BIT, t) : fetchSnow(int(entry % params.views), entry / params.views, t);
+    if (!exists || offScreen(t) || (!needsClipping(t) && isSmall(toScreen(t, isProp)))) return;
     corners[0] = t.a, corners[1] = t.b, corners[2] = t.c;
     cornerCount = 3;
     for (int plane = 0; plane < PLANES; plane++) clip(plane);
     for (int i = 2; i < cornerCount; i++) {
-        drawLarge(toScreen(viewIndex, Triangle(corners[0], corners[i - 1], corners[i], t.word)));
+        ScreenTriangle piece = toScreen(Triangle(corners[0], corners[i - 1], corners[i], t.word, t.view), isProp);
+        if (queueLarge(piece)) continue;
+        fetchMask(piece);
+        drawWide(piece, ivec2(0), ivec2(1));
     }
 }
 
 void main() {
     bool overflowed = clipped.count > params.queueRoom;
-    uint count = overflowed ? plan.allGroups[0] * plan.allGroups[2] * RASTER_GROUP * params.views : clipped.count;
+    uint snow = plan.allGroups[0] * RASTER_GROUP * params.views;
+    uint count = overflowed ? snow + sifted[0].count * CLUSTER_TRIANGLES : clipped.count;
     for (uint i = gl_GlobalInvocationID.x; i < count; i += gl_NumWorkGroups.x * CLIP_GROUP) {
-        uint entry = overflowed ? i : triangles[i];
-        clipTriangle(int(entry % params.views), entry / params.views);
+        clipTriangle(!overflowed ? triangles[i] : i < snow ? i : PROP_BIT | (i - snow));
     }
 }

@@ -13,7 +13,7 @@ void fetchMask(ScreenTriangle t) {
     masked = false;
     if (!MASKS || (t.word & PROP_BIT) == 0u) return;
     ListedCluster cluster = listedClusters[(t.word & ~PROP_BIT) >> CLUSTER_BITS];
-    maskedTriangle = propTriangles[(cluster.run >> CLUSTER_BITS) + (t.word & (CLUSTER_TRIANGLES - 1u))];
+    maskedTriangle = propTriangles[firstTriangle(cluster) + (t.word & (CLUSTER_TRIANGLES - 1u))];
     masked = hasHoles(maskedTriangle, t.view != 0);
     if (!masked) return;
     [[unroll]] for (int i = 0; i < 3; i++) {

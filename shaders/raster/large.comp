@@ -1,5 +1,6 @@
 // One workgroup draws its share of a large triangle, eight rows at a time.
 #version 460
+#define LARGE_ACCESS readonly
 #include "raster/screen.glsl"
 
 const int BLOCK = SHARE_ROWS;
@@ -9,10 +10,13 @@ layout(local_size_x = BLOCK, local_size_y = BLOCK) in;
 void drawShare(uint share) {
     uint first = shares[share].first;
     ScreenTriangle t = shares[first].triangle;
+    if (CAMERA_ONLY) t.view = 0;
     fetchMask(t);
     drawWide(t, ivec2(gl_LocalInvocationID.xy) + ivec2(0, BLOCK * int(share - first)), BLOCK * ivec2(1, shares[first].shares));
 }
 
 void main() {
-    for (uint share = gl_WorkGroupID.x; share < large.filled; share += gl_NumWorkGroups.x) drawShare(share);
+    uint share = gl_WorkGroupID.x;
+    do drawShare(share);
+    while ((share += gl_NumWorkGroups.x) < large.filled);
 }

@@ -8,10 +8,16 @@
 #include "lib/view.glsl"
 #include "raster/holes.glsl"
 
+// With no cascades to draw, much of the code goes.
+layout(constant_id = 0) const bool CAMERA_ONLY = false;
+
 layout(push_constant) uniform Push { RasterParams params; };
 layout(binding = 0) buffer VisibilityBlock { uint64_t visibility[]; };
 layout(binding = 1) buffer CascadeBlock { uint cascades[]; };
-layout(binding = 2) buffer LargeBlock {
+#ifndef LARGE_ACCESS
+#define LARGE_ACCESS restrict
+#endif
+layout(binding = 2) LARGE_ACCESS buffer LargeBlock {
     RasterQueue large;
     LargeShare shares[];
 };
@@ -20,9 +26,6 @@ const int SUBPIXELS = 1 << SUBPIXEL_BITS;
 
 // The rows of a large triangle are dealt out to its shares in bands of this many.
 const int SHARE_ROWS = 8;
-
-// The least that every device can dispatch along an axis.
-const uint MAX_GROUPS = 65535u;
 
 ivec2 targetSize(int viewIndex) {
     return viewIndex == 0 ? view.size : ivec2(view.cascadeSize);
@@ -87,7 +90,7 @@ void writePixel(ScreenTriangle t, ivec2 pixel, vec2 edges, float perArea) {
     precise float reversed = fma(edges.x, rise.x, fma(edges.y, rise.y, t.depths.x));
     uint depth = floatBitsToUint(abs(saturate(reversed)));
     if (MASKS && masked && (depth < depthAt(t.view, pixel) || isHole(t.view, pixel, targetSize(t.view)))) return;
-    if (t.view == 0) {
+    if (CAMERA_ONLY || t.view == 0) {
         atomicMax(visibility[pixel.y * view.size.x + pixel.x], packUint2x32(uvec2(t.word, depth)));
     } else {
         int side = view.cascadeSize;
@@ -101,15 +104,19 @@ void drawWide(ScreenTriangle t, ivec2 first, ivec2 stride) {
     Rect r = pixelsOf(t);
     ivec3 perX = edgesPerX(t), least = fillRule(t);
     precise float perArea = 1.0 / float(wideEdge(t.a, t.b, t.c));
-    for (int y = first.y; y < r.size.y; y += stride.y) {
+    // These loops test last, since on lavapipe any other runs once more than it needs to.
+    int y = first.y;
+    do {
         ivec2 centre = centreOf(r.low + ivec2(0, y));
         i64vec3 row = i64vec3(wideEdge(t.b, t.c, centre), wideEdge(t.c, t.a, centre), wideEdge(t.a, t.b, centre)) - least;
-        ivec2 span = spanOf(vec3(row), perX, r.size.x);
-        for (int x = span.x + first.x; x <= span.y; x += stride.x) {
-            i64vec3 e = row + i64vec3(perX) * int64_t(x);
-            if ((e.x | e.y | e.z) >= 0) writePixel(t, r.low + ivec2(x, y), vec2(e.yz + least.yz), perArea);
-        }
-    }
+        ivec2 span = y < r.size.y ? spanOf(vec3(row), perX, r.size.x) : ivec2(0, -1);
+        int x = span.x + first.x;
+        i64vec3 e = row + i64vec3(perX) * int64_t(x), step = i64vec3(perX) * int64_t(stride.x);
+        do {
+            if (x <= span.y && (e.x | e.y | e.z) >= 0) writePixel(t, r.low + ivec2(x, y), vec2(e.yz + least.yz), perArea);
+            e += step;
+        } while ((x += stride.x) <= span.y);
+    } while ((y += stride.y) < r.size.y);
 }
 
 #endif

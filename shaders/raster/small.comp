@@ -1,25 +1,25 @@
 // One invocation draws one triangle if it is small, and otherwise queues it.
-// The workgroup's y is the view, and its z carries on where x runs out.
+// For snow, the workgroup's y is the view.
 #version 460
 #include "raster/triangle.glsl"
 
 layout(local_size_x = RASTER_GROUP) in;
 
+layout(constant_id = 1) const bool PROPS = false;
+// A late cluster is too small to need clipping, or to hold a triangle with a side over SMALL_SIDE.
+layout(constant_id = 2) const bool LATE = false;
+
 layout(binding = 6) buffer ClipBlock {
     RasterQueue clipped;
-    uint triangles[]; // number * views + view
+    uint triangles[]; // number * views + view, or PROP_BIT and a number
 };
-
-// A triangle is small if its box is within this side and this area, in pixels.
-// The side keeps its edge functions inside an int.
-const int SMALL_SIDE = 96, SMALL_AREA = 300;
 
 // Enough workgroups to go through every triangle briskly.
 const uint OVERFLOW_GROUPS = 1024u;
 
-void queueForClipping(int viewIndex, uint number) {
+void queueForClipping(uint entry) {
     uint at = atomicAdd(clipped.count, 1u);
-    if (at < params.queueRoom) triangles[at] = number * params.views + uint(viewIndex);
+    if (at < params.queueRoom) triangles[at] = entry;
     atomicMax(clipped.groups[0], at < params.queueRoom ? at / CLIP_GROUP + 1u : OVERFLOW_GROUPS);
 }
 
@@ -41,30 +41,38 @@ void drawSmall(ScreenTriangle t) {
     ivec3 perY = ivec3(t.c.x - t.b.x, t.a.x - t.c.x, t.b.x - t.a.x) * SUBPIXELS;
     float perArea = 1.0 / float(area);
 
-    for (int y = 0; y < r.size.y; y++, row += perY) {
+    int y = 0;
+    do {
         ivec2 span = spanOf(vec3(row), perX, r.size.x);
         ivec3 e = row + perX * span.x;
-        for (int x = span.x; x <= span.y; x++, e += perX) {
-            if ((e.x | e.y | e.z) >= 0) writePixel(t, r.low + ivec2(x, y), vec2(e.yz + least.yz), perArea);
-        }
+        do {
+            if (span.x <= span.y && (e.x | e.y | e.z) >= 0) writePixel(t, r.low + ivec2(span.x, y), vec2(e.yz + least.yz), perArea);
+            e += perX;
+        } while (++span.x <= span.y);
+        row += perY;
+    } while (++y < r.size.y);
+}
+
+void draw(Triangle t, uint entry) {
+    if (!LATE && offScreen(t)) return;
+    ScreenTriangle s = toScreen(t, PROPS);
+    bool whole = LATE || !needsClipping(t);
+    if (LATE || (whole && isSmall(s))) {
+        drawSmall(s);
+    } else if (!whole || !queueLarge(s)) {
+        queueForClipping(entry);
     }
 }
 
 void main() {
-    int viewIndex = int(gl_WorkGroupID.y);
-    uint number = gl_WorkGroupID.z * gl_NumWorkGroups.x * RASTER_GROUP + gl_GlobalInvocationID.x;
+    uint number = gl_GlobalInvocationID.x, viewIndex = CAMERA_ONLY ? 0u : gl_WorkGroupID.y;
     Triangle t;
-    if (!fetchTriangle(viewIndex, number, t) || offScreen(t)) return;
-    if (needsClipping(t)) {
-        queueForClipping(viewIndex, number);
+    if (!PROPS) {
+        if (fetchSnow(int(viewIndex), number, t)) draw(t, number * params.views + viewIndex);
         return;
     }
-    ScreenTriangle s = toScreen(viewIndex, t);
-    ivec2 extent = max(s.a, max(s.b, s.c)) - min(s.a, min(s.b, s.c));
-    ivec2 box = pixelsOf(s).size;
-    if (max(extent.x, extent.y) <= SMALL_SIDE * SUBPIXELS && box.x * box.y <= SMALL_AREA) {
-        drawSmall(s);
-    } else {
-        drawLarge(s);
-    }
+    do {
+        if (fetchProp(uint(LATE), number, t)) draw(t, PROP_BIT | number);
+        number += gl_NumWorkGroups.x * RASTER_GROUP;
+    } while (number >> CLUSTER_BITS < sifted[uint(LATE)].count);
 }

@@ -3,12 +3,10 @@
 #define RASTER_TRIANGLE
 #include "raster/screen.glsl"
 #include "lib/patch.glsl"
-#include "lib/props.glsl"
+#include "raster/clusters.glsl"
 
-// Whether the lists hold clusters of props, or patches of snow.
-layout(constant_id = 0) const bool PROPS = false;
-
-layout(binding = 3) readonly buffer PlanBlock { DrawPlan plan; };
+// The snow's lists.
+layout(binding = 3) uniform PlanBlock { DrawPlan plan; };
 layout(binding = 4) readonly buffer ItemBlock { uint items[]; };
 layout(binding = 5) readonly buffer IndexBlock { uint indices[]; };
 
@@ -23,6 +21,7 @@ const int MODEST_PIXELS = 1500;
 struct Triangle {
     vec4 a, b, c; // clip coordinates
     uint word;    // for the visibility buffer
+    int view;
 };
 
 // A view's triangles are numbered through its three commands. False past the last.
@@ -44,24 +43,25 @@ bool fetchSnow(int viewIndex, uint number, out Triangle t) {
     t.a = toClip(viewIndex, patchVertex(p, indexCorner(indices[firstIndex])));
     t.b = toClip(viewIndex, patchVertex(p, indexCorner(indices[firstIndex + 1u])));
     t.c = toClip(viewIndex, patchVertex(p, indexCorner(indices[firstIndex + 2u])));
-    t.word = item << TRIANGLE_BITS | triangle;
+    t.word = item << TRIANGLE_BITS | triangle, t.view = viewIndex;
     return true;
 }
 
-bool fetchProp(int viewIndex, uint number, out Triangle t) {
-    DrawCommand d = plan.commands[viewIndex * STRIDES];
-    uint item = d.firstInstance + (number >> CLUSTER_BITS), triangle = number & (CLUSTER_TRIANGLES - 1u);
-    if (number >> CLUSTER_BITS >= d.instanceCount || !holds(listedClusters[item], triangle)) return false;
-    t.a = toClip(viewIndex, clusterVertex(listedClusters[item], triangle, 0u));
-    t.b = toClip(viewIndex, clusterVertex(listedClusters[item], triangle, 1u));
-    t.c = toClip(viewIndex, clusterVertex(listedClusters[item], triangle, 2u));
-    t.word = PROP_BIT | item << CLUSTER_BITS | triangle;
+// The props' are numbered through the queued clusters, early or late.
+bool fetchProp(uint late, uint number, out Triangle t) {
+    if (number >> CLUSTER_BITS >= sifted[late].count) return false;
+    uint entry = queuedClusters[clusterPlace(late, number >> CLUSTER_BITS)], item = entry / VIEW_COUNT;
+    uint triangle = number & (CLUSTER_TRIANGLES - 1u);
+    ListedCluster cluster = listedClusters[item];
+    if (!holds(cluster, triangle)) return false;
+    t.word = PROP_BIT | item << CLUSTER_BITS | triangle, t.view = CAMERA_ONLY ? 0 : int(entry % VIEW_COUNT);
+    int viewIndex = t.view, instance = int(cluster.instance);
+    uvec4 corners = clusterTriangle(cluster, triangle);
+    float load = snowLoad(instance);
+    t.a = toClip(viewIndex, fromModel(instance, ladenVertex(corners.x, load)));
+    t.b = toClip(viewIndex, fromModel(instance, ladenVertex(corners.y, load)));
+    t.c = toClip(viewIndex, fromModel(instance, ladenVertex(corners.z, load)));
     return true;
-}
-
-bool fetchTriangle(int viewIndex, uint number, out Triangle t) {
-    if (PROPS) return fetchProp(viewIndex, number, t);
-    return fetchSnow(viewIndex, number, t);
 }
 
 // Whether all of a triangle is beyond one side of the view.
@@ -90,11 +90,12 @@ ivec2 snap(vec4 clip, ivec2 size) {
 // from the sun: it casts every shadow of a height field, and no lit face can
 // then shadow itself. They draw both sides of props, which need not be closed.
 // Swapping two vertices turns one side into the other.
-ScreenTriangle toScreen(int viewIndex, Triangle t) {
+ScreenTriangle toScreen(Triangle t, bool isProp) {
+    int viewIndex = t.view;
     ivec2 size = targetSize(viewIndex);
     ivec2 a = snap(t.a, size), b = snap(t.b, size), c = snap(t.c, size);
     vec3 depths = vec3(t.a.z / t.a.w, t.b.z / t.b.w, t.c.z / t.c.w);
-    bool swap = viewIndex == 0 || (PROPS && wideEdge(a, b, c) < 0);
+    bool swap = viewIndex == 0 || (isProp && wideEdge(a, b, c) < 0);
     ScreenTriangle s;
     s.a = a, s.b = swap ? c : b, s.c = swap ? b : c;
     s.depths = swap ? depths.xzy : depths;
@@ -102,26 +103,33 @@ ScreenTriangle toScreen(int viewIndex, Triangle t) {
     return s;
 }
 
-// Leaves a triangle to large.comp. If the queue is full, this invocation draws
-// it alone, which is slow and gives the same picture.
-void drawLarge(ScreenTriangle t) {
+// A triangle is small if its box is within this side and this area, in pixels.
+// The side keeps its edge functions inside an int.
+const int SMALL_SIDE = 96, SMALL_AREA = 300;
+
+bool isSmall(ScreenTriangle t) {
+    ivec2 extent = max(t.a, max(t.b, t.c)) - min(t.a, min(t.b, t.c)), box = pixelsOf(t).size;
+    return max(extent.x, extent.y) <= SMALL_SIDE * SUBPIXELS && box.x * box.y <= SMALL_AREA;
+}
+
+// Leaves a triangle to large.comp. False if the queue is full.
+bool queueLarge(ScreenTriangle t) {
     Rect r = pixelsOf(t);
-    if (min(r.size.x, r.size.y) <= 0 || wideEdge(t.a, t.b, t.c) <= 0) return;
+    if (min(r.size.x, r.size.y) <= 0 || wideEdge(t.a, t.b, t.c) <= 0) return true;
     int pixels = r.size.x * r.size.y;
     uint count = uint(min(pixels / SHARE_PIXELS, (r.size.y - 1) / SHARE_ROWS) + 1);
     // The last of the room is kept for the larger ones, which would take longest alone.
     uint room = pixels < MODEST_PIXELS ? params.queueRoom / 2u : count == 1u ? params.queueRoom * 3u / 4u : params.queueRoom;
     uint first = atomicOr(large.count, 0u) < room ? atomicAdd(large.count, count) : params.queueRoom;
-    if (first + count > params.queueRoom) {
-        if (PROPS) fetchMask(t);
-        drawWide(t, ivec2(0), ivec2(1));
-        return;
-    }
+    if (first + count > params.queueRoom) return false;
     shares[first].triangle = t;
     shares[first].shares = count;
-    for (uint i = 0u; i < count; i++) shares[first + i].first = first;
+    uint i = 0u;
+    do shares[first + i].first = first;
+    while (++i < count);
     atomicMax(large.filled, first + count);
     atomicMax(large.groups[0], min(first + count, MAX_GROUPS));
+    return true;
 }
 
 #endif
