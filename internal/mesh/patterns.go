@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/firn/firn/internal/calc"
 )
 
 // Grain and courses run along u.
@@ -13,15 +15,15 @@ var (
 
 	planks = &pattern{side: 128, metres: 1.3, lengthwise: true, colour: func(u, v float64) vec {
 		plank, across := split(8 * v)
-		joint := ramp(0.02, 0.1, min(across, 1-across))
+		joint := calc.Smoothstep(0.02, 0.1, min(across, 1-across))
 		return grey(grain(u+hash(plank, 1), v) * mix(0.7, 1.1, hash(plank, 2)) * mix(0.2, 1, joint))
 	}}
 
 	endGrain = &pattern{side: 64, metres: 1, colour: func(u, v float64) vec {
 		r, angle := polar(u, v)
 		rings := 0.12 * math.Sin(34*r+1.5*noise(u, v, 4, 4))
-		check := ramp(0.7, 0.9, noise(angle, 0, 32, 1)) * ramp(0.1, 0.5, r)
-		return grey((0.75 + rings) * (1 - 0.6*check) * mix(1, 0.4, ramp(0.75, 0.9, r)))
+		check := calc.Smoothstep(0.7, 0.9, noise(angle, 0, 32, 1)) * calc.Smoothstep(0.1, 0.5, r)
+		return grey((0.75 + rings) * (1 - 0.6*check) * mix(1, 0.4, calc.Smoothstep(0.75, 0.9, r)))
 	}}
 
 	plaster = &pattern{side: 128, metres: 2.5, colour: func(u, v float64) vec {
@@ -40,24 +42,24 @@ var (
 		inside := 0.25 - math.Hypot(max(0.25-dx, 0), max(0.25-dy, 0))
 		face := vec{0.7, 0.72, 0.76}.mix(vec{0.86, 0.74, 0.6}, hash(stone, course+9)).
 			times(mix(0.5, 1, hash(stone, course+20)) * (0.85 + 0.25*y + 0.14*noise(u, v, 64, 64)))
-		return grey(0.17).mix(face, ramp(0.01, 0.11, inside))
+		return grey(0.17).mix(face, calc.Smoothstep(0.01, 0.11, inside))
 	}}
 
 	shingles = &pattern{side: 128, metres: 1.6, colour: func(u, v float64) vec {
 		course, y := split(8 * v)
 		shingle, x := split(12*u + 0.5*float64(course%2))
-		gap := ramp(0, 0.12, min(x, 1-x))
-		return grey(mix(0.65, 1, hash(shingle%12, course)) * mix(0.4, 1, gap) * mix(1, 0.35, ramp(0.55, 1, y)))
+		gap := calc.Smoothstep(0, 0.12, min(x, 1-x))
+		return grey(mix(0.65, 1, hash(shingle%12, course)) * mix(0.4, 1, gap) * mix(1, 0.35, calc.Smoothstep(0.55, 1, y)))
 	}}
 
 	bark = &pattern{side: 64, metres: 0.7, colour: func(u, v float64) vec {
-		return grey(0.3 + 0.6*ramp(0, 0.5, math.Abs(noise(u, v, 4, 16))) + 0.1*noise(u, v, 32, 32))
+		return grey(0.3 + 0.6*calc.Smoothstep(0, 0.5, math.Abs(noise(u, v, 4, 16))) + 0.1*noise(u, v, 32, 32))
 	}}
 
 	granite = &pattern{side: 128, metres: 1.7, colour: func(u, v float64) vec {
-		crack := ramp(0, 0.07, math.Abs(noise(u+v, v, 2, 4)+0.2*noise(u, v, 16, 16)))
+		crack := calc.Smoothstep(0, 0.07, math.Abs(noise(u+v, v, 2, 4)+0.2*noise(u, v, 16, 16)))
 		stone := grey((0.6 + 0.14*noise(u, v+u, 4, 8) + 0.12*noise(u, v+u, 16, 32) + 0.16*noise(u, v, 128, 128)) * mix(0.5, 1, crack))
-		lichen := ramp(0.55, 0.75, noise(v, u, 16, 16)+0.4*noise(u, v, 32, 32))
+		lichen := calc.Smoothstep(0.55, 0.75, noise(v, u, 16, 16)+0.4*noise(u, v, 32, 32))
 		return stone.mix(vec{0.85, 0.85, 0.62}, 0.4*lichen)
 	}}
 
@@ -94,11 +96,11 @@ func boughTop(u, v, snowRadius float64) vec {
 	lobes := math.Sqrt(math.Abs(noise(angle, r/4, 16, 4))) + 0.7*math.Abs(noise(u, v, 8, 8)) + 0.3*noise(u, v, 16, 16)
 	depth := 0.27 + 0.55*lobes + 0.11*noise(u, v, 32, 32) + 0.06*noise(u, v, 64, 64) - r/snowRadius
 	// Snow darkens where it thins and curls under, which makes its lobes look round.
-	white := snow.albedo.mix(vec{0.45, 0.51, 0.56}, ramp(0.2, -0.04, depth))
+	white := snow.albedo.mix(vec{0.45, 0.51, 0.56}, calc.Smoothstep(0.2, -0.04, depth))
 	if depth > 0.015 {
 		return white
 	}
-	return twigs(angle+1, r, u, v, 32, 1).mix(white, ramp(-0.015, 0.015, depth))
+	return twigs(angle+1, r, u, v, 32, 1).mix(white, calc.Smoothstep(-0.015, 0.015, depth))
 }
 
 func split(x float64) (whole int, fraction float64) { return int(x), x - math.Floor(x) }
@@ -111,7 +113,7 @@ func polar(u, v float64) (radius, angle float64) {
 
 func grain(u, v float64) float64 {
 	v += 0.012 * noise(u, v, 2, 8)
-	crack := ramp(0.72, 0.95, noise(u, v, 2, 64))
+	crack := calc.Smoothstep(0.72, 0.95, noise(u, v, 2, 64))
 	return (0.7 + 0.13*noise(u, v, 1, 16) + 0.16*noise(u, v, 4, 64)) * (1 - 0.6*crack)
 }
 
@@ -121,7 +123,7 @@ func twigs(x, y, u, v float64, count int, frosted float64) vec {
 	twig, across := split(float64(count)*x + 0.5*noise(u, v, 8, 4) + float64(count))
 	fromStem := 2 * math.Abs(across-0.5)
 	needle := noise(ratio(twig, count), y-0.05*fromStem, count, 64)
-	light := ramp(1, 0.3, fromStem-0.35*needle) * (0.75 + 0.25*needle) * mix(0.5, 1, hash(twig%count, 5))
-	frost := frosted * ramp(0.45, 0.85, noise(u, v, 16, 8)+0.4*needle) * light
+	light := calc.Smoothstep(1, 0.3, fromStem-0.35*needle) * (0.75 + 0.25*needle) * mix(0.5, 1, hash(twig%count, 5))
+	frost := frosted * calc.Smoothstep(0.45, 0.85, noise(u, v, 16, 8)+0.4*needle) * light
 	return vec{0.009, 0.014, 0.012}.mix(vec{0.048, 0.072, 0.05}, light).mix(vec{0.45, 0.5, 0.5}, frost)
 }

@@ -1,6 +1,10 @@
 package mesh
 
-import "math"
+import (
+	"math"
+
+	"github.com/firn/firn/internal/calc"
+)
 
 // spruce is the outline of a tree.
 type spruce struct {
@@ -15,7 +19,7 @@ func (p spruce) axis(t float64) vec { return p.lean.times(t * t).raised(mix(p.sk
 
 // reach is the crown's radius there.
 func (p spruce) reach(t float64) float64 {
-	return p.spread * (0.07 + 0.93*math.Pow(1-t, 0.9)) * mix(0.85, 1, ramp(0, 0.12, t))
+	return p.spread * (0.07 + 0.93*math.Pow(1-t, 0.9)) * mix(0.85, 1, calc.Smoothstep(0, 0.12, t))
 }
 
 // farCrown is the albedo at which a plain cone is as bright as a crown of boughs, which shade one

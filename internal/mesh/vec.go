@@ -45,12 +45,6 @@ func mix(a, b, t float64) float64 { return a + (b-a)*t }
 
 func ratio(i, n int) float64 { return float64(i) / float64(n) }
 
-// ramp rises smoothly from 0 at x = from to 1 at x = to.
-func ramp(from, to, x float64) float64 {
-	t := min(max((x-from)/(to-from), 0), 1)
-	return t * t * (3 - 2*t)
-}
-
 // hash is a number in [0, 1) for each point of a lattice.
 func hash(i, j int) float64 {
 	h := (uint64(i)*0x9e3779b97f4a7c15 + 1) ^ uint64(j)*0xc2b2ae3d27d4eb4f

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/geo"
 	"github.com/firn/firn/shaders/layout"
@@ -22,12 +23,6 @@ func elevation(toward mgl64.Vec3) float64 {
 	return degrees
 }
 
-// ramp rises smoothly from 0 to 1 as x goes from one value to another.
-func ramp(from, to, x float64) float64 {
-	t := mgl64.Clamp((x-from)/(to-from), 0, 1)
-	return t * t * (3 - 2*t)
-}
-
 // phaseAngle lies between the sun and the Earth, seen from the moon. It is in radians.
 func phaseAngle(m geo.Moon) float64 { return math.Acos(mgl64.Clamp(2*m.Lit-1, -1, 1)) }
 
@@ -40,7 +35,7 @@ func moonShare(m geo.Moon) float64 {
 	phase, nearness := mgl64.RadToDeg(phaseAngle(m)), geo.MoonDistance/m.Distance
 	magnitude := fullMoon + 0.026*phase + 4e-9*phase*phase*phase*phase
 	// The law was not fitted to the thinnest crescents, and never reaches 0.
-	return math.Pow(10, -0.4*(magnitude-sun)) * nearness * nearness * ramp(0, 0.02, m.Lit)
+	return math.Pow(10, -0.4*(magnitude-sun)) * nearness * nearness * calc.Smoothstep(0, 0.02, m.Lit)
 }
 
 // moonlight is the moonShare that lights the ground and the air. It fades in
@@ -50,7 +45,7 @@ func (p Params) moonlight() float64 {
 	if p.Model != Atmosphere {
 		return 0
 	}
-	return moonShare(p.Moon) * ramp(-6.5, -8.5, elevation(p.Sun)) * ramp(-6, -4, elevation(p.Moon.Direction))
+	return moonShare(p.Moon) * calc.Smoothstep(-6.5, -8.5, elevation(p.Sun)) * calc.Smoothstep(-6, -4, elevation(p.Moon.Direction))
 }
 
 // clearDay is the tables' illuminance on level ground, in lux, by the sun's elevation.
@@ -88,7 +83,7 @@ func (p Params) scenery() layout.Scenery {
 		out.CirrusEye = mgl32.Vec2{float32(p.Place[0]), float32(p.Place[1])}
 	}
 	if p.Stars != (mgl64.Mat3{}) {
-		out.Starlight = float32(ramp(0, -4, elevation(p.Sun)))
+		out.Starlight = float32(calc.Smoothstep(0, -4, elevation(p.Sun)))
 		m := p.Stars.Mul3(geo.EquatorFromGalaxy())
 		out.GalaxyFromWorld = mgl32.Mat3FromRows(frame.Narrow(m.Col(0)), frame.Narrow(m.Col(1)), frame.Narrow(m.Col(2))).Mat4()
 	}

@@ -10,8 +10,8 @@ package flip
 import (
 	"image"
 	"math"
-	"runtime"
-	"sync"
+
+	"github.com/firn/firn/internal/parallel"
 )
 
 // pixelsPerDegree is the paper's viewing condition, about 67: a screen of
@@ -43,7 +43,7 @@ func See(img *image.RGBA) *Seen {
 	size := img.Rect.Size()
 	seen := &Seen{size: size, pixels: make([]percept, size.X*size.Y)}
 	lum, redGreen, blueYellow := newPlane(size), newPlane(size), newPlane(size)
-	inBands(size.Y, func(top, bottom int) {
+	parallel.Bands(size.Y, func(top, bottom int) {
 		for y := top; y < bottom; y++ {
 			row := img.Pix[y*img.Stride:]
 			for x := range size.X {
@@ -53,7 +53,7 @@ func See(img *image.RGBA) *Seen {
 			}
 		}
 	})
-	inBands(size.Y, func(top, bottom int) {
+	parallel.Bands(size.Y, func(top, bottom int) {
 		f := newRowFilter(size.X)
 		for y := top; y < bottom; y++ {
 			f.perceive(seen.pixels[y*size.X:][:size.X], lum, redGreen, blueYellow, y)
@@ -69,7 +69,7 @@ func Errors(a, b *Seen) []float32 {
 		panic("flip: the pictures differ in size")
 	}
 	errs := make([]float32, len(a.pixels))
-	inBands(a.size.Y, func(top, bottom int) {
+	parallel.Bands(a.size.Y, func(top, bottom int) {
 		for i := top * a.size.X; i < bottom*a.size.X; i++ {
 			errs[i] = pixelError(&a.pixels[i], &b.pixels[i])
 		}
@@ -106,14 +106,4 @@ func pixelError(a, b *percept) float32 {
 // power is math.Pow for a positive base, without the cost of its special cases.
 func power(base, exponent float64) float64 {
 	return math.Exp(exponent * math.Log(base))
-}
-
-// inBands splits rows over the processors and waits for all of them.
-func inBands(rows int, work func(top, bottom int)) {
-	bands := min(rows, runtime.GOMAXPROCS(0))
-	var group sync.WaitGroup
-	for i := range bands {
-		group.Go(func() { work(i*rows/bands, (i+1)*rows/bands) })
-	}
-	group.Wait()
 }
