@@ -53,6 +53,8 @@ VkBool32 firnHasExtension(FirnVulkan *vk, const char *name) {
 static VKAPI_ATTR VkBool32 VKAPI_CALL collect(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
 	VkDebugUtilsMessageTypeFlagsEXT types, const VkDebugUtilsMessengerCallbackDataEXT *data, void *user) {
 	(void)severity, (void)types;
+	// On NVIDIA's driver the layer warns of look-ups that Firn does not make.
+	if (data->pMessageIdName && strcmp(data->pMessageIdName, "WARNING-vkGetDeviceProcAddr-device") == 0) return VK_FALSE;
 	FirnVulkan *vk = user;
 	uint32_t n = __atomic_fetch_add(&vk->messageCount, 1, __ATOMIC_RELAXED);
 	snprintf(vk->messages[n % FIRN_MAX_MESSAGES], FIRN_MESSAGE_BYTES, "[%s] %s",
