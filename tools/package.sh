@@ -8,8 +8,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source tools/packages.sh
 
 case ${1:-} in
-"") require cc vulkan-headers x11-headers dpkg ;;
---windows) require cc vulkan-headers mingw ;;
+"") require certificates git cc vulkan-headers x11-headers dpkg ;;
+--windows) require certificates git cc vulkan-headers mingw ;;
 *)
 	echo "usage: tools/package.sh [--windows]" >&2
 	exit 2

@@ -5,6 +5,8 @@
 describe_need() {
 	case $1 in
 	cc) echo "gcc libc6-dev|a C compiler" ;;
+	certificates) echo "ca-certificates|the certificate authorities, with which Go fetches modules" ;;
+	git) echo "git|Git" ;;
 	vulkan-headers) echo "libvulkan-dev|the Vulkan headers" ;;
 	vulkan-loader) echo "libvulkan1|the Vulkan loader" ;;
 	vulkan-driver) echo "mesa-vulkan-drivers|a Vulkan driver, such as Mesa's lavapipe" ;;
@@ -50,6 +52,9 @@ has_library() {
 has_need() {
 	case $1 in
 	cc) has_headers stdlib.h ;;
+	# Other systems keep them elsewhere, and are not without them.
+	certificates) [[ -n ${SSL_CERT_FILE:-}${SSL_CERT_DIR:-} || -s /etc/ssl/certs/ca-certificates.crt ]] || ! has_command apt-get ;;
+	git) has_command git ;;
 	vulkan-headers) has_headers vulkan/vulkan_core.h ;;
 	vulkan-loader) has_library libvulkan.so.1 ;;
 	vulkan-driver) [[ -n ${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-} ]] || has_manifest 'icd.d/*' ;;

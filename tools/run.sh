@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck source=tools/packages.sh
 source "$root/tools/packages.sh"
 
-needs=(cc vulkan-headers vulkan-loader vulkan-driver)
+needs=(certificates cc vulkan-headers vulkan-loader vulkan-driver)
 tags=
 if [[ -n ${DISPLAY:-} ]]; then
 	needs+=(x11-headers)

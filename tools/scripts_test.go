@@ -65,7 +65,7 @@ func (m machine) run(display, script string, args ...string) outcome {
 	cmd := exec.Command("bash", append([]string{filepath.Join(m.dir, "tools", script)}, args...)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = m.t.TempDir(), &stdout, &stderr
 	cmd.Env = []string{
-		"PATH=" + m.dir + "/bin", "LD_LIBRARY_PATH=" + m.dir + "/lib", "VK_DRIVER_FILES=driver.json",
+		"PATH=" + m.dir + "/bin", "LD_LIBRARY_PATH=" + m.dir + "/lib", "VK_DRIVER_FILES=driver.json", "SSL_CERT_FILE=authorities.pem",
 		"LOG=" + log, "DISPLAY=" + display,
 	}
 	err := cmd.Run()
@@ -106,6 +106,19 @@ func TestRunInstallsWhatIsMissing(t *testing.T) {
 	m.add("bin/apt-get", "exit 100")
 	if got := m.run(":0", "run.sh"); !got.failed || !strings.Contains(got.stderr, "apt-get failed") || !strings.Contains(got.stderr, "libx11-dev") {
 		t.Errorf("with a failing apt-get: got %+v", got)
+	}
+}
+
+func TestAssistedTestsRunOnlyAfterTheirNegativeControl(t *testing.T) {
+	m := newMachine(t)
+	m.addApt()
+	const control, tests = "-count=1 ./internal/gpu -run Assisted\n", "-count=1 ./render\n"
+	if got := m.run("", "test.sh", "--assisted", "./render"); got.failed || !strings.Contains(got.calls, control) || !strings.HasSuffix(got.calls, tests) {
+		t.Errorf("got %+v", got)
+	}
+	m.add("bin/go", `echo "go $*" >>"$LOG"; [ "$1" != test ]`)
+	if got := m.run("", "test.sh", "--assisted", "./render"); !got.failed || strings.Contains(got.calls, tests) || !strings.Contains(got.stderr, "out of bounds") {
+		t.Errorf("with a layer that sees nothing: got %+v", got)
 	}
 }
 

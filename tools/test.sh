@@ -17,8 +17,12 @@ flags=(-vet=off -timeout 30m)
 while (($#)); do
 	case $1 in
 	--newer) use_newer_vulkan ;;
-	# The layer advises against its other checks beside these, and warns of each feature that it turns on for itself.
-	--assisted) export VK_LAYER_GPUAV_ENABLE=1 VK_LAYER_VALIDATE_CORE=0 VK_LAYER_MESSAGE_ID_FILTER=WARNING-Setting-Limit-Adjusted ;;
+	--assisted)
+		# The layer advises against its core checks beside these. It warns of each
+		# feature that it turns on for itself, and of each shader that it slows down.
+		export VK_LAYER_GPUAV_ENABLE=1 VK_LAYER_VALIDATE_CORE=0
+		export VK_LAYER_MESSAGE_ID_FILTER=WARNING-Setting-Limit-Adjusted,WARNING-GPU-Assisted-Validation,GPUAV-Compile-time-general-buffer
+		;;
 	*) break ;;
 	esac
 	# Go's cache of results does not see the variables that Vulkan reads.
@@ -26,11 +30,11 @@ while (($#)); do
 	shift
 done
 
-require cc vulkan-headers vulkan-loader lavapipe validation x11-headers xvfb xdotool numpy openexr gdal
+require certificates cc vulkan-headers vulkan-loader lavapipe validation x11-headers xvfb xdotool numpy openexr gdal
 
 export CGO_ENABLED=1
 if [[ ${VK_LAYER_GPUAV_ENABLE:-} == 1 ]] && ! go test "${flags[@]}" ./internal/gpu -run Assisted; then
-	echo "firn: this layer and driver do not report an access out of bounds; add --newer" >&2
+	echo "firn: this validation layer does not report an access out of bounds; Debian 13's does" >&2
 	exit 1
 fi
 (($#)) || set -- ./...
