@@ -21,6 +21,7 @@ type Bar struct {
 	log             io.Writer
 	label           string
 	done, total     int64
+	untimed         int64 // the work before the first line, whose time went to compiling shaders too
 	started, logged time.Time
 }
 
@@ -37,8 +38,7 @@ func New(w io.Writer, label string, total int64) *Bar {
 			progressbar.OptionClearOnFinish(),
 		)}
 	}
-	now := time.Now()
-	return &Bar{log: w, label: label, total: total, started: now, logged: now}
+	return &Bar{log: w, label: label, total: total, logged: time.Now()}
 }
 
 // Add counts work as done.
@@ -48,12 +48,19 @@ func (b *Bar) Add(units int64) {
 		return
 	}
 	b.done += units
-	if now := time.Now(); now.Sub(b.logged) >= logInterval && b.done < b.total {
-		b.logged = now
-		share := float64(b.done) / float64(b.total)
-		left := time.Duration(float64(now.Sub(b.started)) * (1 - share) / share)
-		fmt.Fprintf(b.log, "%s: %d%%, about %v left\n", b.label, int(100*share), left.Round(time.Second))
+	now := time.Now()
+	if now.Sub(b.logged) < logInterval || b.done >= b.total {
+		return
 	}
+	b.logged = now
+	line := fmt.Sprintf("%s: %d%%", b.label, 100*b.done/b.total)
+	if timed := b.done - b.untimed; b.untimed > 0 && timed > 0 {
+		left := time.Duration(float64(now.Sub(b.started)) * float64(b.total-b.done) / float64(timed))
+		line += fmt.Sprintf(", about %v left", left.Round(time.Second))
+	} else {
+		b.started, b.untimed = now, b.done
+	}
+	fmt.Fprintln(b.log, line)
 }
 
 // Close takes the bar off the terminal.
