@@ -150,7 +150,7 @@ func TestClustersAndLeavesHoldEveryTriangleOnce(t *testing.T) {
 					boxes[i].grow(&Box{p.double(), p.double()})
 				}
 			}
-			if leaves := check(t, tree, boxes, 0, 1, trianglesPerLeaf); next != len(boxes) || !slices.Equal(leaves, tree.Order) {
+			if leaves := check(t, tree, boxes, 0, 1, 2*trianglesPerLeaf); next != len(boxes) || !slices.Equal(leaves, tree.Order) {
 				t.Fatalf("LOD %d: of %d triangles, clusters hold %d and leaves %d", level, len(boxes), next, len(leaves))
 			}
 			if m.Bounds.Union(tree.Nodes[0].Box) != m.Bounds {

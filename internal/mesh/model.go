@@ -14,6 +14,7 @@ const (
 	// MaxLODs is the most levels of detail in a Model.
 	MaxLODs = 6
 
+	// trianglesPerLeaf is the most on average; a leaf of pairs among lone triangles has up to twice that.
 	trianglesPerLeaf = 4
 )
 
@@ -148,7 +149,7 @@ func NewLOD(m Mesh, deviation float32) LOD {
 		boxes[i].Min[1] = min(boxes[i].Min[1], float64(min(a[1]-p.Sink, b[1]-q.Sink, c[1]-r.Sink)))
 		boxes[i].Max[1] = max(boxes[i].Max[1], float64(max(a[1]-p.Sink, b[1]-q.Sink, c[1]-r.Sink)))
 	}
-	tree := BuildBVH(boxes, trianglesPerLeaf)
+	tree := m.treeOfPairs(boxes)
 	l := LOD{Mesh: Mesh{m.Vertices, make([]Triangle, len(boxes))}, Error: deviation, BVH: BVH{Nodes: tree.Nodes}}
 	for i, from := range tree.Order {
 		l.Triangles[i] = m.Triangles[from]

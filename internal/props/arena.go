@@ -12,11 +12,12 @@ import (
 	"github.com/firn/firn/shaders/layout"
 )
 
-// An arena is the contents of the one buffer that holds all models and trees.
+// An arena is the contents of the one buffer that holds all models.
 // Shaders read it through a block for each type, which saves them seven bindings.
 type arena struct {
 	bytes    []byte
 	textures map[*mesh.Texture]uint32
+	plots    []plot
 	imported
 }
 
@@ -31,6 +32,12 @@ func reserve[T any](a *arena, n int) (first int, room []T) {
 		return first, nil
 	}
 	return first, unsafe.Slice((*T)(unsafe.Pointer(&a.bytes[first*size])), n)
+}
+
+// elements returns all of an arena as elements of one type.
+func elements[T any](a *arena) []T {
+	var zero T
+	return unsafe.Slice((*T)(unsafe.Pointer(&a.bytes[0])), len(a.bytes)/int(unsafe.Sizeof(zero)))
 }
 
 func add[T any](a *arena, elements []T) int {
@@ -56,13 +63,15 @@ func (a *arena) addModel(m *mesh.Model) int {
 
 	centre := m.Bounds.Min.Add(m.Bounds.Max).Mul(0.5)
 	model := layout.PropModel{Sphere: frame.Narrow(centre).Vec4(float32(m.Bounds.Max.Sub(centre).Len()))}
+	index, _ := reserve[layout.PropModel](a, 1)
 	for i := range model.Lods {
 		model.Lods[i].Error = float32(math.Inf(1))
 		if i < len(m.LODs) {
-			model.Lods[i] = a.addLOD(&m.LODs[i], tags, vertexStride(m))
+			model.Lods[i] = a.addLOD(plot{LOD: &m.LODs[i], model: index, level: i, tags: tags}, vertexStride(m))
 		}
 	}
-	return add(a, []layout.PropModel{model})
+	elements[layout.PropModel](a)[index] = model
+	return index
 }
 
 // pack adds what a material refers to.
@@ -92,34 +101,36 @@ func (a *arena) addTexture(t *mesh.Texture) uint32 {
 	return uint32(first)
 }
 
-// addLOD takes the word that stands for each of the model's materials in a triangle.
-func (a *arena) addLOD(lod *mesh.LOD, materials []uint32, stride uint32) layout.PropLod {
+// addLOD leaves the level's root to [arena.plant].
+func (a *arena) addLOD(lod plot, stride uint32) layout.PropLod {
 	firstVertex, vertices := reserve[layout.PropVertex](a, int(stride)*len(lod.Vertices))
 	for i, v := range lod.Vertices {
 		if i *= int(stride); stride > 1 {
 			vertices[i+1].UV = v.UV2
 		}
-		// Rounded towards 0, so that the vertex stays inside its boxes.
-		sink := uint32(int16(mgl32.Clamp(v.Sink/layout.SinkUnit, math.MinInt16, math.MaxInt16)))
 		vertices[i] = layout.PropVertex{
 			Position: v.Position, UV: v.UV, Color: binary.LittleEndian.Uint32(v.Color[:]),
-			Normal: layout.UVec2{snorm(v.Normal.X()) | snorm(v.Normal.Y())<<16, snorm(v.Normal.Z()) | sink<<16},
+			Normal: layout.UVec2{snorm(v.Normal.X()) | snorm(v.Normal.Y())<<16, snorm(v.Normal.Z()) | sinkOf(&v)<<16},
 		}
 	}
 	firstTriangle, triangles := reserve[layout.UVec4](a, len(lod.Triangles))
 	for i, t := range lod.Triangles {
 		base := uint32(firstVertex)
-		triangles[i] = layout.UVec4{base + stride*t.Corners[0], base + stride*t.Corners[1], base + stride*t.Corners[2], materials[t.Material]}
+		triangles[i] = layout.UVec4{base + stride*t.Corners[0], base + stride*t.Corners[1], base + stride*t.Corners[2], lod.tags[t.Material]}
 	}
 	firstCluster, clusters := reserve[layout.PropCluster](a, len(lod.Clusters))
 	for i, c := range lod.Clusters {
 		clusters[i].Sphere = c.Centre.Vec4(c.Radius)
 		clusters[i].Run = uint32((firstTriangle+c.First)<<layout.ClusterBits | (c.Count - 1))
 	}
-	root := a.addTree(lod.BVH, func(first, count int32) int32 {
-		return ^((int32(firstTriangle)+first)<<layout.LeafBits | (count - 1))
-	})
-	return layout.PropLod{Root: root, FirstCluster: uint32(firstCluster), Clusters: uint32(len(lod.Clusters)), Error: lod.Error}
+	lod.firstTriangle = uint32(firstTriangle)
+	a.plots = append(a.plots, lod)
+	return layout.PropLod{FirstCluster: uint32(firstCluster), Clusters: uint32(len(lod.Clusters)), Error: lod.Error}
+}
+
+// sinkOf rounds towards 0, so that the vertex stays inside its boxes.
+func sinkOf(v *mesh.Vertex) uint32 {
+	return uint32(uint16(int16(mgl32.Clamp(v.Sink/layout.SinkUnit, math.MinInt16, math.MaxInt16))))
 }
 
 func snorm(x float32) uint32 {

@@ -92,6 +92,7 @@ func (p *Props) Cull(f *gpu.Frame, sc *frame.Scene, views int) frame.DrawLists {
 	f.Compute(c.compact, parts, gpu.Read(c.verdicts), gpu.Read(c.tallies), gpu.Read(c.totals), gpu.Write(c.nextTotals),
 		gpu.Write(c.draws.Plan), gpu.Write(c.loads[f.Slot()])).With(sc.View, c.bindings).Push(params).Groups(c.groups, views)
 	c.totals, c.nextTotals = c.nextTotals, c.totals
+	p.aim(f, sc)
 	return c.draws
 }
 

@@ -2,7 +2,6 @@ package props
 
 import (
 	"fmt"
-	"unsafe"
 
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/mesh"
@@ -10,8 +9,8 @@ import (
 )
 
 // fitModels packs models, and returns the index of each. If they would leave too little of the room
-// for trees and textures, the large ones from files go without their finest levels of detail.
-func fitModels(models []*mesh.Model, room int, warn func(string)) (a *arena, indices []uint32) {
+// for textures, or their trees for those over instances, the large ones from files go without their finest levels of detail.
+func fitModels(models []*mesh.Model, room int, warn func(string)) (a *arena, trees *forest, indices []uint32) {
 	const large = 2000 // triangles
 	room = min(room, mostArenaBytes) * 7 / 8
 	for coarser := 0; ; coarser++ {
@@ -31,11 +30,15 @@ func fitModels(models []*mesh.Model, room int, warn func(string)) (a *arena, ind
 				indices = append(indices, uint32(a.addModel(&kept)))
 			}
 		}
-		if len(a.bytes) <= room || !spare {
-			if coarser > 0 && len(a.bytes) <= room {
+		if len(a.bytes) > room && spare {
+			continue
+		}
+		trees = a.plant()
+		if fits := max(len(a.bytes), trees.size*recordBytes) <= room; fits || !spare {
+			if coarser > 0 && fits {
 				warn(fmt.Sprintf("the models are drawn up to %.2g m off their full detail, to fit the %d MiB that this device has for their triangles", worst, room>>20))
 			}
-			return a, indices
+			return a, trees, indices
 		}
 	}
 }
@@ -57,7 +60,7 @@ func within(t *mesh.Texture, side int) (mips []placedMip, size uint32) {
 // If that would be past room, it leaves out the largest mips and says so.
 func (a *arena) placeMaps(room int) (end int, warning string) {
 	const least, most = 16, 1 << 14 // texels a side
-	finishes := unsafe.Slice((*layout.PropFinish)(unsafe.Pointer(&a.bytes[0])), len(a.bytes)/int(unsafe.Sizeof(layout.PropFinish{})))
+	finishes := elements[layout.PropFinish](a)
 	for side := most; ; side /= 2 {
 		a.mips, end = nil, len(a.bytes)
 		placed := map[*mesh.Texture][2]uint32{nil: {}}

@@ -19,7 +19,7 @@ func TestImportedModelsShrinkToTheirRoomWithAWarning(t *testing.T) {
 	}}
 	for room, want := range map[int][2]string{5 << 20: {"", ""}, 3 << 20: {"", "at most 512 texels"}, 1 << 19: {"up to 0.02 m", "at most 256 texels"}} {
 		var got [2]string
-		a, _ := fitModels(models, room, func(warning string) { got[0] = warning })
+		a, _, _ := fitModels(models, room, func(warning string) { got[0] = warning })
 		size, warning := a.placeMaps(room)
 		got[1] = warning
 		for i := range got {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/heightmap"
-	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 	"github.com/firn/firn/snowmesh/stream"
@@ -23,12 +23,6 @@ import (
 // own, so a forest thins out and has no edge, and nothing shows when a page comes or goes.
 const nearestEnd = 0.55
 
-// A subtree is a reference into the BVH, and the box around it.
-type subtree struct {
-	box  mesh.Box
-	root int32
-}
-
 type slot struct {
 	held, wanted bool
 	page         [2]int
@@ -40,27 +34,27 @@ type slot struct {
 // A bay is the slots of one stand.
 type bay struct {
 	*world.Stand
-	slots                    []slot
-	firstInstance, firstNode int
-	class                    uint32
+	slots                      []slot
+	firstInstance, firstRecord int
+	class                      uint32
 }
 
 // paged is the props of a world's stands.
 type paged struct {
-	bays      []bay
-	models    []uint32
-	instances int // that all slots hold
-	firstNode int // of the tree over the pages
+	bays        []bay
+	models      []uint32
+	instances   int // that all slots hold
+	firstRecord int // of the tree over the pages
 
 	// What Stream has chosen, for Update to send.
 	arrivals []arrival
 	stale    bool // the tree over the pages is
 	blank    bool // the slots have been emptied once
 
-	writer treeWriter
-	staged []layout.Instance
-	tags   []layout.PagedProp
-	level  []subtree
+	writer      treeWriter
+	staged      []layout.Instance
+	tags        []layout.PagedProp
+	level, held []subtree
 }
 
 // An arrival is a page for a slot. With no page, it empties the slot.
@@ -69,27 +63,19 @@ type arrival struct {
 	page      *world.PropPage
 }
 
-// nodesOver is how many nodes pack makes of so many leaves, at most.
-func nodesOver(leaves int) (nodes int) {
-	for ; leaves > 1; nodes += leaves {
-		leaves = (leaves + nodeWidth - 1) / nodeWidth
-	}
-	return nodes
-}
-
 // newPaged makes room for the stands, after so many instances.
-func newPaged(a *arena, w *world.World, set *layout.PropSet, models []uint32, first int) *paged {
-	p, above := &paged{models: models}, nodesOver(len(w.Stands()))+1
+func newPaged(a *arena, trees *forest, w *world.World, set *layout.PropSet, models []uint32, first int) *paged {
+	p, above := &paged{models: models}, recordsOver(len(w.Stands()))
 	if len(w.Stands()) == 0 {
 		return p
 	}
 	for _, s := range w.Stands() {
 		b := bay{Stand: s, slots: make([]slot, s.Window*s.Window), firstInstance: first + p.instances}
-		b.firstNode, _ = reserve[layout.PropNode](a, len(b.slots)*nodesOver(s.Room))
+		b.firstRecord = trees.reserve(len(b.slots) * recordsOver(s.Room))
 		b.class = uint32(slices.Index(w.Classes(), s.Object.Class))
-		p.bays, p.instances, above = append(p.bays, b), p.instances+len(b.slots)*s.Room, above+nodesOver(len(b.slots))
+		p.bays, p.instances, above = append(p.bays, b), p.instances+len(b.slots)*s.Room, above+recordsOver(len(b.slots))
 	}
-	p.firstNode, _ = reserve[layout.PropNode](a, above)
+	p.firstRecord = trees.reserve(above)
 	tags, _ := reserve[layout.PagedProp](a, p.instances)
 	set.FirstPaged, set.Paged, set.PagedProps = int32(first), uint32(p.instances), uint32(tags)
 	return p
@@ -157,8 +143,8 @@ func (p *Props) Stream(pages *stream.Streamer, centre mgl64.Vec2, share float64,
 	}
 }
 
-// sendPages uploads what Stream has chosen, and the set with a root that holds all the props.
-func (p *Props) sendPages(f *gpu.Frame, setChanged bool) {
+// sendPages uploads what Stream has chosen, and reports whether that changed the set or the tree over the pages.
+func (p *Props) sendPages(f *gpu.Frame) bool {
 	g, set := p.paged, p.top.set
 	if len(g.bays) > 0 && !g.blank {
 		f.Upload(p.instanceBuffer, setBytes+int(set.FirstPaged)*instanceBytes, make([]byte, g.instances*instanceBytes))
@@ -169,15 +155,12 @@ func (p *Props) sendPages(f *gpu.Frame, setChanged bool) {
 		g.stale = true
 	}
 	clear(g.arrivals)
-	if g.arrivals = g.arrivals[:0]; !g.stale && !setChanged {
-		return
+	if g.arrivals = g.arrivals[:0]; !g.stale {
+		return false
 	}
-	if len(g.bays) > 0 {
-		set.Root = g.join(set.Root)
-		f.Upload(p.arenaBuffer, g.firstNode*nodeBytes, gpu.SliceBytes(g.writer.nodes))
-	}
-	f.Upload(p.instanceBuffer, 0, gpu.Bytes(&set))
-	g.stale = false
+	p.top.paged, g.stale = g.join(), false
+	g.writer.send(f, p.recordBuffer)
+	return true
 }
 
 // fill sends a page's instances and its tree, and blanks what is left of the slot's last page.
@@ -194,8 +177,8 @@ func (p *Props) fill(f *gpu.Frame, a arrival) {
 		g.staged[i] = layout.Instance{Model: g.models[prop.Model], Tag: b.class<<layout.InstanceBits | uint32(first+i)}
 		pose(&g.staged[i], prop)
 		id := a.page.IDs[i]
-		end := b.Range * heightmap.Mix(nearestEnd, 1, float64(heightmap.Unit(heightmap.Hash(int32(id), 0, 0))))
-		g.tags, g.level = append(g.tags, layout.PagedProp{Number: id, End: float32(end)}), append(g.level, subtree{p.top.bounds(p.world, prop), ^int32(first + i)})
+		end := b.Range * calc.Mix(nearestEnd, 1, float64(heightmap.Unit(heightmap.Hash(int32(id), 0, 0))))
+		g.tags, g.level = append(g.tags, layout.PagedProp{Number: id, End: float32(end)}), append(g.level, instanceOf(&props[i], first+i, p.top.bounds(p.world, prop)))
 	}
 	if s.props = len(props); len(g.staged) > 0 {
 		f.Upload(p.instanceBuffer, setBytes+first*instanceBytes, gpu.SliceBytes(g.staged))
@@ -204,16 +187,15 @@ func (p *Props) fill(f *gpu.Frame, a arrival) {
 		return
 	}
 	f.Upload(p.arenaBuffer, (int(set.PagedProps)+first-int(set.FirstPaged))*len(gpu.Bytes(&g.tags[0])), gpu.SliceBytes(g.tags))
-	g.writer.first, g.writer.nodes = b.firstNode+a.slot*nodesOver(b.Room), g.writer.nodes[:0]
-	if s.subtree = g.writer.pack(g.level); len(g.writer.nodes) > 0 {
-		f.Upload(p.arenaBuffer, g.writer.first*nodeBytes, gpu.SliceBytes(g.writer.nodes))
-	}
+	g.writer.restart(b.firstRecord + a.slot*recordsOver(b.Room))
+	s.subtree = g.writer.pack(g.level)
+	g.writer.send(f, p.recordBuffer)
 }
 
-// join builds the tree over the pages, and returns a root that holds it beside the other props'.
-func (p *paged) join(others int32) int32 {
-	p.writer.first, p.writer.nodes = p.firstNode, p.writer.nodes[:0]
-	var held []subtree
+// join builds the tree over the pages, and returns its root if they hold any props.
+func (p *paged) join() []subtree {
+	p.writer.restart(p.firstRecord)
+	p.held = p.held[:0]
 	var pages []*slot
 	for n := range p.bays {
 		pages, p.level = pages[:0], p.level[:0]
@@ -227,36 +209,12 @@ func (p *paged) join(others int32) int32 {
 			p.level = append(p.level, s.subtree)
 		}
 		if len(pages) > 0 {
-			held = append(held, p.writer.pack(p.level))
+			p.held = append(p.held, p.writer.pack(p.level))
 		}
 	}
-	root := p.writer.add()
-	if len(held) > 0 {
-		all := p.writer.pack(held)
-		setChild(&p.writer.nodes[root], 0, all.box, all.root)
+	if len(p.held) == 0 {
+		return nil
 	}
-	if others != layout.NoNode {
-		const everywhere = 1 << 20 // m
-		far := mgl64.Vec3{everywhere, everywhere, everywhere}
-		setChild(&p.writer.nodes[root], 1, mesh.Box{Min: far.Mul(-1), Max: far}, others)
-	}
-	return int32(p.firstNode + root)
-}
-
-// pack joins subtrees four by four, in the order in which they come, until one is left. It
-// overwrites them.
-func (w *treeWriter) pack(level []subtree) subtree {
-	for len(level) > 1 {
-		above := level[:0]
-		for group := range slices.Chunk(level, nodeWidth) {
-			at, box := w.add(), group[0].box
-			for i, child := range group {
-				setChild(&w.nodes[at], i, child.box, child.root)
-				box = box.Union(child.box)
-			}
-			above = append(above, subtree{box, int32(w.first + at)})
-		}
-		level = above
-	}
-	return level[0]
+	p.held[0] = p.writer.pack(p.held)
+	return p.held[:1]
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/shaders"
 	"github.com/firn/firn/shaders/layout"
 )
 
@@ -21,7 +22,7 @@ const (
 
 	// mostInstances leaves a tree of mesh.MaxDepth one instance a leaf.
 	mostInstances = 1 << 22
-	// mostArenaBytes keeps a triangle's index inside a leaf's reference.
+	// mostArenaBytes keeps the index of a triangle or a record inside a link. It holds for each of their buffers.
 	mostArenaBytes = 1 << 29
 )
 
@@ -33,6 +34,12 @@ type Props struct {
 	paged    *paged
 	culler   *culler
 	bindings gpu.Group
+
+	trees        *forest
+	recordBuffer *gpu.Buffer
+	aimer        *gpu.Pipeline
+	aimed        layout.Rows
+	poses        [2][]world.Prop // of the props that move, on this frame and the one before
 
 	// instances are the world's props, and then the previous pose of each that moves.
 	instances                   []layout.Instance
@@ -47,14 +54,15 @@ func New(d *gpu.Device, w *world.World, listRoom int, warn func(string)) (*Props
 	if len(w.Props) > mostInstances {
 		return nil, fmt.Errorf("the scene has %d props; scatter no more than %d", len(w.Props), mostInstances)
 	}
-	a, models := fitModels(mesh.Of(w), roomOn(d), warn)
+	a, trees, models := fitModels(mesh.Of(w), roomOn(d), warn)
 	s := d.Scope("props")
-	p := &Props{scope: s, world: w, top: newTop(a, w)}
-	p.paged = newPaged(a, w, &p.top.set, models, len(w.Props)+len(p.top.moving))
+	p := &Props{scope: s, world: w, trees: trees, top: newTop(trees, w)}
+	p.paged = newPaged(a, trees, w, &p.top.set, models, len(w.Props)+len(p.top.moving))
 	a.addOwners(&p.top.set, len(w.Props), w.Owners())
-	if p.arena = a.bytes; len(a.bytes) > mostArenaBytes {
+	p.arena = a.bytes
+	if size := max(len(a.bytes), trees.size*recordBytes); size > mostArenaBytes {
 		return nil, fmt.Errorf("the scene's models take %d MiB, and the limit is %d; use fewer or simpler ones",
-			len(a.bytes)>>20, mostArenaBytes>>20)
+			size>>20, mostArenaBytes>>20)
 	}
 	p.placeAll(models)
 	size, warning := a.placeMaps(roomOn(d))
@@ -64,6 +72,7 @@ func New(d *gpu.Device, w *world.World, listRoom int, warn func(string)) (*Props
 
 	p.instanceBuffer = s.Buffer("instances", setBytes+max(len(p.instances)+p.paged.instances, 1)*instanceBytes)
 	p.arenaBuffer = s.Buffer("models", size)
+	p.recordBuffer, p.aimer = s.Buffer("ray trees", trees.size*recordBytes), s.Compute(shaders.Load("props/aim.comp"))
 	p.culler = newCuller(s, w, p.paged, listRoom)
 	if err := s.Err(); err != nil {
 		s.Free()
@@ -72,7 +81,7 @@ func New(d *gpu.Device, w *world.World, listRoom int, warn func(string)) (*Props
 		}
 		return nil, err
 	}
-	p.bindings = frame.Reads(layout.PropsBinding, p.instanceBuffer, p.arenaBuffer, p.culler.draws.Items)
+	p.bindings = frame.Reads(layout.PropsBinding, p.instanceBuffer, p.arenaBuffer, p.culler.draws.Items, p.recordBuffer)
 	p.bindings.Switches = a.switches
 	p.culler.bindings = gpu.Group{First: layout.PropsBinding, Uses: []gpu.Use{
 		gpu.Read(p.instanceBuffer), gpu.Read(p.arenaBuffer), gpu.Write(p.culler.draws.Items),
@@ -132,23 +141,37 @@ func (p *Props) Update(f *gpu.Frame, v *frame.View) gpu.Group {
 		for _, mip := range p.mips {
 			f.Upload(p.arenaBuffer, mip.offset, mip.codes)
 		}
-		p.arena, p.mips = nil, nil
+		// The aiming pass takes room that is not in use for nodes.
+		f.Fill(p.recordBuffer, layout.RecordNode)
+		for _, piece := range p.trees.pieces {
+			f.Upload(p.recordBuffer, piece.first*recordBytes, gpu.SliceBytes(piece.records))
+		}
+		p.arena, p.mips, p.trees.pieces = nil, nil, nil
 	}
-	p.sendPages(f, setChanged)
-	t, w := p.top, p.world
-	if len(t.moving) == 0 {
-		return p.bindings
+	if setChanged = p.sendPages(f) || setChanged; setChanged {
+		f.Upload(p.instanceBuffer, 0, gpu.Bytes(&p.top.set))
 	}
+	moves := len(p.top.moving) > 0
+	if moves {
+		p.move(f, v)
+	}
+	if moves || setChanged {
+		p.top.sendRoots(f, p.recordBuffer)
+	}
+	return p.bindings
+}
+
+func (p *Props) move(f *gpu.Frame, v *frame.View) {
+	w := p.world
 	earlier := p.instances[len(w.Props):]
-	for i, index := range t.moving {
+	p.poses[0], p.poses[1] = p.poses[0][:0], p.poses[1][:0]
+	for i, index := range p.top.moving {
 		now, before := w.PropAt(int(index), v.Time), w.PropAt(int(index), v.Before.Time)
 		pose(&p.instances[index], now)
 		pose(&earlier[i], before)
-		t.boxes[i] = t.bounds(w, now).Union(t.bounds(w, before))
+		p.poses[0], p.poses[1] = append(p.poses[0], now), append(p.poses[1], before)
 		f.Upload(p.instanceBuffer, setBytes+int(index)*instanceBytes, gpu.Bytes(&p.instances[index]))
 	}
-	t.refit()
 	f.Upload(p.instanceBuffer, setBytes+len(w.Props)*instanceBytes, gpu.SliceBytes(earlier))
-	f.Upload(p.arenaBuffer, t.first*nodeBytes, gpu.SliceBytes(t.nodes))
-	return p.bindings
+	p.top.refit(f, p.recordBuffer, w, &p.poses)
 }

@@ -6,28 +6,33 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
 
 // top is the upper level of the BVH: a tree over the props that stand still, and
-// beside it one over those that move, which is refitted on every frame.
+// beside it two over those that move, which are refitted on every frame.
 type top struct {
 	set    layout.PropSet
 	girths []float64 // how far each model reaches from its Y axis
-	moving []int32   // the props
-	bvh    mesh.BVH
-	boxes  []mesh.Box // of the moving props, around both their poses
+	first  int       // of the upper level's records, which are the forest's last
 
-	// The writer holds the moving tree's nodes, after one that joins the two trees.
-	treeWriter
-	stillBox  mesh.Box
-	stillRoot int32
+	moving []int32  // the props
+	bvh    mesh.BVH // over those
+	// Of the props that stand still and of those in pages, and of those that move on this frame
+	// and on the one before: a subtree each, or none.
+	still, paged []subtree
+	movers       [2][]subtree
+
+	roots                    [layout.RootRecords]layout.Record
+	writer                   treeWriter
+	firstMoving, firstJoined int
 }
 
-func newTop(a *arena, w *world.World) *top {
-	t := &top{girths: make([]float64, len(mesh.Of(w)))}
+func newTop(trees *forest, w *world.World) *top {
+	t := &top{girths: make([]float64, len(mesh.Of(w))), first: trees.size}
 	for i, m := range mesh.Of(w) {
 		var squared float32
 		for _, lod := range m.LODs {
@@ -41,49 +46,54 @@ func newTop(a *arena, w *world.World) *top {
 		t.set.Anchor = frame.Place(w.Props[0].Position)
 	}
 	var still []int32
+	var movingBoxes []mesh.Box
 	stillBoxes := make([]mesh.Box, 0, len(w.Props))
 	for i, p := range w.Props {
 		if p.Moving {
-			t.moving, t.boxes = append(t.moving, int32(i)), append(t.boxes, t.bounds(w, p))
+			t.moving, movingBoxes = append(t.moving, int32(i)), append(movingBoxes, t.bounds(w, p))
 		} else {
 			still, stillBoxes = append(still, int32(i)), append(stillBoxes, t.bounds(w, p))
 		}
 	}
-	bvh := mesh.BuildBVH(stillBoxes, 1)
-	t.stillRoot = a.addTree(bvh, func(first, _ int32) int32 { return ^still[bvh.Order[first]] })
-	t.set.Root, t.set.MovingRoot = t.stillRoot, layout.NoNode
-	if len(t.moving) == 0 {
-		return t
-	}
 	if len(still) > 0 {
-		t.stillBox = bvh.Nodes[0].Box
+		bvh := mesh.BuildBVH(stillBoxes, 1)
+		writer := treeWriter{first: trees.size}
+		writer.expect(len(still))
+		t.still = []subtree{writer.write(bvh.Nodes, func(to []subtree, first, _ int32) []subtree {
+			n := bvh.Order[first]
+			return append(to, instanceOf(&w.Props[still[n]], int(still[n]), stillBoxes[n]))
+		})}
+		trees.pieces = append(trees.pieces, piece{trees.reserve(len(writer.records)), writer.records})
 	}
-	t.bvh = mesh.BuildBVH(t.boxes, 1)
-	t.first, _ = reserve[layout.PropNode](a, len(t.moving))
-	t.refit()
+	t.bvh = mesh.BuildBVH(movingBoxes, 1)
+	t.firstMoving = trees.reserve(len(t.movers) * len(t.bvh.Nodes))
+	t.firstJoined = trees.reserve(layout.RootRecords * nodeWidth)
 	return t
 }
 
-// refit brings nodes up to date with boxes.
-func (t *top) refit() {
-	// Children follow their parents.
-	for i := len(t.bvh.Nodes) - 1; i >= 0; i-- {
-		if n := &t.bvh.Nodes[i]; n.Count > 0 {
-			n.Box = t.boxes[t.bvh.Order[n.First]]
-		} else {
-			n.Box = t.bvh.Nodes[n.First].Union(t.bvh.Nodes[n.First+1].Box)
-		}
+// refit sends the trees over the moving props, which have poses on this frame and the one before.
+func (t *top) refit(f *gpu.Frame, to *gpu.Buffer, w *world.World, poses *[2][]world.Prop) {
+	t.writer.restart(t.firstMoving)
+	for when, props := range poses {
+		t.movers[when] = append(t.movers[when][:0], t.writer.write(t.bvh.Nodes, func(to []subtree, first, _ int32) []subtree {
+			n := t.bvh.Order[first]
+			return append(to, instanceOf(&props[n], int(t.moving[n]), t.bounds(w, props[n])))
+		}))
 	}
-	t.nodes = t.nodes[:0]
-	join := t.add()
-	moving := t.write(t.bvh.Nodes, branch{spare: spareStack}, func(first, _ int32) int32 {
-		return ^t.moving[t.bvh.Order[first]]
-	})
-	setChild(&t.nodes[join], 0, t.bvh.Nodes[0].Box, moving)
-	if t.stillRoot != layout.NoNode {
-		setChild(&t.nodes[join], 1, t.stillBox, t.stillRoot)
+	t.writer.send(f, to)
+}
+
+// sendRoots joins the trees.
+func (t *top) sendRoots(f *gpu.Frame, to *gpu.Buffer) {
+	t.writer.restart(t.firstJoined)
+	t.roots[0] = noChildren
+	for before, movers := range t.movers {
+		var all [nodeWidth]subtree
+		t.roots[layout.RootAll+uint32(before)] = t.writer.root(append(append(append(all[:0], t.still...), t.paged...), movers...))
+		t.roots[layout.RootMoving+uint32(before)] = t.writer.root(movers)
 	}
-	t.set.Root, t.set.MovingRoot = int32(t.first+join), moving
+	t.writer.send(f, to)
+	f.Upload(to, 0, gpu.Bytes(&t.roots))
 }
 
 // bounds is the box around a prop, counted from the anchor. A turned tree fills

@@ -11,14 +11,6 @@ const int CLUSTER_TRIANGLES = 32;
 // PropLods is the most levels of detail that a model has.
 const int PROP_LODS = 6;
 
-// A reference into a BVH is a node's index, or the complement of a leaf. A leaf
-// is an instance, or a first triangle above LeafBits of count less one.
-const int LEAF_BITS = 4;
-const int NO_NODE = -1073741824; // where there is nothing to visit
-
-// TraceStack is room for a path down both levels of the BVH.
-const int TRACE_STACK = 96;
-
 // A triangle's fourth word holds its material, and these bits.
 const uint SNOW_TRIANGLE = 2147483648u; // it is left out where no snow lies
 const uint TWO_SIDED_TRIANGLE = 1073741824u;
@@ -55,7 +47,6 @@ const int MOST_QUARTERINGS = 4;
 // PropSet heads the instances.
 struct PropSet {
     ivec3 anchor; // in PlaceUnit; the top level's boxes are counted from it
-    int root;
     float laden; // the share of their full load of snow that props above the snow line bear
     float line; // the elevation below which they shed it, in PlaceUnit
     // Instances from FirstPart on may be parts of others, whose numbers are words from Owners on.
@@ -67,8 +58,6 @@ struct PropSet {
     uint paged;
     uint pagedProps;
     float sight; // a factor on where they end
-    int movingRoot; // of a tree over just the props that move
-    float pad0[2];
 };
 
 // PagedProp is what an instance that comes in pages has beside its pose.
@@ -86,18 +75,9 @@ struct Instance {
     uint tag; // class << InstanceBits | the instance that holds its previous pose
 };
 
-// PropNode holds the boxes of up to four children, so one fetch decides on all.
-// A ray waits for each fetch, and this halves how many it needs.
-struct PropNode {
-    vec4 centre[3]; // by axis, then child
-    vec4 radius[3];
-    ivec4 children;
-    int pad0[4]; // to a cache line
-};
-
 // PropLod is one level of detail of a model.
 struct PropLod {
-    int root;
+    uint root; // its record
     uint firstCluster;
     uint clusters;
     float error; // metres; infinite if the model lacks this level

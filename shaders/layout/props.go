@@ -11,20 +11,9 @@ const (
 // PropLods is the most levels of detail that a model has.
 const PropLods = 6
 
-// A reference into a BVH is a node's index, or the complement of a leaf. A leaf
-// is an instance, or a first triangle above LeafBits of count less one.
-const (
-	LeafBits = 4
-	NoNode   = -1 << 30 // where there is nothing to visit
-)
-
-// TraceStack is room for a path down both levels of the BVH.
-const TraceStack = 96
-
 // PropSet heads the instances.
 type PropSet struct {
-	Anchor IVec3 // in PlaceUnit; the top level's boxes are counted from it
-	Root   int32
+	Anchor IVec3   // in PlaceUnit; the top level's boxes are counted from it
 	Laden  float32 // the share of their full load of snow that props above the snow line bear
 	Line   float32 // the elevation below which they shed it, in PlaceUnit
 	// Instances from FirstPart on may be parts of others, whose numbers are words from Owners on.
@@ -34,8 +23,6 @@ type PropSet struct {
 	FirstPaged        int32
 	Paged, PagedProps uint32
 	Sight             float32 // a factor on where they end
-	MovingRoot        int32   // of a tree over just the props that move
-	_                 [2]float32
 }
 
 // PagedProp is what an instance that comes in pages has beside its pose.
@@ -71,17 +58,9 @@ type Instance struct {
 // InstanceBits is how many bits number an instance.
 const InstanceBits = 24
 
-// PropNode holds the boxes of up to four children, so one fetch decides on all.
-// A ray waits for each fetch, and this halves how many it needs.
-type PropNode struct {
-	Centre, Radius [3]mgl32.Vec4 // by axis, then child
-	Children       IVec4
-	_              [4]int32 // to a cache line
-}
-
 // PropLod is one level of detail of a model.
 type PropLod struct {
-	Root         int32
+	Root         uint32 // its record
 	FirstCluster uint32
 	Clusters     uint32
 	Error        float32 // metres; infinite if the model lacks this level

@@ -14,7 +14,6 @@ layout(binding = PROPS_BINDING) readonly buffer InstanceBlock {
 // One buffer holds all the models, and is read through a block for each type.
 // An index counts elements of its type from the buffer's start.
 layout(binding = PROPS_BINDING + 1) readonly buffer ModelBlock { PropModel models[]; };
-layout(binding = PROPS_BINDING + 1) readonly buffer NodeBlock { PropNode propNodes[]; };
 layout(binding = PROPS_BINDING + 1) readonly buffer PropClusterBlock { PropCluster propClusters[]; };
 layout(binding = PROPS_BINDING + 1) readonly buffer TriangleBlock { uvec4 propTriangles[]; }; // corners, and a material with its bits
 layout(binding = PROPS_BINDING + 1) readonly buffer VertexBlock { PropVertex propVertices[]; };
@@ -71,11 +70,16 @@ bool melted(uvec4 triangle, float load) {
     return load == 0.0 && triangle.w >= SNOW_TRIANGLE;
 }
 
+// The metres that a vertex comes down under a load of snow, for each unit of its sink.
+float sinking(float load) {
+    const float mostSunk = 0.92; // so that a dusting still clears what it lies on
+    return mostSunk * SINK_UNIT * (1.0 - load);
+}
+
 // A vertex in model space, under a load of snow.
 vec3 ladenVertex(uint vertex, float load) {
-    const float mostSunk = 0.92; // so that a dusting still clears what it lies on
     precise vec3 p = propVertices[vertex].position;
-    if (load < 1.0) p.y -= float(int(propVertices[vertex].normal.y) >> 16) * (mostSunk * SINK_UNIT * (1.0 - load));
+    if (load < 1.0) p.y -= float(int(propVertices[vertex].normal.y) >> 16) * sinking(load);
     return p;
 }
 

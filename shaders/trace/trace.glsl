@@ -63,7 +63,7 @@ Hit trace(inout Ray ray, float dwell) {
 // moves. Props come before the snow, which blocks few.
 bool isBlocked(Ray ray, float dwell, bool movers) {
     if (traceBodies(ray.origin, ray.dir, 0.0, ray.end, true, ray.before, movers).index >= 0) return true;
-    if (traceProps(movers ? propSet.movingRoot : propSet.root, ray.origin, ray.dir, ray.end, 0.0, ray.before).instance >= 0) return true;
+    if (traceProps(movers ? ROOT_MOVING : ROOT_ALL, ray.origin, ray.dir, ray.end, 0.0, ray.before).instance >= 0) return true;
     return !movers && traceSnow(ray.origin, ray.dir, ray.end, dwell) != NO_HIT;
 }
 
