@@ -1,7 +1,6 @@
 package dem
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -95,9 +94,6 @@ func (op *opener) decodeColours(r *raster) error {
 		e = Terrarium
 	default:
 		return explain(r.name, errPicture)
-	}
-	if op.hasRange() {
-		return explain(r.name, errors.New("terrain.range is for grey images, and this one's colours are heights; remove it"))
 	}
 	if op.Encoding == Detect {
 		op.guess.Encoding = e

@@ -317,6 +317,9 @@ func TestImagesAndRawFiles(t *testing.T) {
 		"8 bits.raw":       {packed[uint8](le, shallow), ranged, fromShallow, "24 × 24 8-bit"},
 		"floats.raw":       {packed[float32](le, metres), dem.Options{}, metres, "32-bit floats"},
 		"from 0 to 1.r32":  {packed[float32](le, unit), ranged, fromDeep, "32-bit floats"},
+		"heights.r32":      {packed[float32](le, metres), dem.Options{Cell: 5, Columns: side, Range: ranged.Range}, metres, "terrain.range is for grey levels"},
+		"also heights.png": {painted(image.NewNRGBA(area), holed, terrarium), dem.Options{Cell: 5, Encoding: dem.Terrarium, Range: ranged.Range}, holed, "terrain.range is for grey levels"},
+		"not RGB.r16":      {packed[uint16](le, deep), dem.Options{Cell: 5, Columns: side, Encoding: dem.Terrarium, Range: ranged.Range}, fromDeep, "terrain.encoding is for RGB"},
 		"from 0 to 1.tiff": {floats.Bytes(), ranged, fromDeep, ""},
 	} {
 		files{name: c.data}.read(t, c.options, name).expect(t, name, c.want, 3e-4, c.warning)
@@ -427,8 +430,6 @@ func TestRefusals(t *testing.T) {
 		"from (NaN, 10)":             {files: grid("xllcorner 0", "xllcorner nan")},
 		"cells are 0":                {files: grid("cellsize 5", "")},
 		`row 2, column 1: "x"`:       {files: grid("3", "x")},
-		"terrain.range is for":       {grid("", ""), dem.Options{Range: [2]float64{0, 9}}},
-		"terrain.encoding is for":    {grid("", ""), dem.Options{Encoding: dem.Terrarium}},
 		"terrain.columns is for":     {grid("", ""), dem.Options{Columns: 4}},
 		"set terrain.columns":        {files: files{"a.r16": make([]byte, 20)}},
 		"needs coordinates":          {files{"a.r16": make([]byte, 18)}, dem.Options{EPSG: 4326}},

@@ -119,10 +119,6 @@ func (op *opener) open(f *file) (*raster, error) {
 // override applies the options that concern each file.
 func (op *opener) override(r *raster) error {
 	switch {
-	case op.Encoding != Detect && r.content != colours:
-		return errors.New("terrain.encoding is for RGB images, and this is none; remove it")
-	case op.hasRange() && r.content != colours && r.codes == [2]float64{}:
-		return errors.New("terrain.range is for images and raw files, and this holds heights; remove it")
 	case op.Columns != 0 && op.Columns != r.size.X:
 		return fmt.Errorf("terrain.columns is for raw files, and this says that it has %d; remove it", r.size.X)
 	case op.EPSG != 0 && !r.placed():
@@ -133,13 +129,25 @@ func (op *opener) override(r *raster) error {
 	if r.content == colours {
 		return nil
 	}
+	if op.Encoding != Detect {
+		op.warn(r.name, "terrain.encoding is for RGB images, and is ignored for this file")
+	}
 	if r.Scale != 1 || r.Offset != 0 || r.heightUnit != 0 || r.heightsIfPlaced && r.placed() {
 		r.content = heights
 	}
-	if op.hasRange() {
+	if op.hasRange() && mayHoldCodes(r) {
 		r.content, r.Scale, r.Offset = codes, 1, 0
 	}
 	return nil
+}
+
+// mayHoldCodes is false for text, and for floats far outside 0 to 1, which can only be heights.
+func mayHoldCodes(r *raster) bool {
+	if r.whole || r.codes == [2]float64{} {
+		return r.codes != [2]float64{}
+	}
+	middle, err := sampleOf(r)
+	return err != nil || middle.hi <= 2 // a damaged file is reported when it is read
 }
 
 // settleUnit finds the unit of the heights, and their step.

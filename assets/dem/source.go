@@ -77,8 +77,10 @@ func (op *opener) finish(r *raster) (Source, error) {
 			return nil, err
 		}
 	}
-	if op.hasRange() {
+	if op.hasRange() && r.content == codes {
 		op.spread(r, op.Range)
+	} else if op.hasRange() {
+		op.warn(r.name, "terrain.range is for grey levels, and is ignored, since this file holds heights")
 	}
 	s := new(stored)
 	var err error
