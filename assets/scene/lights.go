@@ -9,12 +9,17 @@ import (
 
 // colors reads color, kelvin or colors. It returns at least one.
 func (t table) colors() []mgl64.Vec3 {
-	const form = "[red, green, blue]"
-	valid := span{0, 1000}
 	if t.has("kelvin") {
 		t.refuse("give color or kelvin, not both", "color", "colors")
 		return []mgl64.Vec3{blackBody(t.number("kelvin", 0, temperatures))}
 	}
+	return t.listedColors()
+}
+
+// listedColors reads color or colors.
+func (t table) listedColors() []mgl64.Vec3 {
+	const form = "[red, green, blue]"
+	valid := span{0, 1000}
 	n := t.find("colors")
 	if n == nil {
 		return []mgl64.Vec3{t.triple("color", form, white, valid)}

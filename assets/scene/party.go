@@ -93,7 +93,7 @@ func (d *decoder) copyParty(t table, p Party) {
 func (t table) members() []Body {
 	colors := coats
 	if t.has("colors") {
-		colors = t.colors()
+		colors = t.listedColors() // kelvin is the lanterns'
 	}
 	for _, c := range colors {
 		if max(c[0], c[1], c[2]) > 1 {
