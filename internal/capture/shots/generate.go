@@ -18,7 +18,7 @@ import (
 const (
 	attempts = 10_000 // at a time or a camera, before giving up
 
-	subjectShare = 0.85 // of the shots face a lamp or a body, if there are any
+	subjectShare = 0.85 // of the shots face a lamp, a body or a part of the site, if there are any
 	raisedShare  = 0.25 // of the cameras are above head height
 
 	// The sun's elevation in degrees: low, as in winter, and down to late dusk
@@ -29,8 +29,8 @@ const (
 	latestStart = 60 // s, to vary where moving bodies are
 )
 
-// generated is one line of output.
-type generated struct {
+// Line is one line of output.
+type Line struct {
 	Camera    mgl64.Vec3 `json:"camera"`
 	LookAt    mgl64.Vec3 `json:"look_at"`
 	FOV       float64    `json:"fov"`
@@ -43,12 +43,12 @@ type generated struct {
 // Generate prints count shots of a world. Shot n depends only on the world,
 // s.Seed and n, so a longer list begins with the shorter one.
 func Generate(ctx context.Context, out io.Writer, w *world.World, s scene.Settings, count int) error {
-	encoder := json.NewEncoder(out)
+	encoder, built := json.NewEncoder(out), siteOf(w)
 	for n := range count {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		shot, err := dice{rand.New(rand.NewPCG(s.Seed, uint64(n)))}.shot(w, s)
+		shot, err := dice{rand.New(rand.NewPCG(s.Seed, uint64(n)))}.shot(w, built, s)
 		if err != nil {
 			return err
 		}
@@ -70,8 +70,8 @@ func (d dice) spread(lo, hi float64) float64 { return thousandths(lo * math.Pow(
 
 func thousandths(v float64) float64 { return math.Round(1000*v) / 1000 }
 
-func (d dice) shot(base *world.World, s scene.Settings) (generated, error) {
-	shot := generated{
+func (d dice) shot(base *world.World, built site, s scene.Settings) (Line, error) {
+	shot := Line{
 		FOV:       math.Round(d.between(40, 75)),
 		Start:     d.between(0, latestStart),
 		SnowDepth: d.spread(0.05, 1),
@@ -83,7 +83,7 @@ func (d dice) shot(base *world.World, s scene.Settings) (generated, error) {
 		return shot, err
 	}
 	shot.Time = s.Time.Value
-	place := survey(w, shot.Start)
+	place := survey(w, built, shot.Start)
 	for range attempts {
 		if shot.Camera, shot.LookAt = d.view(place); place.open(shot.Camera, shot.LookAt) {
 			return shot, nil
@@ -122,14 +122,15 @@ func (d dice) view(p *place) (from, to mgl64.Vec3) {
 	east, south := math.Sincos(2 * math.Pi * d.Float64())
 	heading := mgl64.Vec3{east, 0, south}
 
-	if len(p.subjects) > 0 && d.Float64() < subjectShare {
+	// Around a model on flat ground there is nothing else to see.
+	lo, hi := p.world.Field.Bounds()
+	if alone := len(p.site.subjects) > 0 && lo[1] == hi[1]; alone || len(p.subjects) > 0 && d.Float64() < subjectShare {
 		to = p.subjects[d.IntN(len(p.subjects))]
 		from = to.Sub(heading.Mul(height + d.spread(6, 60)))
-		from[1] = p.surface(from) + height
+		from[1] = p.floor(from) + height
 	} else {
-		lo, hi := p.world.Field.Bounds()
 		from = mgl64.Vec3{0.9 * d.between(lo[0], hi[0]), 0, 0.9 * d.between(lo[2], hi[2])}
-		from[1] = p.surface(from) + height
+		from[1] = p.floor(from) + height
 		to = from.Add(heading.Mul(100))
 		to[1] += d.between(-25, 10)
 	}

@@ -2,6 +2,7 @@ package shots
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -25,13 +26,14 @@ const moments = 16
 // place is a world at the time of one shot.
 type place struct {
 	world    *world.World
+	site     site
 	start    float64
 	subjects []mgl64.Vec3 // worth facing
 	bodies   []world.Body // those that move are here once for each of several moments
 }
 
-func survey(w *world.World, start float64) *place {
-	p := &place{world: w, start: start, bodies: w.Bodies(start, nil)}
+func survey(w *world.World, built site, start float64) *place {
+	p := &place{world: w, site: built, start: start, subjects: slices.Clone(built.subjects), bodies: w.Bodies(start, nil)}
 	for _, lamp := range w.Lamps {
 		p.subjects = append(p.subjects, lamp.Position)
 	}
@@ -50,6 +52,9 @@ func survey(w *world.World, start float64) *place {
 	return p
 }
 
+// floor is what a camera stands over: the snow, or the top of the site.
+func (p *place) floor(at mgl64.Vec3) float64 { return max(p.surface(at), p.site.Top(at[0], at[2])) }
+
 // surface is the highest that the snow gets below a point.
 func (p *place) surface(at mgl64.Vec3) float64 {
 	f := p.world.Field
@@ -64,7 +69,7 @@ func (p *place) open(from, to mgl64.Vec3) bool {
 		return false
 	}
 	forward := to.Sub(from).Normalize()
-	return p.clearOfSnow(from, forward) && p.clearOfLamps(from) && p.clearOfBodies(from, forward) && p.clearOfProps(from, forward)
+	return p.clearOfSnow(from, forward) && p.clearOfLamps(from) && p.clearOfBodies(from, forward) && p.clearOfProps(from, forward) && p.site.clear(from, forward)
 }
 
 func (p *place) clearOfSnow(from, forward mgl64.Vec3) bool {
@@ -100,7 +105,7 @@ func (p *place) clearOfBodies(from, forward mgl64.Vec3) bool {
 	return true
 }
 
-// clearOfProps takes each prop for the box around its model.
+// clearOfProps takes each prop outside the site for the box around its model.
 func (p *place) clearOfProps(from, forward mgl64.Vec3) bool {
 	w := p.world
 	reaches := make([]float64, len(mesh.Of(w)))
@@ -110,7 +115,7 @@ func (p *place) clearOfProps(from, forward mgl64.Vec3) bool {
 	for i := range w.Props {
 		prop := &w.Props[i]
 		reach := reaches[prop.Model]*(math.Abs(prop.Scale[0])+math.Abs(prop.Scale[1])+math.Abs(prop.Scale[2])) + clearView
-		if !prop.Moving && (math.Abs(prop.Position[0]-from[0]) > reach || math.Abs(prop.Position[2]-from[2]) > reach) {
+		if ofSite(w, prop) || !prop.Moving && (math.Abs(prop.Position[0]-from[0]) > reach || math.Abs(prop.Position[2]-from[2]) > reach) {
 			continue
 		}
 		for moment := 0; moment == 0 || prop.Moving && moment <= moments; moment++ {

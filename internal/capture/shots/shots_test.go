@@ -104,6 +104,31 @@ prop = [{ kind = "cabin", position = [-18, 0], yaw = 20, scale = [-2, 1, 4] }, {
 scatter = [{ kind = "pine", count = 40, variants = 1, lean = 0 }]`))), 300)
 }
 
+// One file holds a terrace 4 m high, with four towers around a square.
+func TestCamerasStandInTheStreetsOfAnImportedSite(t *testing.T) {
+	g := &testfiles.GLTF{}
+	boxes := g.Box([3]float32{-20, 0, -20}, [3]float32{20, 4, 20}, 0)
+	for _, corner := range [][2]float32{{-16, -16}, {8, -16}, {-16, 8}, {8, 8}} {
+		boxes += "," + g.Box([3]float32{corner[0], 4, corner[1]}, [3]float32{corner[0] + 8, 12, corner[1] + 8}, 0)
+	}
+	sc := must(scene.Load(g.Write(t, `"materials":[{}],"meshes":[{"primitives":[`+boxes+`]}],"nodes":[{"mesh":0}]`)))
+	_, text := generate(t, sc, 1, 100)
+	inStreets := 0
+	for _, shot := range must(Parse("shots", text, sc.Settings)) {
+		at, to := shot.Settings.Camera.Value, shot.Settings.LookAt.Value
+		x, z := math.Abs(at[0]), math.Abs(at[2])
+		if max(x, z) < 20 && at[1] < 5 || max(x, z) < 16.3 && min(x, z) > 7.7 && at[1] < 12.3 || max(math.Abs(to[0]), math.Abs(to[2])) > 21 {
+			t.Errorf("line %d: the camera at %v is in a wall, or faces %v outside the site", shot.Line, at, to)
+		}
+		if max(x, z) < 16 && at[1] < 6.3 {
+			inStreets++
+		}
+	}
+	if inStreets < 3 {
+		t.Errorf("%d of 100 cameras stand between the towers", inStreets)
+	}
+}
+
 func TestCamerasStandOnRealMountain(t *testing.T) {
 	checkOpen(t, must(scene.Load(testfiles.Path(t, "dem/tyrol_mal_5m.tif"))), 100)
 }
