@@ -66,6 +66,9 @@ func (d *decoder) render(t table) {
 		names[i] = setting.Name
 	}
 	t.allow(names...)
+	if t.has("frames") {
+		t.refuse("give frames or duration, not both", "duration")
+	}
 	for _, setting := range declarations {
 		n := t.find(setting.Name)
 		if n == nil {

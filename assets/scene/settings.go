@@ -24,6 +24,13 @@ type Settings struct {
 	Start float64 // s
 	Seed  uint64
 
+	// What commands render and write. A Renderer takes no notice of them.
+	Frames     Optional[int]
+	Duration   Optional[float64] // s; in place of Frames
+	AOVs       string            // names, with commas between them
+	AOVFormat  AOVFormat
+	DepthScale float64 // m per code of FormatPNG16; 0 fits each frame
+
 	Exposure  Exposure
 	Time      Optional[Time]       // overrides the scene's time and sun
 	Sun       Optional[mgl64.Vec2] // azimuth and elevation; likewise, but Time beats it
@@ -128,7 +135,7 @@ var declarations = slices.Concat([]Setting{
 		viewChoice(func(s *Settings) *View { return &s.Debug })),
 	declare("streaming", "MODE", "auto", "Whether a frame waits for its tiles. auto is async in walk and bench, and block elsewhere.",
 		choice(func(s *Settings) *Streaming { return &s.Streaming }, streamingNames)),
-}, streamingDeclarations, []Setting{
+}, outputDeclarations, streamingDeclarations, []Setting{
 	declare("gpu", "INDEX|NAME", "", "Device, by index or part of its name. Left out, the best one.",
 		word(func(s *Settings) *string { return &s.GPU })),
 	declare("validate", "", "false", "Turns on Vulkan validation. An error, or a missing layer, fails the run.",

@@ -24,6 +24,7 @@ var unusual = map[string]string{
 	"workers": "8", "max-loading": "2", "admission": "global", "backlog-cap": "0", "apply-limit": "1", "block-when-slow": "true",
 	"teleport-timeout": "0.5", "loading-range": "200", "cell-size": "32", "page-budget": "64",
 	"debug": "disocclusion", "streaming": "async", "gpu": "llvm", "wind-from": "45", "wind-speed": "12.5", "validate": "true",
+	"frames": "3", "duration": "0.5", "aov": "depth,id", "aov-format": "exr", "depth-scale": "0.01",
 }
 
 func set(t *testing.T, name, text string) (s Settings, warning string, err error) {

@@ -4,31 +4,34 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"time"
-
-	"github.com/alecthomas/kong"
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/bench"
+	"github.com/firn/firn/internal/capture"
 	"github.com/firn/firn/internal/capture/progress"
 	"github.com/firn/firn/internal/output"
 	"github.com/firn/firn/render/world"
 )
 
+const benchFrames = 600
+
 type benchCmd struct {
 	renderFlags
-	Frames        int      `default:"600" placeholder:"N" env:"FIRN_FRAMES" help:"Frames to measure. Default: 600."`
-	Duration      *float64 `placeholder:"S" env:"FIRN_DURATION" help:"Seconds of the route to measure, in place of --frames."`
-	AB            bool     `name:"ab" help:"Run the cached and the legacy snow path, and print them side by side."`
-	Plot          string   `placeholder:"FILE" help:"Plot snow_build + snow_cull for each frame, as .svg or .png."`
-	StreamingOnly bool     `env:"FIRN_STREAMING_ONLY" help:"Run the streamer in real time, with no rendering and no device."`
-	JSON          bool     `help:"Print JSON."`
+	AB            bool   `name:"ab" env:"FIRN_AB" help:"Run the cached and the legacy snow path, and print them side by side."`
+	Plot          string `placeholder:"FILE" env:"FIRN_PLOT" help:"Plot snow_build + snow_cull for each frame, as .svg or .png."`
+	StreamingOnly bool   `env:"FIRN_STREAMING_ONLY" help:"Run the streamer in real time, with no rendering and no device."`
+	JSON          bool   `help:"Print JSON."`
 }
 
-func (c *benchCmd) Run(env *environment, parsed *kong.Context) error {
+// A bench renders AOVs, and writes none.
+func (*benchCmd) takes(setting string) bool {
+	return setting != "aov-format" && setting != "depth-scale"
+}
+
+func (c *benchCmd) Run(env *environment) error {
 	if c.StreamingOnly {
-		return c.stream(env, parsed)
+		return c.stream(env)
 	}
 	var format bench.PlotFormat
 	if c.Plot != "" {
@@ -40,7 +43,7 @@ func (c *benchCmd) Run(env *environment, parsed *kong.Context) error {
 			return err
 		}
 	}
-	runs, err := c.measure(env, parsed)
+	runs, err := c.measure(env)
 	if err != nil {
 		return err
 	}
@@ -62,24 +65,24 @@ func (c *benchCmd) Run(env *environment, parsed *kong.Context) error {
 	return output.Write(c.Plot, picture)
 }
 
-func (c *benchCmd) prepare(env *environment, parsed *kong.Context) (*world.World, bench.Options, error) {
+func (c *benchCmd) prepare(env *environment) (*world.World, bench.Options, error) {
 	began := time.Now()
 	w, s, err := c.open(env)
-	o := bench.Options{Settings: s, Save: c.Save, Warn: env.warn, Tracer: env.tracer, Opening: time.Since(began)}
+	o := bench.Options{Settings: s, AOVs: capture.AOVs(s), Save: c.Save, Warn: env.warn, Tracer: env.tracer, Opening: time.Since(began)}
 	if err != nil {
 		return nil, o, err
 	}
-	if o.Frames, err = c.length(parsed, s.FPS); err != nil {
+	if o.Frames, err = s.Length(benchFrames); err != nil {
 		return nil, o, usageError(err)
 	}
 	return w, o, nil
 }
 
-func (c *benchCmd) stream(env *environment, parsed *kong.Context) error {
+func (c *benchCmd) stream(env *environment) error {
 	if c.AB || c.Plot != "" || c.Save != "" {
 		return usageError(errors.New("--streaming-only draws no frame, so it has nothing for --ab, --plot or --save; leave one of them out"))
 	}
-	w, options, err := c.prepare(env, parsed)
+	w, options, err := c.prepare(env)
 	if err != nil {
 		return err
 	}
@@ -96,8 +99,8 @@ func (c *benchCmd) stream(env *environment, parsed *kong.Context) error {
 	return err
 }
 
-func (c *benchCmd) measure(env *environment, parsed *kong.Context) ([]*bench.Report, error) {
-	w, options, err := c.prepare(env, parsed)
+func (c *benchCmd) measure(env *environment) ([]*bench.Report, error) {
+	w, options, err := c.prepare(env)
 	if err != nil {
 		return nil, err
 	}
@@ -115,23 +118,4 @@ func (c *benchCmd) measure(env *environment, parsed *kong.Context) ([]*bench.Rep
 		}
 	}
 	return runs, nil
-}
-
-// length returns the number of frames. Of --frames and --duration, the last one given wins.
-func (c *benchCmd) length(parsed *kong.Context, fps float64) (int, error) {
-	timed := c.Duration != nil
-	for _, step := range parsed.Path {
-		if step.Flag != nil && (step.Flag.Name == "frames" || step.Flag.Name == "duration") {
-			timed = step.Flag.Name == "duration"
-		}
-	}
-	switch {
-	case timed && *c.Duration > 0 && *c.Duration*fps <= bench.MaxFrames:
-		return max(1, int(math.Round(*c.Duration*fps))), nil
-	case timed:
-		return 0, fmt.Errorf("--duration is %g; give more than 0 s and at most %.0f", *c.Duration, math.Floor(bench.MaxFrames/fps))
-	case c.Frames < 1 || c.Frames > bench.MaxFrames:
-		return 0, fmt.Errorf("--frames is %d; give a number from 1 to %d", c.Frames, bench.MaxFrames)
-	}
-	return c.Frames, nil
 }

@@ -16,7 +16,7 @@ func TestBenchComparesThePaths(t *testing.T) {
 	plot := filepath.Join(t.TempDir(), "snow.svg")
 	// At 2 frames a second each step is 0.7 m, so the legacy path rebuilds on all frames but the first.
 	runs := decodeRun[map[string]bench.Report](t, []string{"FIRN_FRAMES=99"},
-		"bench", site, "--ab", "--json", "--plot", plot, "--size", "96x54", "--quality", "low", "--snow-budget", "6", "--fps", "2", "--duration", "2")
+		"bench", site, "--ab", "--json", "--plot", plot, "--size", "96x54", "--quality", "low", "--snow-budget", "6", "--fps", "2", "--duration", "2", "--aov", "normal")
 	for name, want := range map[string]bench.Snow{"cached": {Path: scene.SnowCached}, "legacy": {Path: scene.SnowLegacy, FullBuilds: 3}} {
 		r := runs[name]
 		if r.Frames != 4 || r.Route != "walk" || r.Size != [2]int{96, 54} || r.Raster == scene.RasterAuto || r.Device == "" {
@@ -28,7 +28,7 @@ func TestBenchComparesThePaths(t *testing.T) {
 		if r.Reservoir.Grid != [2]int{48, 27} || math.Abs(r.Reservoir.SpatialShare-0.5) > 0.03 || r.Reservoir.Producers == 0 {
 			t.Errorf("%s: %+v", name, r.Reservoir)
 		}
-		if raster := r.Passes["raster"]; raster.P50 <= 0 || raster.Max > r.FrameMs.Max || r.CPUMs.P50 <= 0 {
+		if raster := r.Passes["raster"]; raster.P50 <= 0 || raster.Max > r.FrameMs.Max || r.CPUMs.P50 <= 0 || r.Passes["readback"].P50 <= 0 {
 			t.Errorf("%s: raster %+v, frame %+v, CPU %+v", name, raster, r.FrameMs, r.CPUMs)
 		}
 		if drawn, err := os.ReadFile(plot); err != nil || !strings.Contains(string(drawn), name+": p50") {

@@ -9,25 +9,10 @@ import (
 	"github.com/firn/firn/internal/capture/shots"
 )
 
-// jobFlags are the flags that capture and sequence share.
-type jobFlags struct {
-	renderFlags
-	Frames     *int            `placeholder:"N" env:"FIRN_FRAMES" help:"Frames to render. Default: 16 for capture; for sequence, to the end of the route or of --keep, or else 60."`
-	Duration   *float64        `placeholder:"S" env:"FIRN_DURATION" help:"Seconds to render, in place of --frames."`
-	AOV        capture.AOVList `placeholder:"LIST" env:"FIRN_AOV" help:"Arrays to write beside each picture, with a camera file: depth, position, normal, motion, albedo, snow, radiance, id, class."`
-	AOVFormat  capture.Format  `name:"aov-format" placeholder:"FORMAT" env:"FIRN_AOV_FORMAT" default:"npy" help:"npy, exr, or png16 for depth and labels. Default: npy."`
-	DepthScale float64         `placeholder:"M" env:"FIRN_DEPTH_SCALE" help:"Metres per code of png16 depth. Default: the finest that fits each frame."`
-}
-
-func (f *jobFlags) job(env *environment) (capture.Job, error) {
+func (f *renderFlags) job(env *environment) (capture.Job, error) {
 	env.captures = true
 	w, s, err := f.open(env)
-	return capture.Job{
-		World: w, Settings: s, Save: f.Save,
-		Length:   capture.Length{Frames: f.Frames, Duration: f.Duration},
-		AOVs:     capture.AOVs{Names: f.AOV, Format: f.AOVFormat, DepthScale: f.DepthScale},
-		Progress: env.stderr, Warn: env.warn, Tracer: env.tracer,
-	}, err
+	return capture.Job{World: w, Settings: s, Save: f.Save, Progress: env.stderr, Warn: env.warn, Tracer: env.tracer}, err
 }
 
 func markUsage(err error) error {
@@ -39,7 +24,7 @@ func markUsage(err error) error {
 
 type captureCmd struct {
 	Output string `short:"o" required:"" placeholder:"FILE.png" help:"The picture to write."`
-	jobFlags
+	renderFlags
 }
 
 func (c *captureCmd) Run(env *environment) error {
@@ -52,14 +37,14 @@ func (c *captureCmd) Run(env *environment) error {
 
 type sequenceCmd struct {
 	Output string `short:"o" required:"" placeholder:"DIR" help:"The folder to write, or to resume."`
-	jobFlags
-	Keep     plan.Keep           `placeholder:"LIST" help:"Frames to write, such as 2,4 or 0:600:10. A range stops before its end. Default: all."`
-	Variants capture.VariantList `placeholder:"LIST" help:"Samplers to capture at the same times, each in its own folder: native, texel, ris, wide, reference."`
-	Views    capture.ViewList    `placeholder:"LIST" help:"Views to write for each frame, such as final,disocclusion. See --debug."`
-	Chunk    *int                `placeholder:"N" help:"Frames that share a history and go to one shard. Default: 240, or 1 with --shots."`
-	Shard    plan.Shard          `placeholder:"I/N" help:"Render only the chunks whose index is I modulo N."`
-	Shots    string              `placeholder:"FILE.jsonl" help:"Write one settled picture for each line, as firn shots prints them."`
-	Settle   *int                `placeholder:"N" help:"Unwritten frames before each shot. Default: 16."`
+	renderFlags
+	Keep     plan.Keep           `placeholder:"LIST" env:"FIRN_KEEP" help:"Frames to write, such as 2,4 or 0:600:10. A range stops before its end. Default: all."`
+	Variants capture.VariantList `placeholder:"LIST" env:"FIRN_VARIANTS" help:"Samplers to capture at the same times, each in its own folder: native, texel, ris, wide, reference."`
+	Views    capture.ViewList    `placeholder:"LIST" env:"FIRN_VIEWS" help:"Views to write for each frame, such as final,disocclusion. See --debug."`
+	Chunk    *int                `placeholder:"N" env:"FIRN_CHUNK" help:"Frames that share a history and go to one shard. Default: 240, or 1 with --shots."`
+	Shard    plan.Shard          `placeholder:"I/N" env:"FIRN_SHARD" help:"Render only the chunks whose index is I modulo N."`
+	Shots    string              `placeholder:"FILE.jsonl" env:"FIRN_SHOTS" help:"Write one settled picture for each line, as firn shots prints them."`
+	Settle   *int                `placeholder:"N" env:"FIRN_SETTLE" help:"Unwritten frames before each shot. Default: 16."`
 }
 
 func (c *sequenceCmd) Run(env *environment) error {
@@ -67,6 +52,9 @@ func (c *sequenceCmd) Run(env *environment) error {
 	job, err := c.job(env)
 	if err != nil {
 		return err
+	}
+	if c.Shots != "" {
+		job.Settings.Frames, job.Settings.Duration = c.givenLength()
 	}
 	summary, err := capture.Sequence(env.ctx, job, capture.SequenceOptions{
 		Dir: c.Output, Scene: c.Scene, Keep: c.Keep, Variants: c.Variants, Views: c.Views,

@@ -9,6 +9,7 @@ import (
 
 	"github.com/firn/firn/assets"
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/capture"
 )
 
 type completionCmd struct {
@@ -97,12 +98,15 @@ func arguments(command *kong.Node, flags []*kong.Flag, before []string, word str
 }
 
 func choices(flag *kong.Flag, prefix string) (values []string) {
-	for _, setting := range scene.Declarations() {
-		for _, choice := range setting.Choices {
-			if setting.Name == flag.Name {
-				values = append(values, prefix+choice)
-			}
-		}
+	setting, _ := scene.Declaration(flag.Name)
+	switch flag.Name {
+	case "views":
+		setting, _ = scene.Declaration("debug")
+	case "variants":
+		setting.Choices = capture.VariantNames()
+	}
+	for _, choice := range setting.Choices {
+		values = append(values, prefix+choice)
 	}
 	return values
 }

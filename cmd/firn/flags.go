@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -16,12 +17,14 @@ import (
 
 // sceneFlags is the SCENE argument, and the settings that the command line gave.
 type sceneFlags struct {
-	Scene string `arg:"" optional:"" help:"A built-in scene (village, the default, or alpine), a .toml scene file or an elevation model."`
+	Scene string `arg:"" optional:"" help:"A built-in scene (village, the default, or alpine), a .toml scene file, an elevation model or a glTF model."`
 	tileArgs
 
 	offered []scene.Setting
-	given   map[string]string // by the setting's name
+	given   []givenFlag // in the order of the command line
 }
+
+type givenFlag struct{ name, text string }
 
 // renderFlags gives the command that embeds it the SCENE argument, a flag for every setting, and saves.
 type renderFlags struct {
@@ -102,25 +105,42 @@ func (f *sceneFlags) openFrom(env *environment, save loaded) (*world.World, scen
 	return w, s, env.ctx.Err()
 }
 
+// override applies the environment and then the flags, in their order, since some replace others.
 func (f *sceneFlags) override(s scene.Settings, warn func(string)) (scene.Settings, error) {
+	type change struct {
+		setting      scene.Setting
+		source, text string
+		rank         int
+	}
+	var changes []change
 	for _, setting := range f.offered {
-		source := "--" + setting.Name
-		text, ok := f.given[setting.Name]
-		if !ok {
-			source = setting.Variable()
-			if text = os.Getenv(source); text == "" {
-				continue
+		c := change{setting, setting.Variable(), os.Getenv(setting.Variable()), 0}
+		for i, flag := range f.given {
+			if flag.name == setting.Name {
+				c = change{setting, "--" + flag.name, flag.text, i + 1}
 			}
 		}
-		warning, err := setting.Set(&s, text)
+		if c.rank > 0 || c.text != "" {
+			changes = append(changes, c)
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b change) int { return a.rank - b.rank })
+	for _, c := range changes {
+		warning, err := c.setting.Set(&s, c.text)
 		if err != nil {
-			return s, fmt.Errorf("%s: %w", source, err)
+			return s, fmt.Errorf("%s: %w", c.source, err)
 		}
 		if warning != "" {
 			warn(warning)
 		}
 	}
 	return s, nil
+}
+
+// givenLength returns the length that flags or variables give, whatever the scene says.
+func (f *sceneFlags) givenLength() (frames scene.Optional[int], duration scene.Optional[float64]) {
+	s, _ := f.override(scene.DefaultSettings(), func(string) {}) // opening the scene has reported all that
+	return s.Frames, s.Duration
 }
 
 var settingsGroup = &kong.Group{
@@ -137,18 +157,17 @@ func addSettingFlags(parser *kong.Kong) error {
 			continue
 		}
 		f := command.flags()
-		f.given = map[string]string{}
 		for _, setting := range scene.Declarations() {
 			if command.takes(setting.Name) {
 				f.offered = append(f.offered, setting)
-				node.Flags = append(node.Flags, settingFlag(setting, f.given))
+				node.Flags = append(node.Flags, settingFlag(setting, &f.given))
 			}
 		}
 	}
 	return nil
 }
 
-func settingFlag(setting scene.Setting, given map[string]string) *kong.Flag {
+func settingFlag(setting scene.Setting, given *[]givenFlag) *kong.Flag {
 	help := setting.Help
 	if setting.Values != "" {
 		help += " Takes " + setting.Values + "."
@@ -167,7 +186,7 @@ func settingFlag(setting scene.Setting, given map[string]string) *kong.Flag {
 // settingMapper checks a flag's text and keeps it until the scene has been read.
 type settingMapper struct {
 	setting scene.Setting
-	given   map[string]string
+	given   *[]givenFlag
 }
 
 func (m settingMapper) IsBool() bool { return m.setting.Placeholder == "" }
@@ -182,7 +201,7 @@ func (m settingMapper) Decode(ctx *kong.DecodeContext, _ reflect.Value) (err err
 	if _, err := m.setting.Set(new(scene.Settings), text); err != nil {
 		return usageError(err)
 	}
-	m.given[m.setting.Name] = text
+	*m.given = append(*m.given, givenFlag{m.setting.Name, text})
 	return nil
 }
 

@@ -116,7 +116,7 @@ func TestEachFaultGivesOneMessage(t *testing.T) {
 }
 
 func TestHelpListsEverySetting(t *testing.T) {
-	stdout, _, status := clitest.Run(t, "bench", "--help")
+	stdout, _, status := clitest.Run(t, "capture", "--help")
 	for _, setting := range scene.Declarations() {
 		if status != 0 || !strings.Contains(stdout, "--"+setting.Name) {
 			t.Errorf("status %d; is --%s listed?", status, setting.Name)

@@ -23,16 +23,17 @@ func (c *walkCmd) Run(env *environment) error {
 		return err
 	}
 	defer win.Close()
+	settings.Frames, settings.Duration = c.givenLength()
 	ending.Lock()
 	defer ending.Unlock()
-	return walk.Run(env.ctx, w, walk.Options{
+	return markUsage(walk.Run(env.ctx, w, walk.Options{
 		Scene: cmp.Or(c.Scene, scene.Default), Settings: settings, Window: win, Stdout: env.stdout, Warn: env.warn,
 		Load: c.Load, Save: c.Save, Tracer: env.tracer,
 		Reload: func() (*world.World, scene.Settings, error) { return c.sceneFlags.open(env) },
 		Open: func(file string) walk.Loader {
 			return func() (*world.World, scene.Settings, error) { return c.another(file).open(env) }
 		},
-	})
+	}))
 }
 
 // another returns the flags for another scene, without those that are about places in this one.

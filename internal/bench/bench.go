@@ -19,14 +19,12 @@ const (
 	softwareWarmUpFrames = 2
 )
 
-// MaxFrames caps a run, which keeps every pass's time on every frame.
-const MaxFrames = 1_000_000
-
 // Options says what to measure.
 type Options struct {
 	Settings scene.Settings // an empty Route is walk, and StreamingAuto is async
 	Frames   int
-	Save     string // if not empty, the file that gets the state of the last frame
+	AOVs     []render.AOV // rendered and read back on every frame
+	Save     string       // if not empty, the file that gets the state of the last frame
 	Warn     func(string)
 	Progress func()        // if set, called once for each measured frame
 	Tracer   stream.Tracer // may be nil
@@ -74,7 +72,7 @@ func Run(ctx context.Context, w *world.World, o Options) (report *Report, err er
 		if i >= entry {
 			route.advance()
 		}
-		if err := r.Draw(render.Frame{Index: i, Time: route.seconds(max(i-entry, 0)), Camera: route.camera(), State: state}); err != nil {
+		if err := drawWith(r, o.AOVs, render.Frame{Index: i, Time: route.seconds(max(i-entry, 0)), Camera: route.camera(), State: state}); err != nil {
 			return nil, err
 		}
 		if i == 0 && s.Streaming != scene.StreamingBlock {
@@ -101,4 +99,19 @@ func Run(ctx context.Context, w *world.World, o Options) (report *Report, err er
 	t.Device, t.Driver, t.Route = device.Name, device.Driver, s.Route
 	t.Size, t.Quality, t.Raster, t.Sampler = [2]int{ran.Size.Width, ran.Size.Height}, ran.Quality, ran.Raster, ran.Sampler
 	return t.report(), nil
+}
+
+func drawWith(r *render.Renderer, aovs []render.AOV, frame render.Frame) error {
+	if len(aovs) == 0 {
+		return r.Draw(frame)
+	}
+	pending, err := r.Capture(frame, render.Request{AOVs: aovs})
+	if err != nil {
+		return err
+	}
+	picture, err := pending.Wait()
+	if err == nil {
+		picture.Release()
+	}
+	return err
 }

@@ -3,41 +3,35 @@ package capture
 import (
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/capture/encode"
 	"github.com/firn/firn/render"
 )
 
-// AOVs says which arrays are written beside each picture, and how.
-type AOVs struct {
-	Names      AOVList
-	Format     Format
-	DepthScale float64 // m per code of PNG16; 0 fits each frame
+// aovs says which arrays are written beside each picture, and how.
+type aovs struct {
+	names  []render.AOV
+	format scene.AOVFormat
+	scale  float64 // m per code of PNG16; 0 fits each frame
 }
-
-// Format is a file format for AOVs.
-type Format string
-
-// The formats.
-const (
-	NPY   Format = "npy"
-	EXR   Format = "exr"
-	PNG16 Format = "png16"
-)
 
 // finestDepthScale is the scale of PNG16, in m per code, when all is near.
 const finestDepthScale = 0.001
 
-// UnmarshalText reads a format's name.
-func (f *Format) UnmarshalText(text []byte) (err error) {
-	*f, err = parseChoice(string(text), []Format{NPY, EXR, PNG16})
-	return err
+// AOVs lists those that settings ask for.
+func AOVs(s scene.Settings) []render.AOV {
+	return slices.DeleteFunc(render.AOVs(), func(aov render.AOV) bool { return !slices.Contains(strings.Split(s.AOVs, ","), string(aov)) })
 }
 
-func (job Job) checkAOVs() error {
-	a := job.AOVs
+func aovsOf(s scene.Settings) aovs { return aovs{AOVs(s), s.AOVFormat, s.DepthScale} }
+
+// CheckAOVs refuses AOVs that their format cannot hold.
+func (job Job) CheckAOVs() error {
+	a := aovsOf(job.Settings)
 	unfit := func(aov render.AOV) bool { return aov != render.AOVDepth && !aov.IsLabel() }
-	if a.Format == PNG16 && slices.Contains(a.Names, render.AOVID) {
+	if a.format == scene.FormatPNG16 && slices.Contains(a.names, render.AOVID) {
 		last := len(job.World.Objects()) - 1
 		for _, stand := range job.World.Stands() {
 			last = int(stand.LastID)
@@ -47,13 +41,11 @@ func (job Job) checkAOVs() error {
 		}
 	}
 	switch {
-	case a.Format == PNG16 && (len(a.Names) == 0 || slices.ContainsFunc(a.Names, unfit)):
+	case a.format == scene.FormatPNG16 && (len(a.names) == 0 || slices.ContainsFunc(a.names, unfit)):
 		return usagef("--aov-format png16 holds only depth, id and class; give --aov some of those, or use npy or exr")
-	case !(a.DepthScale >= 0) || math.IsInf(a.DepthScale, 0):
-		return usagef("--depth-scale is %g; give the metres per code, such as 0.001", a.DepthScale)
-	case a.DepthScale > 0 && a.Format != PNG16:
+	case a.scale > 0 && a.format != scene.FormatPNG16:
 		return usagef("--depth-scale applies to 16-bit PNG; add --aov-format png16, or leave it out")
-	case a.DepthScale > 0 && !slices.Contains(a.Names, render.AOVDepth):
+	case a.scale > 0 && !slices.Contains(a.names, render.AOVDepth):
 		return usagef("--depth-scale applies to depth; add that to --aov, or leave it out")
 	}
 	return nil
@@ -61,9 +53,9 @@ func (job Job) checkAOVs() error {
 
 // depthScale doubles the finest scale until the farthest surface fits, so that
 // neighbouring frames mostly share one.
-func (a AOVs) depthScale(depths []float32) float64 {
-	if a.DepthScale > 0 {
-		return a.DepthScale
+func (a aovs) depthScale(depths []float32) float64 {
+	if a.scale > 0 {
+		return a.scale
 	}
 	scale := finestDepthScale
 	for _, depth := range depths {
@@ -74,33 +66,33 @@ func (a AOVs) depthScale(depths []float32) float64 {
 	return scale
 }
 
-func (f Format) extension() string {
-	if f == PNG16 {
+func (a aovs) extension() string {
+	if a.format == scene.FormatPNG16 {
 		return ".png"
 	}
-	return "." + string(f)
+	return "." + a.format.String()
 }
 
-func (f Format) encode(e *encode.Encoder, p render.Plane, depthScale float64) []byte {
+func (a aovs) encode(e *encode.Encoder, p render.Plane, depthScale float64) []byte {
 	if p.AOV.IsLabel() {
-		return f.encodeLabels(e, p)
+		return a.encodeLabels(e, p)
 	}
 	array := encode.Array{Width: p.Width, Height: p.Height, Channels: p.Channels, Data: p.Data}
-	switch f {
-	case EXR:
+	switch a.format {
+	case scene.FormatEXR:
 		return e.EXR(array, exrChannels(p))
-	case PNG16:
+	case scene.FormatPNG16:
 		return e.PNG16(array, depthScale)
 	}
 	return e.NPY(array)
 }
 
-func (f Format) encodeLabels(e *encode.Encoder, p render.Plane) []byte {
+func (a aovs) encodeLabels(e *encode.Encoder, p render.Plane) []byte {
 	labels := encode.Labels{Width: p.Width, Height: p.Height, Data: p.Labels, Narrow: p.AOV == render.AOVClass}
-	switch f {
-	case EXR:
+	switch a.format {
+	case scene.FormatEXR:
 		return e.LabelEXR(labels)
-	case PNG16:
+	case scene.FormatPNG16:
 		return e.LabelPNG16(labels)
 	}
 	return e.LabelNPY(labels)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"path/filepath"
 	"strings"
 
@@ -29,8 +28,6 @@ const (
 type Job struct {
 	World    *world.World
 	Settings scene.Settings
-	Length   Length
-	AOVs     AOVs
 	Save     string // if not empty, the file that gets the state of the last frame
 	Progress io.Writer
 	Warn     func(string)
@@ -42,31 +39,13 @@ type UsageError struct{ error }
 
 func usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
 
-// Length is a number of frames, or a time. Both may be unset.
-type Length struct {
-	Frames   *int
-	Duration *float64 // s
-}
-
-func (l Length) given() bool { return l.Frames != nil || l.Duration != nil }
-
-// frames gives the number of frames, or fallback if the length is unset.
-func (l Length) frames(fps float64, fallback int) (int, error) {
-	switch {
-	case l.Frames != nil && l.Duration != nil:
-		return 0, usagef("--frames and --duration both give the length; use one of them")
-	case l.Frames != nil:
-		if *l.Frames < 1 || *l.Frames > plan.MaxFrames {
-			return 0, usagef("--frames is %d; give a number from 1 to %d", *l.Frames, plan.MaxFrames)
-		}
-		return *l.Frames, nil
-	case l.Duration != nil:
-		if *l.Duration > 0 && *l.Duration*fps <= plan.MaxFrames {
-			return max(1, int(math.Round(*l.Duration*fps))), nil
-		}
-		return 0, usagef("--duration is %g; give more than 0 s and at most %g, which is %d frames", *l.Duration, plan.MaxFrames/fps, plan.MaxFrames)
+// length gives the number of frames that the settings ask for, or else fallback.
+func (job Job) length(fallback int) (int, error) {
+	count, err := job.Settings.Length(fallback)
+	if err != nil {
+		return 0, UsageError{err}
 	}
-	return fallback, nil
+	return count, nil
 }
 
 // Picture renders the job's frames and writes the last to path, with its AOVs
@@ -80,10 +59,10 @@ func picture(ctx context.Context, job Job, path string) (err error) {
 	if !strings.EqualFold(extension, ".png") {
 		return usagef("-o %s: a picture is written as PNG; give a name that ends in .png", path)
 	}
-	if err := job.checkAOVs(); err != nil {
+	if err := job.CheckAOVs(); err != nil {
 		return err
 	}
-	count, err := job.Length.frames(job.Settings.FPS, pictureFrames)
+	count, err := job.length(pictureFrames)
 	if err != nil {
 		return err
 	}
@@ -91,7 +70,7 @@ func picture(ctx context.Context, job Job, path string) (err error) {
 	if err != nil {
 		return UsageError{err}
 	}
-	kinds := layout{views: []scene.View{job.Settings.Debug}, plain: job.Settings.Debug, aovs: job.AOVs}
+	kinds := layout{views: []scene.View{job.Settings.Debug}, plain: job.Settings.Debug, aovs: aovsOf(job.Settings)}
 	targets := kinds.targets(strings.TrimSuffix(path, extension))
 	targets[0].path = path
 	for _, t := range targets {

@@ -92,8 +92,8 @@ func TestBadUsage(t *testing.T) {
 	}{
 		{capture, []string{"-o", filepath.Join(dir, "a.jpg")}, "ends in .png"},
 		{capture, []string{"--frames=0"}, "from 1 to"},
-		{capture, []string{"--duration=NaN"}, "more than 0 s"},
-		{capture, []string{"--frames=2", "--duration=1"}, "use one of them"},
+		{capture, []string{"--duration=NaN"}, "not a number from"},
+		{capture, []string{"--duration=100001"}, "at most 100000 s"},
 		{capture, []string{"--aov=depth,colour"}, `"colour" is not a choice`},
 		{capture, []string{"--aov=normal", "--aov-format=png16"}, "only depth, id and class"},
 		{capture, []string{"--aov=id", "--aov-format=png16", "--depth-scale=0.01"}, "applies to depth"},

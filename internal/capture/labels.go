@@ -42,12 +42,10 @@ type labelObject struct {
 	Class string `json:"class"`
 }
 
-func (a AOVs) labelled() bool { return slices.ContainsFunc(a.Names, render.AOV.IsLabel) }
-
 // writeLabels puts a world's labels in a folder, unless they are there already:
 // so shards do not keep replacing the file under each other.
 func (job Job) writeLabels(dir string) error {
-	if !job.AOVs.labelled() {
+	if !slices.ContainsFunc(AOVs(job.Settings), render.AOV.IsLabel) {
 		return nil
 	}
 	data, err := encodeLabels(job.World)

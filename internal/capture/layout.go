@@ -13,7 +13,7 @@ import (
 type layout struct {
 	views []scene.View
 	plain scene.View // the view whose file has no name between stem and extension
-	aovs  AOVs
+	aovs  aovs
 }
 
 // target is one file of a frame.
@@ -34,10 +34,10 @@ func (l layout) targets(stem string) []target {
 		}
 		targets = append(targets, target{path, manifest.Picture, view.String(), i})
 	}
-	for i, aov := range l.aovs.Names {
-		targets = append(targets, target{stem + "." + string(aov) + l.aovs.Format.extension(), manifest.AOV, string(aov), i})
+	for i, aov := range l.aovs.names {
+		targets = append(targets, target{stem + "." + string(aov) + l.aovs.extension(), manifest.AOV, string(aov), i})
 	}
-	if len(l.aovs.Names) > 0 {
+	if len(l.aovs.names) > 0 {
 		targets = append(targets, target{path: stem + ".camera.json", kind: manifest.Camera, name: "camera"})
 	}
 	return targets
@@ -46,13 +46,13 @@ func (l layout) targets(stem string) []target {
 // bytesPerPixel is the most that a frame takes in memory.
 func (l layout) bytesPerPixel() int {
 	const view, aov = 4, 3 * 4
-	return view*len(l.views) + aov*len(l.aovs.Names)
+	return view*len(l.views) + aov*len(l.aovs.names)
 }
 
 // save writes a frame's files and releases its picture.
 func (l layout) save(e *encode.Encoder, frame captured, write func(path string, data []byte) error) (err error) {
 	defer frame.picture.Release()
-	if depth := slices.Index(l.aovs.Names, render.AOVDepth); depth >= 0 && l.aovs.Format == PNG16 {
+	if depth := slices.Index(l.aovs.names, render.AOVDepth); depth >= 0 && l.aovs.format == scene.FormatPNG16 {
 		frame.camera.DepthScale = l.aovs.depthScale(frame.picture.AOVs[depth].Data)
 	}
 	for _, t := range frame.targets {
@@ -61,7 +61,7 @@ func (l layout) save(e *encode.Encoder, frame captured, write func(path string, 
 		case manifest.Picture:
 			data = e.PNG(frame.picture.Views[t.index])
 		case manifest.AOV:
-			data = l.aovs.Format.encode(e, frame.picture.AOVs[t.index], frame.camera.DepthScale)
+			data = l.aovs.encode(e, frame.picture.AOVs[t.index], frame.camera.DepthScale)
 		case manifest.Camera:
 			if data, err = frame.camera.encode(); err != nil {
 				return err

@@ -7,25 +7,16 @@ import (
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/suggest"
-	"github.com/firn/firn/render"
 )
 
 // The lists that flags take, with commas between the items. Each is kept in a
 // fixed order without repeats, so that its spelling changes no file.
 type (
-	// AOVList is the value of --aov.
-	AOVList []render.AOV
 	// ViewList is the value of --views.
 	ViewList []scene.View
 	// VariantList is the value of --variants.
 	VariantList []Variant
 )
-
-// UnmarshalText reads names of AOVs.
-func (l *AOVList) UnmarshalText(text []byte) (err error) {
-	*l, err = parseList(text, render.AOVs(), func(item string) (render.AOV, error) { return parseChoice(item, render.AOVs()) })
-	return err
-}
 
 // UnmarshalText reads names or numbers of views.
 func (l *ViewList) UnmarshalText(text []byte) (err error) {

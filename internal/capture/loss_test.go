@@ -19,10 +19,8 @@ func TestALostDeviceChangesNoByte(t *testing.T) {
 	w, err := world.New(sc, sc.Settings)
 	must(t, err)
 	warnings := 0
-	job := capture.Job{
-		World: w, Settings: sc.Settings, Length: capture.Length{Frames: new(4)}, AOVs: capture.AOVs{Format: "npy"},
-		Progress: io.Discard, Warn: func(string) { warnings++ },
-	}
+	job := capture.Job{World: w, Settings: sc.Settings, Progress: io.Discard, Warn: func(string) { warnings++ }}
+	job.Settings.Frames = scene.Some(4)
 	dir, alone := t.TempDir(), filepath.Join(t.TempDir(), "alone.png")
 	// The losses fall in different frames, so a picture that carried on with no history would differ.
 	gpu.InjectOnOpen(gpu.Fault{Kind: gpu.FaultDeviceLost, After: 5})

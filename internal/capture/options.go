@@ -60,7 +60,7 @@ func newSequence(job Job, o SequenceOptions) (*sequence, error) {
 		s.Variants = VariantList{variantOf(s.Settings.Sampler)}
 	}
 	s.Settings.Sampler = s.Variants[0].apply(s.Settings).Sampler
-	for _, step := range []func() error{s.checkAOVs, s.chooseViews, s.readShots, s.chooseFrames} {
+	for _, step := range []func() error{s.CheckAOVs, s.chooseViews, s.readShots, s.chooseFrames} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -74,7 +74,7 @@ func (s *sequence) chooseViews() error {
 	} else if s.Settings.Debug != scene.ViewFinal {
 		return usagef("--debug and --views both choose what is shown; put %s among the --views", s.Settings.Debug)
 	}
-	s.layout = layout{views: s.Views, plain: s.Settings.Debug, aovs: s.AOVs}
+	s.layout = layout{views: s.Views, plain: s.Settings.Debug, aovs: aovsOf(s.Settings)}
 	return nil
 }
 
@@ -88,7 +88,7 @@ func (s *sequence) readShots() error {
 	if s.Save != "" {
 		return usagef("--save keeps the end of one run, and each shot is a run of its own; leave out --save or --shots")
 	}
-	if s.Length.given() {
+	if s.hasLength() {
 		return usagef("--shots writes one picture for each line; choose among them with --keep, not --frames or --duration")
 	}
 	if s.settle = *cmp.Or(s.Settle, new(defaultSettle)); s.settle < 0 || s.settle >= plan.MaxFrames {
@@ -122,13 +122,15 @@ func (s *sequence) chooseFrames() error {
 	return nil
 }
 
+func (s *sequence) hasLength() bool { return s.Settings.Frames.Set || s.Settings.Duration.Set }
+
 // count gives the sequence's length, from the first thing that has one.
 func (s *sequence) count() (int, error) {
 	if s.shots != nil {
 		return len(s.shots), nil
 	}
-	if s.Length.given() {
-		return s.Length.frames(s.Settings.FPS, 0)
+	if s.hasLength() {
+		return s.length(0)
 	}
 	route, err := s.World.Route(s.Settings)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,25 +23,20 @@ import (
 // Files are named without their folder, which differs between machines.
 func (s *sequence) record(r *render.Renderer) (manifest.Settings, error) {
 	values := map[string]string{
-		"scene":      filepath.Base(s.Scene),
-		"firn":       version(),
-		"device":     r.Device().Name,
-		"driver":     r.Device().Driver,
-		"variants":   strings.Join(names(s.Variants), ","),
-		"views":      strings.Join(names(s.Views), ","),
-		"aov":        strings.Join(names(s.AOVs.Names), ","),
-		"aov-format": string(s.AOVs.Format),
+		"scene":    filepath.Base(s.Scene),
+		"firn":     version(),
+		"device":   r.Device().Name,
+		"driver":   r.Device().Driver,
+		"variants": strings.Join(names(s.Variants), ","),
+		"views":    strings.Join(names(s.Views), ","),
 	}
 	resolved, running := s.Settings, r.Settings()
 	resolved.Quality, resolved.Raster, resolved.SnowPath = running.Quality, running.Raster, running.SnowPath
 	for _, setting := range scene.Declarations() {
 		// The device is recorded by name, and neither validation nor the pace of streaming changes a pixel.
-		if setting.Name != "gpu" && setting.Name != "validate" && !setting.Paces() {
+		if !slices.Contains([]string{"gpu", "validate", "frames", "duration"}, setting.Name) && !setting.Paces() {
 			values[setting.Name] = setting.Get(resolved)
 		}
-	}
-	if s.AOVs.DepthScale > 0 {
-		values["depth-scale"] = strconv.FormatFloat(s.AOVs.DepthScale, 'f', -1, 64)
 	}
 
 	inputs := map[string]string{}

@@ -226,14 +226,14 @@ func TestVariantsAreSeparateRunsAndCanBeMeasured(t *testing.T) {
 	scene, dir, alone := save(t, "yard.toml", yard), t.TempDir(), filepath.Join(t.TempDir(), "alone.png")
 	common := []string{scene, "--route=turn", "--frames=3", "--samples=2", "--exposure=9"}
 	wantText(t, firn(t, slices.Concat([]string{"sequence", "-o", dir, "--keep=1:", "--validate",
-		"--variants=reference,wide,ris,native", "--views=final,19"}, common)...), "8 written, 0 already there, 11 rendered")
+		"--variants=reference,wide,ris,texel,native", "--views=final,19"}, common)...), "10 written, 0 already there, 14 rendered")
 
 	finals := map[string]bool{}
-	for _, variant := range []string{"native", "ris", "wide", "reference"} {
+	for _, variant := range []string{"native", "texel", "ris", "wide", "reference"} {
 		finals[string(read(t, dir, variant, "000002.png"))] = true
 	}
-	if len(finals) != 4 {
-		t.Errorf("four variants give %d different pictures", len(finals))
+	if len(finals) != 5 {
+		t.Errorf("five variants give %d different pictures", len(finals))
 	}
 	for name, flags := range map[string][]string{
 		"wide/000002.png":                {"--reservoir-scale=0.75", "--spatial-budget=1"},

@@ -71,7 +71,7 @@ type readback struct {
 
 func (t take) capture(r *render.Renderer, index int, pool *pool) (*readback, error) {
 	frame := t.frame(index)
-	request := render.Request{Views: pool.layout.views, AOVs: pool.layout.aovs.Names, Context: pool.ctx}
+	request := render.Request{Views: pool.layout.views, AOVs: pool.layout.aovs.names, Context: pool.ctx}
 	if index > 0 {
 		// Named outright, since the reference sampler has not drawn it.
 		request.Previous = new(t.frame(index - 1))

@@ -15,6 +15,9 @@ var variants = []Variant{
 	variantOf(scene.SamplerNative), variantOf(scene.SamplerTexel), variantOf(scene.SamplerRIS), wide, variantOf(scene.SamplerReference),
 }
 
+// VariantNames lists what --variants takes.
+func VariantNames() []string { return names(variants) }
+
 func variantOf(s scene.Sampler) Variant { return Variant(s.String()) }
 
 func (v Variant) apply(s scene.Settings) scene.Settings {

@@ -65,7 +65,8 @@ func (s *session) captureCommand() string {
 	}
 	for _, d := range scene.Declarations() {
 		saved := save != "" && (d.Name == "start" || d.Name == "fov")
-		if text := d.Get(c); saved || !d.Paces() && (text != d.Get(own) || text != d.Get(s.Settings)) {
+		pictorial := !d.Paces() && d.Name != "frames" && d.Name != "duration"
+		if text := d.Get(c); saved || pictorial && (text != d.Get(own) || text != d.Get(s.Settings)) {
 			words = append(words, suggest.Word("--"+d.Name+"="+text))
 		}
 	}

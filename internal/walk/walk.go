@@ -7,12 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"io"
 	"sync"
 	"time"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/capture"
 	"github.com/firn/firn/internal/window/input"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
@@ -66,8 +66,12 @@ type walk struct {
 	}
 }
 
-// Run shows w until the user quits, which is no error, or until ctx ends.
+// Run shows w until the user quits or the settings' Frames or Duration are over, which is no
+// error, or until ctx ends.
 func Run(ctx context.Context, w *world.World, o Options) (err error) {
+	if err := (capture.Job{World: w, Settings: o.Settings}).CheckAOVs(); err != nil {
+		return err
+	}
 	// Indexing a forest takes about as long as starting the device.
 	prepared := sync.OnceValues(func() (site, error) { return newSite(w, o.Settings, nil) })
 	go prepared() //nolint:errcheck // The call below gets the same results.
@@ -108,7 +112,10 @@ func live(s scene.Settings) scene.Settings {
 
 func (k *walk) loop(ctx context.Context) error {
 	var wait time.Duration
-	for last := time.Now(); ctx.Err() == nil; {
+	// A reload brings other settings.
+	began, frames, duration := time.Now(), k.Settings.Frames, k.Settings.Duration
+	for last := began; ctx.Err() == nil; {
+		k.quit = k.quit || frames.Set && k.frames >= frames.Value || duration.Set && time.Since(began).Seconds() >= duration.Value
 		in, now := k.Window.Poll(wait), time.Now()
 		width, height := k.Window.FramebufferSize()
 		visible := width > 0 && height > 0
@@ -158,7 +165,11 @@ func (k *walk) draw(ctx context.Context) error {
 	if !saves && settings.Sampler != scene.SamplerReference {
 		return k.device.Draw(frame)
 	}
-	pending, err := k.device.Capture(frame, render.Request{Views: []scene.View{settings.Debug}, Context: ctx})
+	request := render.Request{Views: []scene.View{settings.Debug}, Context: ctx}
+	if saves {
+		request.AOVs = capture.AOVs(settings)
+	}
+	pending, err := k.device.Capture(frame, request)
 	if err != nil {
 		return err
 	}
@@ -166,22 +177,28 @@ func (k *walk) draw(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer picture.Release()
 	if saves {
 		k.wantsScreenshot = false
-		k.save(picture.Views[0])
+		k.save(frame, picture)
+	} else {
+		picture.Release()
 	}
 	return nil
 }
 
-// save writes a screenshot. A file that cannot be written does not end the walk.
-func (k *walk) save(picture *image.RGBA) {
-	path, err := saveScreenshot(".", picture)
+// save writes a screenshot and releases its picture. A file that cannot be written does not end the walk.
+func (k *walk) save(frame render.Frame, picture *render.Picture) {
+	path, err := saveScreenshot(".", picture.Views[0])
 	if err != nil {
+		picture.Release()
 		k.complain(fmt.Sprintf("no screenshot was saved; start firn in a folder that you can write to (%v)", err))
 		return
 	}
 	k.tell("Saved " + path)
+	job := capture.Job{World: k.site.world, Settings: k.device.Settings(), Warn: k.complain}
+	if err := job.WriteBeside(path, picture, frame, k.device.EarthRadius()); err != nil {
+		k.complain(fmt.Sprintf("the screenshot lacks its AOVs: %v", err))
+	}
 	k.keepView()
 	fmt.Fprintln(k.Stdout, k.captureCommand(), "#", path)
 }

@@ -64,7 +64,7 @@ var (
 // Each step leaves the next the same window, since starting one takes most of the time.
 func TestEveryKeyAndControlInARealWindow(t *testing.T) {
 	d := startDesktop(t, image.Pt(240, 210), duskYard, "--size=96x54", "--quality=low", "--bounces=0", "--no-denoise",
-		"--reservoir-scale=0.25", "--raster=compute")
+		"--reservoir-scale=0.25", "--raster=compute", "--aov=depth")
 	d.awaitTitle("final | cached snow | 96x54 | walking$")
 	for _, step := range []func(*desktop){moving, switches, samplerViews, fullScreen, cards, panel, reloading} {
 		step(d)
@@ -281,6 +281,10 @@ func recapture(d *desktop, command, name string) {
 	shell.Dir, shell.Env = d.cmd.Dir, append(os.Environ(), "PATH="+filepath.Dir(clitest.Binary(d.t)))
 	if out, err := shell.CombinedOutput(); err != nil {
 		d.t.Fatalf("%s: %v\n%s", command, err, out)
+	}
+	beside, err := os.ReadFile(filepath.Join(d.cmd.Dir, strings.TrimSuffix(name, "png")+"depth.npy"))
+	if again, _ := os.ReadFile(filepath.Join(d.cmd.Dir, "view.depth.npy")); err != nil || len(beside) != len(again) {
+		d.t.Errorf("the screenshot's depth has %d bytes, and the command's %d: %v", len(beside), len(again), err)
 	}
 	seen, again := d.picture(name).(*image.RGBA), d.picture("view.png").(*image.RGBA)
 	apart, kinds := 0, map[uint8]bool{}

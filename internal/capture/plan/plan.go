@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/firn/firn/assets/scene"
 )
 
 // MaxFrames is the longest sequence: its files are numbered with six digits.
-const MaxFrames = 1_000_000
+const MaxFrames = scene.MaxFrames
 
 // WarmUp is how many unwritten frames lead into a chunk. It is longer than the
 // memory of automatic exposure, which therefore shows no step.
