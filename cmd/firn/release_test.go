@@ -3,12 +3,16 @@ package main
 import (
 	"os/exec"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/bench"
 	"github.com/firn/firn/internal/clitest"
+	"github.com/firn/firn/internal/measure"
 )
 
 func model(t *testing.T) *kong.Application {
@@ -79,8 +83,22 @@ func TestNoCommandOrFlagIsRemoved(t *testing.T) {
 			for _, name := range flag.Envs {
 				lines = append(lines, "$"+name)
 			}
+			if setting, ok := scene.Declaration(flag.Name); ok {
+				lines = append(lines, "$"+setting.Variable())
+			}
 			lines = append(lines, choices(flag, "--"+flag.Name+"=")...)
 		}
 	}
 	clitest.KeepListing(t, "../../api/commands.txt", lines)
+}
+
+func TestNoPrintedKeyIsRemoved(t *testing.T) {
+	clitest.KeepListing(t, "../../api/json.txt", slices.Concat(
+		clitest.JSONKeys[bench.Report]("bench"), clitest.JSONKeys[bench.StreamingReport]("bench --streaming-only"),
+		clitest.JSONKeys[[]listedDevice]("gpus"), clitest.JSONKeys[[]probed]("probe"),
+		clitest.JSONKeys[elevationInfo]("info ELEVATION"), clitest.JSONKeys[modelInfo]("info MODEL"), clitest.JSONKeys[routeInfo]("info ROUTE"),
+		clitest.JSONKeys[saveInfo]("info SAVE"), clitest.JSONKeys[sceneInfo]("info SCENE"),
+		clitest.JSONKeys[measure.Comparison]("measure compare"), clitest.JSONKeys[measure.Sequence]("measure sequence"),
+		clitest.JSONKeys[measure.Pressure]("measure pressure"),
+	))
 }

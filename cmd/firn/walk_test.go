@@ -12,6 +12,7 @@ import (
 
 	"github.com/firn/firn/internal/clitest"
 	"github.com/firn/firn/internal/window/xtest"
+	"github.com/firn/firn/render/world"
 )
 
 func writeWalkScene(t *testing.T) string {
@@ -37,6 +38,13 @@ func TestWalkExplainsWhatIsMissing(t *testing.T) {
 	noDriver := []string{"DISPLAY=" + xtest.Start(t, 64, 64).Display, "VK_DRIVER_FILES=" + nothing, "VK_ICD_FILENAMES=" + nothing}
 	_, stderr, status = clitest.RunWith(t, noDriver, "walk", path)
 	wantOneMessage(t, stderr, status, "mesa-vulkan-drivers")
+}
+
+func TestAWindowClosesAfterItsFrames(t *testing.T) {
+	got := runIn(t, []string{"DISPLAY=" + xtest.Start(t, 64, 64).Display}, sceneFile(t, clayYard), "--frames=3", "--start=5", "--save=end.save")
+	if save, err := world.DecodeSave(got.files["end.save"]); got.status != 0 || err != nil || save.Info().Time <= 5 {
+		t.Errorf("%v: %v", got, err)
+	}
 }
 
 func TestANowindowBinaryLinksNoWindowLibrary(t *testing.T) {
