@@ -124,7 +124,7 @@ func (s *sampleScene) look() uint64 {
 		see(w.PropAt(i, seconds), mesh.Of(w)[w.Props[i].Model].Bounds)
 	}
 	for slot := range state.LampSlots() {
-		see(state.Lamp(slot))
+		see(state.LooseLamp(slot))
 	}
 	for i := range state.Parties() {
 		see(state.Party(i))
