@@ -40,3 +40,6 @@ func Guessed(src Source) Guess {
 func (s *stored) Overviews() []Source { return s.coarser }
 func (s *stored) Block() image.Point  { return s.block }
 func (s *stored) Files() []string     { return s.files }
+
+// Recipe is what its heights depend on beside its files. Package pyramid names its files by both.
+func (s *stored) Recipe() string { return s.recipe }

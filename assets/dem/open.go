@@ -44,6 +44,15 @@ func (o Options) check() error {
 	return nil
 }
 
+// recipe spells out the options that can change a height.
+func (o Options) recipe() string {
+	text := fmt.Sprint(o.Cell, o.Range, int(o.Encoding), o.Columns, o.EPSG)
+	if o.NoData != nil {
+		text += fmt.Sprint(" ", *o.NoData)
+	}
+	return text
+}
+
 func (o Options) hasRange() bool { return o.Range != [2]float64{} }
 
 // Open reads the header of an elevation file, or of each tile in a folder or a zip
@@ -63,7 +72,7 @@ func OpenTiles(paths []string, o Options) (Source, error) {
 	if err := o.check(); err != nil {
 		return nil, explain(name, err)
 	}
-	op := &opener{Options: o, cache: newCache(cmp.Or(o.CacheBytes, defaultCacheBytes))}
+	op := &opener{Options: o, paths: paths, cache: newCache(cmp.Or(o.CacheBytes, defaultCacheBytes))}
 	var tiles []*raster
 	for _, path := range paths {
 		files, err := op.find(path)
@@ -92,6 +101,7 @@ func OpenTiles(paths []string, o Options) (Source, error) {
 // An opener is what the files of one terrain share.
 type opener struct {
 	Options
+	paths []string // that the user named; where tiles overlap, their order counts
 	cache *cache
 	guess Guess
 

@@ -2,6 +2,7 @@ package dem
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -16,6 +17,7 @@ type stored struct {
 	cellX, cellZ float64
 	coarser      []Source
 	guess        Guess
+	recipe       string
 }
 
 // A Guess holds the [Options] that were assumed for a file that does not give them.
@@ -96,11 +98,12 @@ func (op *opener) finish(r *raster) (Source, error) {
 		}
 	}
 
-	s.raster, s.guess = *r, op.guess
+	s.raster, s.guess, s.recipe = *r, op.guess, fmt.Sprint(op.paths, op.recipe())
 	s.files = slices.Compact(slices.Sorted(slices.Values(r.files)))
 	for _, level := range r.overviews {
 		x, z := float64(r.size.X)/float64(level.size.X), float64(r.size.Y)/float64(level.size.Y)
 		coarse := &stored{raster: *level, cellX: s.cellX * x, cellZ: s.cellZ * z}
+		coarse.files, coarse.recipe = s.files, s.recipe
 		if coarse.step = r.step; r.placed() {
 			p := r.place
 			p.DX, p.DY, p.Width, p.Height = p.DX*x, p.DY*z, level.size.X, level.size.Y

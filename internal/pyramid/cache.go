@@ -85,13 +85,9 @@ func pathFor(from dem.Source, sizes []image.Point, folder string) (string, error
 		}
 		fmt.Fprintln(hash, name, stat.Size(), stat.ModTime().UnixNano())
 	}
-	// A scene's options can give the same file other heights.
-	const probes = 5
-	for n := range probes {
-		at, height := sizeOf(from).Mul(2*n+1).Div(2*probes), []float32{0}
-		if err := from.Read(image.Rectangle{at, at.Add(image.Pt(1, 1))}, height); err == nil {
-			fmt.Fprintln(hash, height)
-		}
+	// A scene's options can give the same files other heights.
+	if r, ok := from.(interface{ Recipe() string }); ok {
+		fmt.Fprintln(hash, r.Recipe())
 	}
 	if folder == "" {
 		cache, err := os.UserCacheDir()

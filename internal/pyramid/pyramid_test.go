@@ -13,6 +13,7 @@ import (
 
 	"github.com/firn/firn/assets/dem"
 	"github.com/firn/firn/internal/heightmap"
+	"github.com/firn/firn/internal/testfiles"
 )
 
 // filed passes for a source that was read from a file.
@@ -140,5 +141,23 @@ func TestAPyramidIsBuiltOnce(t *testing.T) {
 	o.Folder, o.Warn = filepath.Join(src.path, "not a folder"), func(string) { warnings++ }
 	if !built() || warnings != 1 {
 		t.Errorf("with no cache folder there are %d warnings", warnings)
+	}
+}
+
+func TestOtherOptionsGetAnotherPyramid(t *testing.T) {
+	// One corner is filled with zeros, as in a raster that was cut to a polygon.
+	path := testfiles.TIFF{Width: 100, Height: 100, Value: func(column, row int) float64 {
+		return float64(min(max(column, 99-row)/10, 1) * 1000)
+	}}.Write(t)
+	o := Options{Folder: t.TempDir()}
+	for _, noData := range []*float64{nil, new(0.0)} {
+		src, err := dem.Open(path, dem.Options{Cell: 1, NoData: noData})
+		if err != nil {
+			t.Fatal(err)
+		}
+		m := whole(t, mustLevels(t, src, o)[1])
+		if corner := m.At(0, m.H-1); math.IsNaN(float64(corner)) != (noData != nil) {
+			t.Errorf("the corner is %g; with a no-data value: %t", corner, noData != nil)
+		}
 	}
 }
