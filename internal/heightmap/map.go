@@ -93,6 +93,3 @@ func catmullRom(a, b, c, d, t float64) float64 {
 	a, c, d = a-b, c-b, d-b
 	return b + 0.5*t*(c-a+t*(2*a+4*c-d+t*(d-a-3*c)))
 }
-
-// Mix is [calc.Mix].
-func Mix(a, b, t float64) float64 { return calc.Mix(a, b, t) }
