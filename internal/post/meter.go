@@ -36,10 +36,7 @@ func (m *meter) begin(f *gpu.Frame) {
 // expose reads the histogram. It does so under a fixed exposure too, so that
 // a switch to automatic starts from a full memory.
 func (m *meter) expose(f *gpu.Frame, p Params) {
-	m.params = layout.MeterParams{
-		Newest: uint32(m.frames % layout.MeterMemory),
-		Frames: uint32(max(1, min(p.Memory, m.frames+1, layout.MeterMemory))),
-	}
+	m.params = layout.MeterParams{Frames: uint32(max(1, min(p.Memory, m.frames+1, layout.MeterMemory)))}
 	if p.Auto {
 		m.params.Night, m.params.OpenSnow = nightVision(p.OpenSnow), float32(p.OpenSnow)
 	} else {

@@ -28,7 +28,7 @@ struct MeterState {
     float lift;
     float liftKnee;
     float night; // as in MeterParams
-    // A ring of each frame's exposure in stops, had it been the only one.
+    // Each frame's exposure in stops, had it been the only one, with the newest first.
     float readings[64];
     // The histogram, which is empty between frames: the texels in each bin, and
     // the sum of how far into the bin they lie, in MeterBinSteps.
@@ -38,7 +38,6 @@ struct MeterState {
 
 // MeterParams is the push constants of post/expose.comp.
 struct MeterParams {
-    uint newest; // this frame's place in the ring
     uint frames; // how many readings to average, this one among them
     float manual; // the exposure to use in their place, if not 0
     float night; // how far the eye has turned to night vision, 0 to 1

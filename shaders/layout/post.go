@@ -17,7 +17,7 @@ type MeterState struct {
 	// that gain has begun to give out.
 	Lift, LiftKnee float32
 	Night          float32 // as in MeterParams
-	// A ring of each frame's exposure in stops, had it been the only one.
+	// Each frame's exposure in stops, had it been the only one, with the newest first.
 	Readings [MeterMemory]float32
 	// The histogram, which is empty between frames: the texels in each bin, and
 	// the sum of how far into the bin they lie, in MeterBinSteps.
@@ -26,7 +26,6 @@ type MeterState struct {
 
 // MeterParams is the push constants of post/expose.comp.
 type MeterParams struct {
-	Newest   uint32  // this frame's place in the ring
 	Frames   uint32  // how many readings to average, this one among them
 	Manual   float32 // the exposure to use in their place, if not 0
 	Night    float32 // how far the eye has turned to night vision, 0 to 1

@@ -68,7 +68,6 @@ vec2 sumOverBins(uint bin, vec2 own) {
     return sums[0];
 }
 
-// Adds by age, so the place in the ring does not reach the rounding either.
 float rememberedExposure() {
     vec2 sum = vec2(0.0);
     for (uint age = 0u; age < params.frames; age++) {
@@ -88,7 +87,7 @@ void adaptToNight() {
 
 void main() {
     uint bin = gl_LocalInvocationIndex;
-    if (bin > 0u && bin < params.frames) readings[bin] = meter.readings[(params.newest - bin) % METER_MEMORY];
+    if (bin > 0u && bin < METER_MEMORY) readings[bin] = meter.readings[bin - 1u];
     uint own = meter.counts[bin];
     float offset = float(meter.offsets[bin]) / float(max(own, 1u)) / float(METER_BIN_STEPS);
     meter.counts[bin] = meter.offsets[bin] = 0u;
@@ -98,10 +97,11 @@ void main() {
     vec2 inside = clamp(vec2(votes[bin] - own, votes[bin]), metered.x, metered.y);
     float stop = METER_FIRST_STOP + (float(bin) + offset) / METER_BINS_PER_STOP;
     vec2 sum = sumOverBins(bin, (inside.y - inside.x) * vec2(stop, 1.0));
+    if (bin > 0u && bin < METER_MEMORY) meter.readings[bin] = readings[bin];
     if (bin != 0u) return;
 
     readings[0] = sum.y > 0.0 ? exposureFor(sum.x / sum.y) : NO_READING;
-    meter.readings[params.newest] = readings[0];
+    meter.readings[0] = readings[0];
     meter.exposure = params.manual > 0.0 ? params.manual : rememberedExposure();
     adaptToNight();
 }
