@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/gpu"
+	"github.com/firn/firn/internal/gpu/gputest"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
 )
@@ -75,5 +77,21 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	}
 	if slices.Sort(allocations); allocations[len(allocations)/2] > 0 || heard == 0 {
 		t.Errorf("frames make %v allocations, and %d were heard of", allocations, heard)
+	}
+}
+
+func TestASteadyFrameAsksLittleOfTheDriver(t *testing.T) {
+	gputest.SkipIfCut(t)
+	r := newRig(t, bustle, sized(16, 9), onRoute("turn"), leastSnow)
+	r.draw(0, 44) // until the exposure's memory is full, and the passes have stayed the same for a while
+	work := make([]gpu.Work, 5)
+	for i := range work {
+		r.draw(44+i, 45+i)
+		work[i] = r.GPU().Work()
+	}
+	// Prints and snowfall rebuild tiles on some frames.
+	least := slices.MinFunc(work, func(a, b gpu.Work) int { return a.Recorded - b.Recorded })
+	if least.Commands > 85 || least.Barriers > 50 || least.Uploaded > 30<<10 || least.Reused < least.Recorded {
+		t.Errorf("the lightest frame did %+v", least)
 	}
 }

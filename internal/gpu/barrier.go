@@ -5,8 +5,8 @@ import "slices"
 // stages, access and layout have the values of VkPipelineStageFlags2,
 // VkAccessFlags2 and VkImageLayout, so that the rules below need no device.
 type (
-	stages uint64
-	access uint64
+	stages uint32
+	access uint32
 	layout uint32
 )
 
@@ -20,6 +20,7 @@ const (
 	stageCompute   stages = 0x800
 	stageTransfer  stages = 0x1000
 	stageHost      stages = 0x4000
+	stageAll       stages = 0x10000
 )
 
 const (
@@ -35,6 +36,8 @@ const (
 	readTransfer  access = 0x800
 	writeTransfer access = 0x1000
 	readHost      access = 0x2000
+	readMemory    access = 0x8000
+	writeMemory   access = 0x10000
 
 	anyWrite = writeShader | writeColor | writeDepth | writeTransfer
 )
@@ -105,7 +108,7 @@ func (h history) after(t touch) history {
 	return h
 }
 
-// span is the bytes from start up to end.
+// span is the bytes or words from start up to end.
 type span struct{ start, end int }
 
 // spans is a sorted list of disjoint spans.

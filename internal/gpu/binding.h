@@ -17,8 +17,8 @@ enum {
 	FIRN_MAX_DEVICES = 64,
 	FIRN_MAX_DESCRIPTORS = 32,
 	FIRN_MAX_CONSTANTS = 32,
-	FIRN_MAX_TRANSITIONS = FIRN_MAX_DESCRIPTORS + 2,
 	FIRN_MAX_TIMESTAMPS = 1024,
+	FIRN_MAX_SUBMITTED = 5, // command buffers at once
 	FIRN_MAX_SWAP_IMAGES = 16,
 	FIRN_MAX_MESSAGES = 32,
 	FIRN_MESSAGE_BYTES = 2048,
@@ -51,7 +51,8 @@ enum {
 	X(BeginCommandBuffer) X(EndCommandBuffer) X(CreateFence) X(DestroyFence) X(ResetFences) X(WaitForFences) \
 	X(CreateSemaphore) X(DestroySemaphore) X(CreateQueryPool) X(DestroyQueryPool) X(GetQueryPoolResults) \
 	X(CmdResetQueryPool) X(CmdWriteTimestamp2) X(CmdPipelineBarrier2) X(CmdBindPipeline) \
-	X(CmdPushDescriptorSetKHR) X(CmdPushConstants) X(CmdDispatch) X(CmdDispatchBase) X(CmdDispatchIndirect) \
+	X(CreateDescriptorUpdateTemplate) X(DestroyDescriptorUpdateTemplate) X(CmdUpdateBuffer) \
+	X(CmdPushDescriptorSetWithTemplateKHR) X(CmdPushConstants) X(CmdDispatch) X(CmdDispatchBase) X(CmdDispatchIndirect) \
 	X(CmdBeginRendering) X(CmdEndRendering) X(CmdSetViewport) X(CmdSetScissor) X(CmdBindIndexBuffer) \
 	X(CmdDrawIndexedIndirect) X(CmdDrawIndexedIndirectCount) X(CmdCopyBuffer) X(CmdCopyImageToBuffer) \
 	X(CmdFillBuffer) X(CmdClearColorImage) X(CmdClearDepthStencilImage) X(CmdBlitImage) \
@@ -170,6 +171,10 @@ VkResult firnMap(FirnVulkan *vk, const FirnResource *r, void **data);
 void firnDestroyResource(FirnVulkan *vk, FirnResource *r);
 
 // pipeline.c
+
+// FirnDescriptor is a VkDescriptorBufferInfo, a VkDescriptorImageInfo or a VkBufferView.
+typedef struct { uint64_t words[3]; } FirnDescriptor;
+
 typedef struct {
 	uint32_t binding;
 	VkDescriptorType kind;
@@ -185,6 +190,7 @@ typedef struct {
 	FirnBinding bindings[FIRN_MAX_DESCRIPTORS];
 	VkDescriptorSetLayout set;
 	VkPipelineLayout layout;
+	VkDescriptorUpdateTemplate writer; // takes a FirnDescriptor for each binding
 	VkPipeline pipeline;
 } FirnPipeline;
 
@@ -196,71 +202,24 @@ VkResult firnCreateCache(FirnVulkan *vk, const uint8_t *data, size_t size);
 VkResult firnCacheData(FirnVulkan *vk, uint8_t *data, size_t *size);
 
 // frame.c
-typedef struct {
-	VkPipelineStageFlags2 srcStages, dstStages;
-	VkAccessFlags2 srcAccess, dstAccess;
-} FirnDependency;
 
-typedef struct {
-	FirnDependency dependency;
-	VkImage image;
-	VkImageAspectFlags aspect;
-	VkImageLayout from, to;
-} FirnTransition;
-
-typedef struct {
-	VkBuffer buffer;
-	VkDeviceSize range;
-	VkBufferView texels;
-	VkImageView view;
-	VkSampler sampler;
-} FirnDescriptor;
-
-// FirnFrame is one frame in flight. Go writes the arguments of the next
-// command into its last fields, so that recording allocates nothing.
+// FirnFrame is one frame in flight.
 typedef struct {
 	FirnVulkan *vk;
-	VkCommandPool pool;
-	VkCommandBuffer commands; // the one being recorded
+	VkCommandPool pool, keptPool; // of command buffers that are submitted once, and many times
 	VkCommandBuffer blit;
 	VkFence finished;
 	VkSemaphore acquired;
 	VkQueryPool queries;
 	uint64_t ticks[FIRN_MAX_TIMESTAMPS];
-
-	FirnDependency dependency;
-	uint32_t transitionCount;
-	FirnTransition transitions[FIRN_MAX_TRANSITIONS];
-	FirnDescriptor descriptors[FIRN_MAX_DESCRIPTORS];
-	uint8_t push[128];
-	uint8_t label[64];
 } FirnFrame;
 
 VkResult firnCreateFrame(FirnVulkan *vk, FirnFrame *f);
 void firnDestroyFrame(FirnFrame *f);
-VkResult firnAllocateCommands(FirnFrame *f, VkCommandBuffer *commands);
+VkResult firnAllocateCommands(FirnFrame *f, VkCommandPool pool, VkCommandBuffer *commands);
 VkResult firnReset(FirnFrame *f);
-VkResult firnBegin(FirnFrame *f, VkCommandBuffer commands);
-VkResult firnSubmit(FirnFrame *f, VkBool32 last);
-VkResult firnSignal(FirnFrame *f);
+VkResult firnSubmit(FirnFrame *f, const VkCommandBuffer *commands, uint32_t count, VkBool32 last);
 VkResult firnWait(FirnFrame *f, uint32_t timestamps);
-
-// commands.c
-void firnTimestamp(FirnFrame *f, uint32_t index);
-void firnBeginLabel(FirnFrame *f);
-void firnEndLabel(FirnFrame *f);
-void firnBarrier(FirnFrame *f);
-void firnBind(FirnFrame *f, const FirnPipeline *p);
-void firnDispatch(FirnFrame *f, uint32_t x, uint32_t y, uint32_t z);
-void firnDispatchPart(FirnFrame *f, uint32_t firstX, uint32_t firstY, uint32_t firstZ, uint32_t x, uint32_t y, uint32_t z);
-void firnDispatchIndirect(FirnFrame *f, VkBuffer buffer, VkDeviceSize offset);
-void firnBeginRendering(FirnFrame *f, VkImageView color, VkImageView depth, uint32_t width, uint32_t height, VkAttachmentLoadOp load);
-void firnDraw(FirnFrame *f, VkBuffer indices, VkBuffer commands, VkDeviceSize offset, VkBuffer count, VkDeviceSize countOffset, uint32_t maxCount);
-void firnEndRendering(FirnFrame *f);
-void firnCopy(FirnFrame *f, VkBuffer dst, VkDeviceSize dstOffset, VkBuffer src, VkDeviceSize srcOffset, VkDeviceSize size);
-void firnCopyImage(FirnFrame *f, VkBuffer dst, VkDeviceSize offset, VkImage src, VkImageAspectFlags aspect, uint32_t width, uint32_t height);
-void firnFill(FirnFrame *f, VkBuffer buffer, uint32_t value);
-void firnClear(FirnFrame *f, VkImage image, VkImageAspectFlags aspect);
 
 // swapchain.c
 typedef struct {

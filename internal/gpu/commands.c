@@ -1,88 +1,60 @@
-// Records commands into a frame.
-#include "binding.h"
+// Plays a script into a command buffer.
+#include "commands.h"
 
 // Queries are reset a block at a time, as they come into use: most frames need only the first.
-enum { QUERY_BLOCK = 64 };
+enum { QUERY_BLOCK = 32 };
 
 // Waiting for all earlier commands keeps the tail of one section, or of the previous frame, out of the next.
-void firnTimestamp(FirnFrame *f, uint32_t index) {
-	if (index % QUERY_BLOCK == 0) f->vk->CmdResetQueryPool(f->commands, f->queries, index, QUERY_BLOCK);
-	f->vk->CmdWriteTimestamp2(f->commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, f->queries, index);
+static void timestamp(FirnFrame *f, VkCommandBuffer to, const FirnTimestamp *c) {
+	if (c->index % QUERY_BLOCK == 0) f->vk->CmdResetQueryPool(to, f->queries, c->index, QUERY_BLOCK);
+	f->vk->CmdWriteTimestamp2(to, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, f->queries, c->index);
 }
 
-void firnBeginLabel(FirnFrame *f) {
-	VkDebugUtilsLabelEXT label = {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = (const char *)f->label};
-	if (f->vk->labels) f->vk->CmdBeginDebugUtilsLabelEXT(f->commands, &label);
+static void beginLabel(FirnVulkan *vk, VkCommandBuffer to, const FirnLabel *c) {
+	VkDebugUtilsLabelEXT label = {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = c->text};
+	vk->CmdBeginDebugUtilsLabelEXT(to, &label);
 }
 
-void firnEndLabel(FirnFrame *f) {
-	if (f->vk->labels) f->vk->CmdEndDebugUtilsLabelEXT(f->commands);
-}
-
-// Records f->dependency and f->transitions as one barrier.
-void firnBarrier(FirnFrame *f) {
-	FirnDependency d = f->dependency;
+static void barrier(FirnVulkan *vk, VkCommandBuffer to, const FirnBarrier *c) {
+	FirnDependency d = c->dependency;
 	VkMemoryBarrier2 memory = {VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, NULL, d.srcStages, d.srcAccess, d.dstStages, d.dstAccess};
-	VkImageMemoryBarrier2 images[FIRN_MAX_TRANSITIONS];
-	for (uint32_t i = 0; i < f->transitionCount; i++) {
-		const FirnTransition *t = &f->transitions[i];
-		images[i] = (VkImageMemoryBarrier2){
-			.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-			.srcStageMask = t->dependency.srcStages,
-			.srcAccessMask = t->dependency.srcAccess,
-			.dstStageMask = t->dependency.dstStages,
-			.dstAccessMask = t->dependency.dstAccess,
-			.oldLayout = t->from,
-			.newLayout = t->to,
-			.srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-			.dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-			.image = t->image,
-			.subresourceRange = {t->aspect, 0, 1, 0, 1},
-		};
-	}
-	VkDependencyInfo info = {
-		.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-		.memoryBarrierCount = d.dstStages ? 1 : 0,
-		.pMemoryBarriers = &memory,
-		.imageMemoryBarrierCount = f->transitionCount,
-		.pImageMemoryBarriers = images,
+	VkDependencyInfo info = {.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1, .pMemoryBarriers = &memory};
+	if (d.dstStages) vk->CmdPipelineBarrier2(to, &info);
+}
+
+static void transition(FirnVulkan *vk, VkCommandBuffer to, const FirnTransition *c) {
+	VkImageMemoryBarrier2 image = {
+		.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+		.srcStageMask = c->dependency.srcStages,
+		.srcAccessMask = c->dependency.srcAccess,
+		.dstStageMask = c->dependency.dstStages,
+		.dstAccessMask = c->dependency.dstAccess,
+		.oldLayout = c->from,
+		.newLayout = c->to,
+		.srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+		.dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+		.image = c->image,
+		.subresourceRange = {c->aspect, 0, 1, 0, 1},
 	};
-	f->vk->CmdPipelineBarrier2(f->commands, &info);
+	VkDependencyInfo info = {.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &image};
+	vk->CmdPipelineBarrier2(to, &info);
 }
 
-// Binds p with f->descriptors, which are in the order of its bindings, and f->push.
-void firnBind(FirnFrame *f, const FirnPipeline *p) {
-	FirnVulkan *vk = f->vk;
-	VkWriteDescriptorSet writes[FIRN_MAX_DESCRIPTORS];
-	VkDescriptorBufferInfo buffers[FIRN_MAX_DESCRIPTORS];
-	VkDescriptorImageInfo images[FIRN_MAX_DESCRIPTORS];
-	for (uint32_t i = 0; i < p->bindingCount; i++) {
-		const FirnDescriptor *d = &f->descriptors[i];
-		buffers[i] = (VkDescriptorBufferInfo){d->buffer, 0, d->range};
-		images[i] = (VkDescriptorImageInfo){d->sampler, d->view, VK_IMAGE_LAYOUT_GENERAL};
-		writes[i] = (VkWriteDescriptorSet){
-			.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-			.dstBinding = p->bindings[i].binding,
-			.descriptorCount = 1,
-			.descriptorType = p->bindings[i].kind,
-			.pImageInfo = d->view ? &images[i] : NULL,
-			.pBufferInfo = d->buffer ? &buffers[i] : NULL,
-			.pTexelBufferView = d->texels ? &d->texels : NULL,
-		};
-	}
-	vk->CmdBindPipeline(f->commands, p->point, p->pipeline);
-	if (p->bindingCount) vk->CmdPushDescriptorSetKHR(f->commands, p->point, p->layout, 0, p->bindingCount, writes);
-	if (p->pushBytes) vk->CmdPushConstants(f->commands, p->layout, p->pushStages, 0, p->pushBytes, f->push);
+static void bind(FirnVulkan *vk, VkCommandBuffer to, const FirnBind *c) {
+	const FirnDescriptor *descriptors = (const FirnDescriptor *)(c + 1);
+	vk->CmdBindPipeline(to, c->point, c->pipeline);
+	if (c->descriptors) vk->CmdPushDescriptorSetWithTemplateKHR(to, c->writer, c->layout, 0, descriptors);
+	if (c->pushBytes) vk->CmdPushConstants(to, c->layout, c->pushStages, 0, c->pushBytes, descriptors + c->descriptors);
 }
 
-void firnDispatch(FirnFrame *f, uint32_t x, uint32_t y, uint32_t z) { f->vk->CmdDispatch(f->commands, x, y, z); }
-
-void firnDispatchPart(FirnFrame *f, uint32_t firstX, uint32_t firstY, uint32_t firstZ, uint32_t x, uint32_t y, uint32_t z) {
-	f->vk->CmdDispatchBase(f->commands, firstX, firstY, firstZ, x, y, z);
+static void dispatch(FirnVulkan *vk, VkCommandBuffer to, const FirnDispatch *c) {
+	const uint32_t *first = c->first, *n = c->groups;
+	if (first[0] | first[1] | first[2]) vk->CmdDispatchBase(to, first[0], first[1], first[2], n[0], n[1], n[2]);
+	else vk->CmdDispatch(to, n[0], n[1], n[2]);
 }
 
-void firnDispatchIndirect(FirnFrame *f, VkBuffer buffer, VkDeviceSize offset) {
-	f->vk->CmdDispatchIndirect(f->commands, buffer, offset);
+static void dispatchIndirect(FirnVulkan *vk, VkCommandBuffer to, const FirnDispatchIndirect *c) {
+	vk->CmdDispatchIndirect(to, c->buffer, c->offset);
 }
 
 static VkRenderingAttachmentInfo attachment(VkImageView view, VkImageLayout layout, VkAttachmentLoadOp load) {
@@ -95,48 +67,78 @@ static VkRenderingAttachmentInfo attachment(VkImageView view, VkImageLayout layo
 	};
 }
 
-void firnBeginRendering(FirnFrame *f, VkImageView color, VkImageView depth, uint32_t width, uint32_t height, VkAttachmentLoadOp load) {
-	VkRenderingAttachmentInfo colorAttachment = attachment(color, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, load);
-	VkRenderingAttachmentInfo depthAttachment = attachment(depth, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL, load);
+static void draw(FirnVulkan *vk, VkCommandBuffer to, const FirnDraw *c) {
+	VkRenderingAttachmentInfo color = attachment(c->color, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, c->load);
+	VkRenderingAttachmentInfo depth = attachment(c->depth, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL, c->load);
 	VkRenderingInfo info = {
 		.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-		.renderArea = {{0, 0}, {width, height}},
+		.renderArea = {{0, 0}, c->size},
 		.layerCount = 1,
-		.colorAttachmentCount = color ? 1 : 0,
-		.pColorAttachments = &colorAttachment,
-		.pDepthAttachment = &depthAttachment,
+		.colorAttachmentCount = c->color ? 1 : 0,
+		.pColorAttachments = &color,
+		.pDepthAttachment = &depth,
 	};
-	VkViewport viewport = {0, 0, (float)width, (float)height, 0, 1};
-	f->vk->CmdBeginRendering(f->commands, &info);
-	f->vk->CmdSetViewport(f->commands, 0, 1, &viewport);
-	f->vk->CmdSetScissor(f->commands, 0, 1, &info.renderArea);
+	VkViewport viewport = {0, 0, (float)c->size.width, (float)c->size.height, 0, 1};
+	vk->CmdBeginRendering(to, &info);
+	vk->CmdSetViewport(to, 0, 1, &viewport);
+	vk->CmdSetScissor(to, 0, 1, &info.renderArea);
+	if (c->maxCount) {
+		const uint32_t stride = sizeof(VkDrawIndexedIndirectCommand);
+		vk->CmdBindIndexBuffer(to, c->indices, 0, VK_INDEX_TYPE_UINT32);
+		if (c->count) vk->CmdDrawIndexedIndirectCount(to, c->commands, c->offset, c->count, c->countOffset, c->maxCount, stride);
+		else vk->CmdDrawIndexedIndirect(to, c->commands, c->offset, c->maxCount, stride);
+	}
+	vk->CmdEndRendering(to);
 }
 
-// With no count buffer it issues maxCount draws.
-void firnDraw(FirnFrame *f, VkBuffer indices, VkBuffer commands, VkDeviceSize offset, VkBuffer count, VkDeviceSize countOffset, uint32_t maxCount) {
-	const uint32_t stride = sizeof(VkDrawIndexedIndirectCommand);
-	f->vk->CmdBindIndexBuffer(f->commands, indices, 0, VK_INDEX_TYPE_UINT32);
-	if (count) f->vk->CmdDrawIndexedIndirectCount(f->commands, commands, offset, count, countOffset, maxCount, stride);
-	else f->vk->CmdDrawIndexedIndirect(f->commands, commands, offset, maxCount, stride);
+static void update(FirnVulkan *vk, VkCommandBuffer to, const FirnUpdate *c) { vk->CmdUpdateBuffer(to, c->buffer, c->offset, c->size, c + 1); }
+
+static void copy(FirnVulkan *vk, VkCommandBuffer to, const FirnCopy *c) { vk->CmdCopyBuffer(to, c->src, c->dst, 1, &c->region); }
+
+static void copyImage(FirnVulkan *vk, VkCommandBuffer to, const FirnCopyImage *c) {
+	VkBufferImageCopy region = {.bufferOffset = c->offset, .imageSubresource = {c->aspect, 0, 0, 1}, .imageExtent = {c->size.width, c->size.height, 1}};
+	vk->CmdCopyImageToBuffer(to, c->src, VK_IMAGE_LAYOUT_GENERAL, c->dst, 1, &region);
 }
 
-void firnEndRendering(FirnFrame *f) { f->vk->CmdEndRendering(f->commands); }
+static void fill(FirnVulkan *vk, VkCommandBuffer to, const FirnFill *c) { vk->CmdFillBuffer(to, c->buffer, 0, VK_WHOLE_SIZE, c->value); }
 
-void firnCopy(FirnFrame *f, VkBuffer dst, VkDeviceSize dstOffset, VkBuffer src, VkDeviceSize srcOffset, VkDeviceSize size) {
-	VkBufferCopy region = {srcOffset, dstOffset, size};
-	f->vk->CmdCopyBuffer(f->commands, src, dst, 1, &region);
-}
-
-void firnCopyImage(FirnFrame *f, VkBuffer dst, VkDeviceSize offset, VkImage src, VkImageAspectFlags aspect, uint32_t width, uint32_t height) {
-	VkBufferImageCopy region = {.bufferOffset = offset, .imageSubresource = {aspect, 0, 0, 1}, .imageExtent = {width, height, 1}};
-	f->vk->CmdCopyImageToBuffer(f->commands, src, VK_IMAGE_LAYOUT_GENERAL, dst, 1, &region);
-}
-
-void firnFill(FirnFrame *f, VkBuffer buffer, uint32_t value) { f->vk->CmdFillBuffer(f->commands, buffer, 0, VK_WHOLE_SIZE, value); }
-
-void firnClear(FirnFrame *f, VkImage image, VkImageAspectFlags aspect) {
-	VkImageSubresourceRange all = {aspect, 0, 1, 0, 1};
+static void clear(FirnVulkan *vk, VkCommandBuffer to, const FirnClear *c) {
+	VkImageSubresourceRange all = {c->aspect, 0, 1, 0, 1};
 	VkClearValue zero = {0};
-	if (aspect == VK_IMAGE_ASPECT_DEPTH_BIT) f->vk->CmdClearDepthStencilImage(f->commands, image, VK_IMAGE_LAYOUT_GENERAL, &zero.depthStencil, 1, &all);
-	else f->vk->CmdClearColorImage(f->commands, image, VK_IMAGE_LAYOUT_GENERAL, &zero.color, 1, &all);
+	if (c->aspect == VK_IMAGE_ASPECT_DEPTH_BIT) vk->CmdClearDepthStencilImage(to, c->image, VK_IMAGE_LAYOUT_GENERAL, &zero.depthStencil, 1, &all);
+	else vk->CmdClearColorImage(to, c->image, VK_IMAGE_LAYOUT_GENERAL, &zero.color, 1, &all);
+}
+
+static void play(FirnFrame *f, VkCommandBuffer to, const uint64_t *script, size_t words) {
+	FirnVulkan *vk = f->vk;
+	for (size_t at = 0; at < words;) {
+		const void *c = script + at;
+		const FirnHead *head = c;
+		switch (head->kind) {
+		case FIRN_TIMESTAMP: timestamp(f, to, c); break;
+		case FIRN_BEGIN_LABEL: beginLabel(vk, to, c); break;
+		case FIRN_END_LABEL: vk->CmdEndDebugUtilsLabelEXT(to); break;
+		case FIRN_BARRIER: barrier(vk, to, c); break;
+		case FIRN_TRANSITION: transition(vk, to, c); break;
+		case FIRN_BIND: bind(vk, to, c); break;
+		case FIRN_DISPATCH: dispatch(vk, to, c); break;
+		case FIRN_DISPATCH_INDIRECT: dispatchIndirect(vk, to, c); break;
+		case FIRN_DRAW: draw(vk, to, c); break;
+		case FIRN_UPDATE: update(vk, to, c); break;
+		case FIRN_COPY: copy(vk, to, c); break;
+		case FIRN_COPY_IMAGE: copyImage(vk, to, c); break;
+		case FIRN_FILL: fill(vk, to, c); break;
+		case FIRN_CLEAR: clear(vk, to, c); break;
+		}
+		at += head->words;
+	}
+}
+
+VkResult firnRecord(FirnFrame *f, VkCommandBuffer to, VkCommandBufferUsageFlags usage,
+	const uint64_t *first, size_t firstWords, const uint64_t *second, size_t secondWords) {
+	VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, .flags = usage};
+	FIRN_TRY(f->vk->BeginCommandBuffer(to, &begin));
+	play(f, to, first, firstWords);
+	play(f, to, second, secondWords);
+	return f->vk->EndCommandBuffer(to);
 }

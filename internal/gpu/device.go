@@ -39,6 +39,8 @@ type Device struct {
 	broken error // once set, no frame begins
 
 	fetchesTexels bool // shaders read their readonly buffers as texels
+	barriers      int  // recorded so far, by all frames
+	destroyed     int  // resources so far
 
 	ledger    ledger
 	fresh     []Resource  // yet to be zeroed
@@ -56,6 +58,7 @@ type Device struct {
 	pace                pace
 	dispatches          [8]Dispatch // a ring, which keeps them off the heap
 	started             uint
+	descriptors         [C.FIRN_MAX_DESCRIPTORS]C.FirnDescriptor // of the last of them
 
 	failAllocation func(owner, name string) bool
 	dropBarriers   bool // the negative control of barrier derivation

@@ -1,6 +1,6 @@
 package gpu
 
-// #include "binding.h"
+// #include "commands.h"
 import "C"
 
 // Dispatch is a compute command in the making. Over, Groups or Indirect records it.
@@ -14,7 +14,6 @@ func (f *Frame) Compute(p *Pipeline, uses ...Use) *Dispatch {
 	d := f.device
 	d.started++
 	c := &d.dispatches[d.started%uint(len(d.dispatches))]
-	*c = Dispatch{}
 	c.start(f, p, uses)
 	return c
 }
@@ -61,7 +60,7 @@ func (c *Dispatch) run(sizes []int, perGroup [3]int) {
 		}
 	}
 	if f.err == nil && min(groups[0], groups[1], groups[2]) > 0 && c.bind() {
-		f.dispatch(c.pipeline, groups)
+		c.dispatch(groups)
 	}
 }
 
@@ -72,6 +71,7 @@ func (c *Dispatch) Indirect(b *Buffer, offset int) {
 	f := c.frame
 	if c.ready(C.VK_PIPELINE_BIND_POINT_COMPUTE) && f.holds(b, offset, C.sizeof_VkDispatchIndirectCommand, 4) &&
 		f.claimBuffer(b, indirectRead) && c.bind() {
-		C.firnDispatchIndirect(f.c, b.r.c.buffer, C.VkDeviceSize(offset))
+		run := command[C.FirnDispatchIndirect](&f.script, C.FIRN_DISPATCH_INDIRECT)
+		run.buffer, run.offset = b.r.c.buffer, C.VkDeviceSize(offset)
 	}
 }

@@ -1,6 +1,6 @@
 package gpu
 
-// #include "binding.h"
+// #include "commands.h"
 import "C"
 
 // Target is what a draw writes.
@@ -56,19 +56,16 @@ func (c *Drawing) IndexedIndirect(indices, commands *Buffer, offset int, count *
 		!f.claimBuffer(commands, indirectRead) || !f.claimBuffer(indices, reach{stageIndex, readIndex}) || !c.bind() {
 		return
 	}
-	var color C.VkImageView
+	draw, depth := command[C.FirnDraw](&f.script, C.FIRN_DRAW), &c.target.Depth.r
+	draw.depth, draw.size = depth.c.view, depth.extent()
 	if c.target.Color != nil {
-		color = c.target.Color.r.c.view
+		draw.color = c.target.Color.r.c.view
 	}
-	depth, load := &c.target.Depth.r, C.VkAttachmentLoadOp(C.VK_ATTACHMENT_LOAD_OP_CLEAR)
-	if c.target.Keep {
-		load = C.VK_ATTACHMENT_LOAD_OP_LOAD
+	if draw.load = C.VK_ATTACHMENT_LOAD_OP_CLEAR; c.target.Keep {
+		draw.load = C.VK_ATTACHMENT_LOAD_OP_LOAD
 	}
-	C.firnBeginRendering(f.c, color, depth.c.view, C.uint32_t(depth.Width), C.uint32_t(depth.Height), load)
-	if maxCount > 0 {
-		C.firnDraw(f.c, indices.r.c.buffer, commands.r.c.buffer, C.VkDeviceSize(offset), counter, C.VkDeviceSize(countOffset), C.uint32_t(maxCount))
-	}
-	C.firnEndRendering(f.c)
+	draw.indices, draw.commands, draw.offset = indices.r.c.buffer, commands.r.c.buffer, C.VkDeviceSize(offset)
+	draw.count, draw.countOffset, draw.maxCount = counter, C.VkDeviceSize(countOffset), C.uint32_t(maxCount)
 }
 
 func (c *Drawing) claimTarget() bool {

@@ -1,11 +1,13 @@
-// The life of a frame: begin, submit, wait.
+// The life of a frame: reset, submit, wait.
 #include "binding.h"
 
 VkResult firnCreateFrame(FirnVulkan *vk, FirnFrame *f) {
 	f->vk = vk;
 	VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL, VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, vk->family};
 	FIRN_TRY(FIRN_MAKE(vk, CreateCommandPool, &f->pool, &pool));
-	FIRN_TRY(firnAllocateCommands(f, &f->blit));
+	pool.flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT;
+	FIRN_TRY(FIRN_MAKE(vk, CreateCommandPool, &f->keptPool, &pool));
+	FIRN_TRY(firnAllocateCommands(f, f->pool, &f->blit));
 	VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
 	FIRN_TRY(FIRN_MAKE(vk, CreateFence, &f->finished, &fence));
 	VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
@@ -18,8 +20,8 @@ VkResult firnCreateFrame(FirnVulkan *vk, FirnFrame *f) {
 	return FIRN_MAKE(vk, CreateQueryPool, &f->queries, &queries);
 }
 
-VkResult firnAllocateCommands(FirnFrame *f, VkCommandBuffer *commands) {
-	VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL, f->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+VkResult firnAllocateCommands(FirnFrame *f, VkCommandPool pool, VkCommandBuffer *commands) {
+	VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL, pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
 	return FIRN_CALL(f->vk, FIRN_MAKING, AllocateCommandBuffers, f->vk->device, &info, commands);
 }
 
@@ -28,6 +30,7 @@ void firnDestroyFrame(FirnFrame *f) {
 	FIRN_DESTROY(vk, DestroyQueryPool, f->queries);
 	FIRN_DESTROY(vk, DestroySemaphore, f->acquired);
 	FIRN_DESTROY(vk, DestroyFence, f->finished);
+	FIRN_DESTROY(vk, DestroyCommandPool, f->keptPool);
 	FIRN_DESTROY(vk, DestroyCommandPool, f->pool);
 }
 
@@ -37,25 +40,13 @@ VkResult firnReset(FirnFrame *f) {
 	return vk->ResetCommandPool(vk->device, f->pool, 0);
 }
 
-VkResult firnBegin(FirnFrame *f, VkCommandBuffer commands) {
-	f->commands = commands;
-	VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-	return f->vk->BeginCommandBuffer(commands, &info);
-}
-
-// Unless this is the frame's last submission, another, firnSubmitBlit or firnSignal must follow.
-VkResult firnSubmit(FirnFrame *f, VkBool32 last) {
-	FirnVulkan *vk = f->vk;
-	FIRN_TRY(vk->EndCommandBuffer(f->commands));
-	VkCommandBufferSubmitInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, .commandBuffer = f->commands};
-	VkSubmitInfo2 info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .commandBufferInfoCount = 1, .pCommandBufferInfos = &commands};
-	return FIRN_CALL(vk, FIRN_RUNNING, QueueSubmit2, vk->queue, 1, &info, last ? f->finished : VK_NULL_HANDLE);
-}
-
-// Signals the frame's fence once all that was submitted has run.
-VkResult firnSignal(FirnFrame *f) {
-	VkSubmitInfo2 nothing = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2};
-	return FIRN_CALL(f->vk, FIRN_RUNNING, QueueSubmit2, f->vk->queue, 1, &nothing, f->finished);
+// Unless this is the frame's last submission, which signals its fence, another or firnSubmitBlit must follow.
+VkResult firnSubmit(FirnFrame *f, const VkCommandBuffer *commands, uint32_t count, VkBool32 last) {
+	VkCommandBufferSubmitInfo buffers[FIRN_MAX_SUBMITTED];
+	for (uint32_t i = 0; i < count; i++)
+		buffers[i] = (VkCommandBufferSubmitInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, .commandBuffer = commands[i]};
+	VkSubmitInfo2 info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .commandBufferInfoCount = count, .pCommandBufferInfos = buffers};
+	return FIRN_CALL(f->vk, FIRN_RUNNING, QueueSubmit2, f->vk->queue, 1, &info, last ? f->finished : VK_NULL_HANDLE);
 }
 
 VkResult firnWait(FirnFrame *f, uint32_t timestamps) {

@@ -1,6 +1,6 @@
 package gpu
 
-// #include "binding.h"
+// #include "commands.h"
 import "C"
 
 import (
@@ -28,10 +28,14 @@ type Frame struct {
 	ticket Ticket
 	err    error
 
+	script     script
+	opening    opening
+	reel       *reel
 	claims     []claim
+	rereads    []*resource // claims that are like an earlier one since the last write, and so wait for nothing
+	latest     latestBarrier
 	hostWrites reach // to read-back buffers
-	barriers   int
-	latest     barrier // the last of them
+	work       Work
 	staging    staging
 	present    *Image
 	showing    time.Duration
@@ -43,11 +47,12 @@ type Frame struct {
 }
 
 func newFrame(d *Device, slot int) (*Frame, error) {
-	f := &Frame{device: d, slot: slot, err: errNotRecording, c: (*C.FirnFrame)(C.calloc(1, C.sizeof_FirnFrame))}
+	f := &Frame{device: d, slot: slot, reel: new(reel), err: errNotRecording, c: (*C.FirnFrame)(C.calloc(1, C.sizeof_FirnFrame))}
+	f.script, f.opening.script = newScript(), newScript()
 	if err := check("preparing a frame", C.firnCreateFrame(d.vk, f.c)); err != nil {
 		return f, err
 	}
-	return f, f.addCommands()
+	return f, f.reel.allocate(f)
 }
 
 func (f *Frame) destroy() {
@@ -68,17 +73,16 @@ func (d *Device) Begin() (*Frame, error) {
 		}
 	}
 	f := d.frameOf(ticket)
-	if d.must("beginning a frame", C.firnReset(f.c)) != nil || d.must("beginning a frame", C.firnBegin(f.c, f.slices.commands[0])) != nil {
-		return nil, d.broken
-	}
 	*f = Frame{
 		device: d, c: f.c, slot: f.slot, ticket: ticket,
-		claims: f.claims[:0], staging: f.staging, sections: f.sections[:0], timings: f.timings,
-		slices: slicing{commands: f.slices.commands},
+		script: f.script[:0], opening: opening{script: f.opening.script[:0]},
+		claims: f.claims[:0], rereads: f.rereads[:0], staging: f.staging, sections: append(f.sections[:0], ""), timings: f.timings,
+		reel: f.reel,
 	}
+	f.reel.cuts = append(f.reel.cuts[:0], 0)
 	f.staging.recycle(d)
 	d.recording = f
-	f.timestamp("")
+	f.open()
 	return f, nil
 }
 
@@ -103,6 +107,23 @@ func (d *Device) must(doing string, result C.VkResult) error {
 
 // Slot is below FramesInFlight. No two unfinished frames share it, so it can pick a per-frame read-back buffer.
 func (f *Frame) Slot() int { return f.slot }
+
+// Work counts what a frame asks of the driver.
+type Work struct {
+	Commands int // dispatches, draws and transfers
+	Barriers int
+	Uploaded int // bytes
+	// Recorded is the bytes of commands that the driver had to record, and Reused those that it had kept.
+	Recorded, Reused int
+}
+
+// Work returns the counts of the frame that was begun last.
+func (d *Device) Work() Work {
+	if d.recording != nil {
+		return d.recording.work
+	}
+	return d.frameOf(d.submitted).work
+}
 
 // Fail makes err the frame's error, unless it has one. It is for a pass that finds a fault while it records.
 func (f *Frame) Fail(err error) { f.err = cmp.Or(f.err, err) }
@@ -160,12 +181,13 @@ func (f *Frame) submit() error {
 		return d.broken
 	}
 	if f.hostWrites.stages != 0 {
-		f.barrier(f.hostWrites, reach{stageHost, readHost})
+		f.addBarrier()
+		f.widenBarrier(f.hostWrites, reach{stageHost, readHost})
 	}
 	f.endPass()
 	f.timestamp("")
 	d.recording, f.err = nil, errNotRecording
-	if err := d.must("submitting a frame", C.firnSubmit(f.c, vkBool(f.present == nil))); err != nil {
+	if err := f.play(true); err != nil {
 		return err
 	}
 	d.submitted = f.ticket

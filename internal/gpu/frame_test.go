@@ -139,6 +139,7 @@ func TestAFrameTakesAnyNumberOfPasses(t *testing.T) {
 }
 
 func TestBarriersAreFewAndBatched(t *testing.T) {
+	gputest.SkipIfCut(t)
 	d := gputest.Device(t)
 	x := newAdder(scope(t, d))
 	gputest.Run(t, d, func(f *gpu.Frame) {
@@ -148,7 +149,7 @@ func TestBarriersAreFewAndBatched(t *testing.T) {
 			record func()
 			want   int
 		}{
-			{"a first upload", func() { upload(f, x.a, 4, 1, 1) }, 1},
+			{"an upload after the zeroing", func() { upload(f, x.a, 4, 1, 1) }, 0},
 			{"disjoint uploads", func() { upload(f, x.a, 0, 2); upload(f, x.a, 6, 3) }, 0},
 			{"an overlapping upload", func() { upload(f, x.a, 5, 4) }, 1},
 			{"three hazards of one dispatch", func() { x.add(f, x.b, x.a, 0) }, 1},
@@ -157,9 +158,9 @@ func TestBarriersAreFewAndBatched(t *testing.T) {
 			}, 0},
 			{"an upload after a read", func() { upload(f, x.a, 50, 5) }, 1},
 		} {
-			before := f.Barriers()
-			if step.record(); f.Barriers()-before != step.want {
-				t.Errorf("%s: %d barriers, want %d", step.name, f.Barriers()-before, step.want)
+			before := d.Work().Barriers
+			if step.record(); d.Work().Barriers-before != step.want {
+				t.Errorf("%s: %d barriers, want %d", step.name, d.Work().Barriers-before, step.want)
 			}
 		}
 	})
@@ -168,7 +169,72 @@ func TestBarriersAreFewAndBatched(t *testing.T) {
 	}
 }
 
+func TestUploadsMoveToTheFrontUnlessACommandCouldTell(t *testing.T) {
+	gputest.SkipIfCut(t)
+	d := gputest.Device(t)
+	s := scope(t, d)
+	x, y := newAdder(s), newAdder(s)
+	large := s.Buffer("large", 1<<16)
+	gputest.Run(t, d, func(f *gpu.Frame) { f.Fill(x.a, 1) })
+	gputest.Run(t, d, func(f *gpu.Frame) {
+		opening := d.Work().Barriers
+		x.add(f, x.out, x.a, 0)
+		f.Fill(y.a, 2)
+		upload(f, y.terms, 0, 0, 0)
+		upload(f, large, 0, slices.Repeat([]uint32{3}, 1<<14)...)
+		y.add(f, y.b, y.a, 0)
+		if added := d.Work().Barriers - opening; added != 0 {
+			t.Errorf("uploads to untouched buffers took %d barriers", added)
+		}
+		upload(f, x.a, 0, 5) // which the first dispatch must not see
+		y.add(f, y.out, large, 0)
+	})
+	if first, second := gpu.View[uint32](x.out)[0], gpu.View[uint32](y.out)[0]; first != 1 || second != 3 {
+		t.Errorf("the dispatches saw %d and %d, want 1 and 3", first, second)
+	}
+}
+
+func TestPassesThatStayTheSameAreNotRecordedAgain(t *testing.T) {
+	gputest.SkipIfCut(t)
+	d := gputest.Device(t)
+	s := scope(t, d)
+	x := newAdder(s)
+	var sum uint32
+	frames := func(count int, step uint32) (reused int) {
+		for range count {
+			f := begin(t, d)
+			f.Pass("changing")
+			upload(f, x.terms, 0, 0, 0)
+			x.add(f, x.b, x.a, sum%3)
+			f.Pass("calm")
+			for range 4 {
+				x.add(f, x.a, x.b, step)
+				x.add(f, x.b, x.a, 0)
+			}
+			f.Copy(x.out, x.a)
+			submit(t, f)
+			sum += sum%3 + 4*step
+		}
+		if err := d.Finish(); err != nil || gpu.View[uint32](x.out)[0] != sum {
+			t.Fatalf("counted to %d, want %d: %v", gpu.View[uint32](x.out)[0], sum, err)
+		}
+		return d.Work().Reused
+	}
+	if frames(24, 1) < d.Work().Recorded {
+		t.Errorf("a steady frame did %+v", d.Work())
+	}
+	if frames(2, 2) != 0 || frames(24, 2) == 0 {
+		t.Errorf("after a change, a frame did %+v", d.Work())
+	}
+	gone := d.Scope("gone")
+	gone.Buffer("whose handle may come back", 4)
+	if gone.Free(); frames(2, 2) != 0 || frames(2, 2) == 0 {
+		t.Errorf("after a buffer was destroyed, a frame did %+v", d.Work())
+	}
+}
+
 func TestIndependentChainsShareTheirBarriers(t *testing.T) {
+	gputest.SkipIfCut(t)
 	d := gputest.Device(t)
 	s := scope(t, d)
 	x, y := newAdder(s), newAdder(s)
@@ -178,8 +244,8 @@ func TestIndependentChainsShareTheirBarriers(t *testing.T) {
 		x.add(f, x.a, x.b, 1)
 		y.add(f, y.a, y.b, 2)
 		x.add(f, x.b, x.a, 1)
-		before := f.Barriers()
-		if y.add(f, y.b, y.a, 2); f.Barriers() != before {
+		before := d.Work().Barriers
+		if y.add(f, y.b, y.a, 2); d.Work().Barriers != before {
 			t.Error("the second chain has a barrier of its own")
 		}
 		y.add(f, y.out, y.b, 2)

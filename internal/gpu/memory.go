@@ -135,6 +135,7 @@ func (d *Device) collect() {
 
 func (d *Device) destroyResource(r *resource) {
 	r.alive = false
+	d.destroyed++
 	d.ledger.remove(r)
 	C.firnDestroyResource(d.vk, r.c)
 }

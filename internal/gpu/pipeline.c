@@ -3,9 +3,11 @@
 
 static VkResult createLayout(FirnVulkan *vk, FirnPipeline *p) {
 	VkDescriptorSetLayoutBinding bindings[FIRN_MAX_DESCRIPTORS];
+	VkDescriptorUpdateTemplateEntry entries[FIRN_MAX_DESCRIPTORS];
 	for (uint32_t i = 0; i < p->bindingCount; i++) {
 		FirnBinding b = p->bindings[i];
 		bindings[i] = (VkDescriptorSetLayoutBinding){b.binding, b.kind, 1, b.stages, NULL};
+		entries[i] = (VkDescriptorUpdateTemplateEntry){b.binding, 0, 1, b.kind, i * sizeof(FirnDescriptor), sizeof(FirnDescriptor)};
 	}
 	VkDescriptorSetLayoutCreateInfo set = {
 		.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -22,7 +24,17 @@ static VkResult createLayout(FirnVulkan *vk, FirnPipeline *p) {
 		.pushConstantRangeCount = p->pushBytes ? 1 : 0,
 		.pPushConstantRanges = &push,
 	};
-	return FIRN_MAKE(vk, CreatePipelineLayout, &p->layout, &layout);
+	FIRN_TRY(FIRN_MAKE(vk, CreatePipelineLayout, &p->layout, &layout));
+	VkDescriptorUpdateTemplateCreateInfo writer = {
+		.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_UPDATE_TEMPLATE_CREATE_INFO,
+		.descriptorUpdateEntryCount = p->bindingCount,
+		.pDescriptorUpdateEntries = entries,
+		.templateType = VK_DESCRIPTOR_UPDATE_TEMPLATE_TYPE_PUSH_DESCRIPTORS_KHR,
+		.descriptorSetLayout = p->set,
+		.pipelineBindPoint = p->point,
+		.pipelineLayout = p->layout,
+	};
+	return p->bindingCount ? FIRN_MAKE(vk, CreateDescriptorUpdateTemplate, &p->writer, &writer) : VK_SUCCESS;
 }
 
 static VkResult createStage(FirnVulkan *vk, VkShaderStageFlagBits bit, const uint32_t *code, size_t words, VkPipelineShaderStageCreateInfo *stage) {
@@ -134,9 +146,10 @@ VkResult firnCreateGraphics(FirnVulkan *vk, FirnPipeline *p, const uint32_t *ver
 
 void firnDestroyPipeline(FirnVulkan *vk, FirnPipeline *p) {
 	FIRN_DESTROY(vk, DestroyPipeline, p->pipeline);
+	FIRN_DESTROY(vk, DestroyDescriptorUpdateTemplate, p->writer);
 	FIRN_DESTROY(vk, DestroyPipelineLayout, p->layout);
 	FIRN_DESTROY(vk, DestroyDescriptorSetLayout, p->set);
-	p->pipeline = p->layout = p->set = VK_NULL_HANDLE;
+	p->pipeline = p->writer = p->layout = p->set = VK_NULL_HANDLE;
 }
 
 VkResult firnCreateCache(FirnVulkan *vk, const uint8_t *data, size_t size) {

@@ -42,6 +42,7 @@ type Pipeline struct {
 	c         C.FirnPipeline
 	name      string
 	bindings  []binding // by rising number
+	declared  uint64    // a bit for the number of each
 	localSize [3]int
 	groupWork float64
 	color     Format
@@ -195,7 +196,7 @@ func (p *Pipeline) layOut() error {
 	}
 	p.c.bindingCount = C.uint32_t(len(p.bindings))
 	for i, b := range p.bindings {
-		if b.fetched {
+		if p.declared |= 1 << b.number; b.fetched {
 			b.kind = texelBuffer
 		}
 		p.c.bindings[i] = C.FirnBinding{binding: C.uint32_t(b.number), kind: C.VkDescriptorType(b.kind), stages: shaderStages(b.stages)}

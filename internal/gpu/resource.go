@@ -12,17 +12,23 @@ import (
 // resource is what buffers and images have in common.
 type resource struct {
 	Allocation
-	c        *C.FirnResource
-	alive    bool // made without error, and not freed
-	history  history
-	lastUse  Ticket
-	barriers int   // how many that frame had recorded at the last use
-	uploads  spans // what Upload has written since the last barrier
+	c       *C.FirnResource
+	alive   bool // made without error, and not freed
+	history history
+	lastUse Ticket
+	// The device's count of barriers at the last use, and at the last write.
+	touched, written int
+	claim            int   // its place among the next command's claims, if it has one
+	uploads          spans // what Upload has written since its last other use
 }
 
 func newResource(a Allocation) resource { return resource{Allocation: a, c: new(C.FirnResource)} }
 
 func (r *resource) label() string { return r.Owner + "/" + r.Name }
+
+func (r *resource) extent() C.VkExtent2D {
+	return C.VkExtent2D{width: C.uint32_t(r.Width), height: C.uint32_t(r.Height)}
+}
 
 // Buffer is a range of memory that commands use as a whole.
 type Buffer struct {

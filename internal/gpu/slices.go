@@ -1,6 +1,6 @@
 package gpu
 
-// #include "binding.h"
+// #include "commands.h"
 import "C"
 
 import "math"
@@ -33,9 +33,8 @@ func (p pace) after(work, ms float64) pace {
 	return max(pace(work/ms), slowestPace)
 }
 
-// slicing is a frame's command buffers, one for each slice, and the work in them.
+// slicing is the work in a frame's slices.
 type slicing struct {
-	commands    []C.VkCommandBuffer
 	current     int
 	work, total float64 // of the current slice, and of all
 }
@@ -49,8 +48,8 @@ func (p *Pipeline) weigh(sh Shader, m module) {
 }
 
 // dispatch runs the bound pipeline, in as many slices as that takes.
-func (f *Frame) dispatch(p *Pipeline, groups [3]int) {
-	axis := 0
+func (c *Dispatch) dispatch(groups [3]int) {
+	f, p, axis := c.frame, c.pipeline, 0
 	for i, n := range groups {
 		if n > groups[axis] {
 			axis = i
@@ -70,14 +69,12 @@ func (f *Frame) dispatch(p *Pipeline, groups [3]int) {
 				return
 			}
 			f.orderParts()
-			C.firnBind(f.c, &p.c)
+			c.writeBinding()
 		}
 		s.work, s.total = s.work+work, s.total+work
-		x, y, z := C.uint32_t(groups[0]), C.uint32_t(groups[1]), C.uint32_t(groups[2])
-		if first[axis] == 0 {
-			C.firnDispatch(f.c, x, y, z)
-		} else {
-			C.firnDispatchPart(f.c, C.uint32_t(first[0]), C.uint32_t(first[1]), C.uint32_t(first[2]), x, y, z)
+		run := command[C.FirnDispatch](&f.script, C.FIRN_DISPATCH)
+		for i := range groups {
+			run.first[i], run.groups[i] = C.uint32_t(first[i]), C.uint32_t(groups[i])
 		}
 	}
 }
@@ -86,31 +83,20 @@ func (f *Frame) dispatch(p *Pipeline, groups [3]int) {
 // places, from reporting them. It does not count among the frame's barriers, since it does not cover the parts to come.
 func (f *Frame) orderParts() {
 	shaders := reach{stageCompute, readShader | writeShader}
-	f.c.dependency = dependency(shaders, shaders)
-	C.firnBarrier(f.c)
+	command[C.FirnBarrier](&f.script, C.FIRN_BARRIER).dependency = dependency(shaders, shaders)
 }
 
 // nextSlice submits what has been recorded, and reports whether the frame is still sound.
 func (f *Frame) nextSlice() bool {
-	d, s := f.device, &f.slices
-	if s.current+1 == len(s.commands) {
-		f.Fail(f.addCommands())
+	s := &f.slices
+	if s.current+1 == len(f.reel.once) {
+		f.Fail(f.reel.addOnce(f))
 	}
 	if f.err == nil {
-		f.Fail(d.must("submitting a frame", C.firnSubmit(f.c, C.VK_FALSE)))
+		f.Fail(f.play(false))
 	}
 	if f.err == nil {
 		s.current, s.work = s.current+1, 0
-		f.Fail(d.must("continuing a frame", C.firnBegin(f.c, s.commands[s.current])))
 	}
 	return f.err == nil
-}
-
-func (f *Frame) addCommands() error {
-	var commands C.VkCommandBuffer
-	err := check("preparing a frame", C.firnAllocateCommands(f.c, &commands))
-	if err == nil {
-		f.slices.commands = append(f.slices.commands, commands)
-	}
-	return err
 }

@@ -47,7 +47,7 @@ func (s *swapchain) show(f *Frame) error {
 	d := s.device
 	acquired, err := s.acquire(f)
 	if !acquired {
-		return cmp.Or(d.must("submitting a frame", C.firnSignal(f.c)), err)
+		return cmp.Or(d.must("submitting a frame", C.firnSubmit(f.c, nil, 0, C.VK_TRUE)), err)
 	}
 	r := &f.present.r
 	if err := d.must("submitting a frame", C.firnSubmitBlit(f.c, s.c, r.c.image, C.int32_t(r.Width), C.int32_t(r.Height))); err != nil {

@@ -1,6 +1,6 @@
 package gpu
 
-// #include "binding.h"
+// #include "commands.h"
 import "C"
 
 // claim is a touch that the next command makes.
@@ -13,6 +13,10 @@ type claim struct {
 func (f *Frame) claimBuffer(b *Buffer, how reach) bool {
 	if b == nil {
 		return f.failf("a command was given a nil buffer")
+	}
+	if h := &b.r.history; b.r.alive && h.read.covers(how) {
+		f.rereads = append(f.rereads, &b.r)
+		return f.err == nil
 	}
 	if b.mapped != nil && how.writes() {
 		f.hostWrites = f.hostWrites.with(reach{how.stages, how.access & anyWrite})
@@ -32,64 +36,92 @@ func (f *Frame) claim(r *resource, t touch) bool {
 	if !r.alive {
 		return f.failf("%s was freed, or could not be made", r.label())
 	}
-	for i := range f.claims {
-		if c := &f.claims[i]; c.r == r {
-			if c.layout != t.layout {
-				return f.failf("%s is both the target of a draw and bound to its shaders", r.label())
-			}
-			c.reach = c.with(t.reach)
-			return f.err == nil
-		}
+	if r.claim >= len(f.claims) || f.claims[r.claim].r != r {
+		r.claim, f.claims = len(f.claims), append(f.claims, claim{r, t})
+		return f.err == nil
 	}
-	f.claims = append(f.claims, claim{r, t})
+	c := &f.claims[r.claim]
+	if c.layout != t.layout {
+		return f.failf("%s is both the target of a draw and bound to its shaders", r.label())
+	}
+	c.reach = c.with(t.reach)
 	return f.err == nil
 }
 
-// synchronize records the one barrier that the claims need, if they need any.
+// latestBarrier is the last one in a frame's script. Until the script is played, it can be widened.
+type latestBarrier struct {
+	at       int // in the script
+	editable bool
+	opened   int // the device's count of barriers once the frame had opened
+}
+
+// synchronize makes the next command wait for all that its claims must. It takes a new barrier only if the
+// command clashes with one since the latest, and otherwise widens that, so independent commands run side by side.
 // Drivers do not synchronize by address, so all but the changes of layout merge into one global dependency.
 func (f *Frame) synchronize() {
+	d := f.device
 	var src, dst reach
-	for _, c := range f.claims {
+	clashes := false
+	for i := range f.claims {
+		c := &f.claims[i]
 		b, needed := between(c.r.history, c.touch)
-		needed = needed && !f.fenced(c.r, b)
-		c.r.history, c.r.lastUse, c.r.uploads = c.r.history.after(c.touch), f.ticket, c.r.uploads[:0]
+		last := c.r.written
+		if c.writes() {
+			last = c.r.touched
+		}
 		switch {
 		case b.from != b.to:
-			f.c.transitions[f.c.transitionCount] = C.FirnTransition{
-				dependency: dependency(b.src, b.dst), image: c.r.c.image, aspect: c.r.c.aspect,
-				from: C.VkImageLayout(b.from), to: C.VkImageLayout(b.to),
-			}
-			f.c.transitionCount++
-		case needed && !f.device.dropBarriers:
-			src, dst = src.with(b.src), dst.with(b.dst)
+			f.changeLayout(c.r, b)
+		case needed && last >= f.latest.opened && !d.dropBarriers:
+			src, dst, clashes = src.with(b.src), dst.with(b.dst), clashes || last == d.barriers
 		}
 	}
-	f.barrier(src, dst)
-	for _, c := range f.claims {
-		c.r.barriers = f.barriers
+	switch {
+	case dst.stages == 0:
+	case clashes || !f.latest.editable:
+		f.addBarrier()
+		fallthrough
+	default:
+		f.widenBarrier(src, dst)
 	}
-	clear(f.claims)
-	f.claims = f.claims[:0]
+	for i := range f.claims {
+		f.claims[i].r.note(f.claims[i].touch, f.ticket, d.barriers)
+	}
+	for _, r := range f.rereads {
+		r.lastUse, r.touched = f.ticket, d.barriers
+	}
+	f.claims, f.rereads = f.claims[:0], f.rereads[:0]
 }
 
-// fenced reports whether the frame's last barrier already does what b would, for
-// a resource that only compute shaders have touched, and not since that barrier.
-// Dispatches with no written resource in common then run side by side.
-func (f *Frame) fenced(r *resource, b barrier) bool {
-	touchedSince := r.lastUse == f.ticket && r.barriers == f.barriers
-	return !touchedSince && b.src.stages == stageCompute && f.latest.src.covers(b.src) && f.latest.dst.covers(b.dst)
+// note adds a touch to the resource's past.
+func (r *resource) note(t touch, frame Ticket, barriers int) {
+	if t.writes() || t.layout != r.history.layout {
+		r.written = barriers
+	}
+	r.history, r.lastUse, r.touched, r.uploads = r.history.after(t), frame, barriers, r.uploads[:0]
 }
 
-// barrier records a global dependency together with the pending changes of layout.
-func (f *Frame) barrier(src, dst reach) {
-	if dst.stages == 0 && f.c.transitionCount == 0 {
-		return
+func (f *Frame) changeLayout(r *resource, b barrier) {
+	c := command[C.FirnTransition](&f.script, C.FIRN_TRANSITION)
+	c.dependency, c.image, c.aspect = dependency(b.src, b.dst), r.c.image, r.c.aspect
+	c.from, c.to = C.VkImageLayout(b.from), C.VkImageLayout(b.to)
+	f.work.Barriers++
+}
+
+// addBarrier starts a new latest barrier, which does nothing until it is widened.
+func (f *Frame) addBarrier() {
+	f.latest.at, f.latest.editable = len(f.script), true
+	f.device.barriers++
+	command[C.FirnBarrier](&f.script, C.FIRN_BARRIER)
+}
+
+func (f *Frame) widenBarrier(src, dst reach) {
+	d, more := &commandAt[C.FirnBarrier](f.script, f.latest.at).dependency, dependency(src, dst)
+	if d.dstStages == 0 {
+		f.work.Barriers++
 	}
-	f.c.dependency = dependency(src, dst)
-	C.firnBarrier(f.c)
-	f.c.transitionCount = 0
-	f.barriers++
-	f.latest = barrier{src: src, dst: dst}
+	d.srcStages, d.srcAccess = d.srcStages|more.srcStages, d.srcAccess|more.srcAccess
+	d.dstStages, d.dstAccess = d.dstStages|more.dstStages, d.dstAccess|more.dstAccess
 }
 
 func dependency(src, dst reach) C.FirnDependency {

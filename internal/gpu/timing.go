@@ -1,6 +1,6 @@
 package gpu
 
-// #include "binding.h"
+// #include "commands.h"
 import "C"
 
 import "slices"
@@ -19,6 +19,7 @@ type PassTime struct {
 
 // Pass starts a timed, labelled section, which lasts until the next. A name may
 // recur, and its times add up. Past about a thousand in a frame, sections count towards the total only.
+// The uploads that move to the front of the frame count towards its first section.
 func (f *Frame) Pass(name string) {
 	if f.err != nil || name == f.pass {
 		return
@@ -26,28 +27,33 @@ func (f *Frame) Pass(name string) {
 	f.endPass()
 	const lastSection = C.FIRN_MAX_TIMESTAMPS - 2 // one more timestamp ends the frame
 	switch n := len(f.sections); {
+	case len(f.script) == 0 && f.slices.current == 0:
+		f.sections[0] = name
 	case n < lastSection:
 		f.timestamp(name)
 	case n == lastSection:
 		f.timestamp("")
 	}
-	if f.pass = name; name != "" {
-		label := Bytes(&f.c.label)
-		label[copy(label[:len(label)-1], name)] = 0
-		C.firnBeginLabel(f.c)
+	// A timestamp drains the device, so this is the cheapest place for what the pass must wait for.
+	f.addBarrier()
+	if f.pass = name; name != "" && f.device.vk.labels != 0 {
+		c := command[C.FirnLabel](&f.script, C.FIRN_BEGIN_LABEL)
+		label := Bytes(&c.text)
+		copy(label[:len(label)-1], name)
 	}
 }
 
 func (f *Frame) endPass() {
-	if f.pass != "" {
-		C.firnEndLabel(f.c)
-		f.pass = ""
+	if f.pass != "" && f.device.vk.labels != 0 {
+		command[C.FirnHead](&f.script, C.FIRN_END_LABEL)
 	}
+	f.pass = ""
 }
 
 // timestamp ends a section and begins one that counts towards pass, or towards none if that is empty.
 func (f *Frame) timestamp(pass string) {
-	C.firnTimestamp(f.c, C.uint32_t(len(f.sections)))
+	f.reel.cuts = append(f.reel.cuts, len(f.script))
+	command[C.FirnTimestamp](&f.script, C.FIRN_TIMESTAMP).index = C.uint32_t(len(f.sections))
 	f.sections = append(f.sections, pass)
 }
 

@@ -1,7 +1,11 @@
 package gpu
 
-// #include "binding.h"
+// #include "commands.h"
 import "C"
+
+// inlineBytes is the most that an upload carries in the command buffer itself, which spares the
+// device a trip to the host's memory, but costs the host more for each byte than staging does.
+const inlineBytes = 4096
 
 var (
 	transferRead  = reach{stageTransfer, readTransfer}
@@ -22,40 +26,64 @@ func (f *Frame) holds(b *Buffer, offset, size, alignment int) bool {
 }
 
 // Upload writes data to b at offset. It copies data at once, so the caller may reuse it.
-// Successive uploads to disjoint ranges of a buffer share one barrier.
 func (f *Frame) Upload(b *Buffer, offset int, data []byte) {
 	if !f.ready() || !f.holds(b, offset, len(data), 1) || len(data) == 0 {
 		return
 	}
-	src, srcOffset, err := f.staging.put(f.device, data)
-	if err != nil {
-		f.err = err
+	f.work.Uploaded += len(data)
+	if len(data) <= inlineBytes && (offset|len(data))%4 == 0 {
+		if s := f.overwrite(b, span{offset, offset + len(data)}); s != nil {
+			c := command[C.FirnUpdate](s, C.FIRN_UPDATE, data)
+			c.buffer, c.offset, c.size = b.r.c.buffer, C.VkDeviceSize(offset), C.VkDeviceSize(len(data))
+		}
 		return
 	}
-	r, written := &b.r, span{offset, offset + len(data)}
-	if continues := r.alive && r.lastUse == f.ticket && len(r.uploads) > 0 && r.uploads.add(written); !continues {
-		if !f.claimBuffer(b, transferWrite) {
-			return
-		}
-		f.synchronize()
-		r.uploads.add(written)
+	src, srcOffset, err := f.staging.put(f.device, data)
+	if f.Fail(err); err != nil {
+		return
 	}
-	C.firnCopy(f.c, r.c.buffer, C.VkDeviceSize(offset), src.r.c.buffer, C.VkDeviceSize(srcOffset), C.VkDeviceSize(len(data)))
+	if s := f.overwrite(b, span{offset, offset + len(data)}); s != nil {
+		s.copy(b, offset, src, srcOffset, len(data))
+	}
+}
+
+func (s *script) copy(dst *Buffer, dstOffset int, src *Buffer, srcOffset, size int) {
+	c := command[C.FirnCopy](s, C.FIRN_COPY)
+	c.dst, c.src = dst.r.c.buffer, src.r.c.buffer
+	c.region = C.VkBufferCopy{srcOffset: C.VkDeviceSize(srcOffset), dstOffset: C.VkDeviceSize(dstOffset), size: C.VkDeviceSize(size)}
 }
 
 // Fill sets every 32-bit word of b to value.
 func (f *Frame) Fill(b *Buffer, value uint32) {
-	if f.ready() && f.claimBuffer(b, transferWrite) {
-		f.synchronize()
-		C.firnFill(f.c, b.r.c.buffer, C.uint32_t(value))
+	if !f.ready() || !f.holds(b, 0, 0, 1) {
+		return
 	}
+	// A larger buffer is filled just before its use, so that it is still in the cache then.
+	const mostEarly = 64 << 10
+	var s *script
+	if b.size <= mostEarly {
+		s = f.overwrite(b, span{0, b.padded()})
+	} else if f.claimBuffer(b, transferWrite) {
+		s = f.transfer()
+	}
+	if s != nil {
+		c := command[C.FirnFill](s, C.FIRN_FILL)
+		c.buffer, c.value = b.r.c.buffer, C.uint32_t(value)
+	}
+}
+
+// transfer synchronizes the claims of a transfer, and returns the script for it.
+func (f *Frame) transfer() *script {
+	f.synchronize()
+	f.work.Commands++
+	return &f.script
 }
 
 // Clear sets every pixel of img to zero.
 func (f *Frame) Clear(img *Image) {
 	if f.ready() && f.claimImage(img, transferWrite, layoutGeneral) {
-		f.synchronize()
-		C.firnClear(f.c, img.r.c.image, img.r.c.aspect)
+		c := command[C.FirnClear](f.transfer(), C.FIRN_CLEAR)
+		c.image, c.aspect = img.r.c.image, img.r.c.aspect
 	}
 }
 
@@ -64,9 +92,8 @@ func (f *Frame) Copy(dst, src *Buffer) {
 	if !f.ready() || !f.claimBuffer(dst, transferWrite) || !f.claimBuffer(src, transferRead) {
 		return
 	}
-	f.synchronize()
-	if size := min(dst.size, src.size); size > 0 && dst != src {
-		C.firnCopy(f.c, dst.r.c.buffer, 0, src.r.c.buffer, 0, C.VkDeviceSize(size))
+	if s, size := f.transfer(), min(dst.size, src.size); size > 0 && dst != src {
+		s.copy(dst, 0, src, 0, size)
 	}
 }
 
@@ -77,7 +104,7 @@ func (f *Frame) CopyImage(dst *Buffer, offset int, src *Image) {
 		!f.holds(dst, offset, int(src.bytes()), formatTable[src.format].bytes) {
 		return
 	}
-	f.synchronize()
-	r := &src.r
-	C.firnCopyImage(f.c, dst.r.c.buffer, C.VkDeviceSize(offset), r.c.image, r.c.aspect, C.uint32_t(r.Width), C.uint32_t(r.Height))
+	c := command[C.FirnCopyImage](f.transfer(), C.FIRN_COPY_IMAGE)
+	c.dst, c.offset = dst.r.c.buffer, C.VkDeviceSize(offset)
+	c.src, c.aspect, c.size = src.r.c.image, src.r.c.aspect, src.r.extent()
 }

@@ -1,7 +1,9 @@
 package gpu
 
-// #include "binding.h"
+// #include "commands.h"
 import "C"
+
+import "math/bits"
 
 // Resource is a *Buffer or an *Image.
 type Resource interface{ use() Use }
@@ -52,22 +54,35 @@ type arguments struct {
 	frame     *Frame
 	pipeline  *Pipeline
 	uses      [bindingNumbers]Use
+	given     uint64 // a bit for each of uses that is this command's
 	push      [maxPushBytes]byte
 	pushBytes int
 	switches  uint32
 }
 
 func (a *arguments) start(f *Frame, p *Pipeline, uses []Use) {
-	a.frame, a.pipeline = f, p
-	copy(a.uses[:], uses)
+	a.frame, a.pipeline, a.given, a.pushBytes, a.switches = f, p, 0, 0, 0
+	a.give(0, uses)
 }
 
 func (a *arguments) add(groups []Group) {
-	for _, g := range groups {
-		a.switches |= g.Switches
-		if g.First >= 0 && g.First < bindingNumbers {
-			copy(a.uses[g.First:], g.Uses)
+	for i := range groups {
+		g := &groups[i]
+		if a.switches |= g.Switches; g.First >= 0 && g.First < bindingNumbers {
+			a.give(g.First, g.Uses)
 		}
+	}
+}
+
+// give keeps the uses that the pipeline declares, of those for bindings first, first+1 and so on.
+func (a *arguments) give(first int, uses []Use) {
+	if a.pipeline == nil {
+		return
+	}
+	wanted := a.pipeline.declared >> first & (1<<len(uses) - 1)
+	for a.given |= wanted << first; wanted != 0; wanted &= wanted - 1 {
+		i := bits.TrailingZeros64(wanted)
+		a.uses[first+i] = uses[i]
 	}
 }
 
@@ -104,26 +119,33 @@ func (a *arguments) bind() bool {
 		return false
 	}
 	a.pipeline = p
-	for i, b := range p.bindings {
-		u := a.uses[b.number]
-		if fault := f.device.misfit(b, u); fault != "" {
-			return f.failf("%s: binding %d %s", p.name, b.number, fault)
+	for i := range p.bindings {
+		b := &p.bindings[i]
+		if a.given>>b.number&1 == 0 {
+			a.uses[b.number] = Use{}
 		}
-		if !f.describe(&f.c.descriptors[i], b, u) {
-			return false
+		if fault := f.describe(&f.device.descriptors[i], b, &a.uses[b.number]); fault != "" || f.err != nil {
+			return f.failf("%s: binding %d %s", p.name, b.number, fault)
 		}
 	}
 	if !f.isolate() {
 		return false
 	}
 	f.synchronize()
-	copy(Bytes(&f.c.push), a.push[:])
-	C.firnBind(f.c, &p.c)
+	a.writeBinding()
+	f.work.Commands++
 	return true
 }
 
-// misfit says why u cannot serve b, or returns "".
-func (d *Device) misfit(b binding, u Use) string {
+func (a *arguments) writeBinding() {
+	f, p := a.frame, &a.pipeline.c
+	c := command[C.FirnBind](&f.script, C.FIRN_BIND, SliceBytes(f.device.descriptors[:p.bindingCount]), a.push[:p.pushBytes])
+	c.point, c.pipeline, c.layout, c.writer = p.point, p.pipeline, p.layout, p.writer
+	c.descriptors, c.pushStages, c.pushBytes = p.bindingCount, p.pushStages, p.pushBytes
+}
+
+// describe claims the resource of a use and writes its descriptor, or says why it cannot serve a binding.
+func (f *Frame) describe(to *C.FirnDescriptor, b *binding, u *Use) (fault string) {
 	wantsBuffer := b.kind == uniformBuffer || b.kind == storageBuffer
 	switch {
 	case u.buffer == nil && u.image == nil:
@@ -134,42 +156,43 @@ func (d *Device) misfit(b binding, u Use) string {
 		return "is an image, but was given the buffer " + u.buffer.r.label()
 	case b.writable && !u.write:
 		return "is not readonly, but was given a Read"
-	case b.kind == storageBuffer && int64(u.buffer.size) > d.offer.Limits.StorageBuffer:
-		return "was given " + u.buffer.r.label() + ", which is larger than this device's shaders can reach"
-	case b.kind == storageImage && u.image.r.alive && (u.image.format == D32 || b.format != formatTable[u.image.format].spirv):
-		return "declares another format than the " + u.image.format.String() + " of " + u.image.r.label()
 	}
-	return ""
-}
-
-func (f *Frame) describe(to *C.FirnDescriptor, b binding, u Use) bool {
 	how := reach{b.stages, readShader}
 	if b.writable {
 		how.access |= writeShader
 	}
-	if u.image != nil {
-		if !f.claimImage(u.image, how, layoutGeneral) {
-			return false
-		}
-		*to = C.FirnDescriptor{view: u.image.r.c.view}
-		if b.kind == sampledImage {
-			to.sampler = f.device.samplers[u.image.format]
-		}
-		return true
+	if wantsBuffer {
+		return f.describeBuffer(to, b, u.buffer, how)
 	}
-	size := u.buffer.padded()
+	return f.describeImage(to, b, u.image, how)
+}
+
+func (f *Frame) describeBuffer(to *C.FirnDescriptor, b *binding, buffer *Buffer, how reach) (fault string) {
+	size, limits := buffer.padded(), &f.device.offer.Limits
 	if b.kind == uniformBuffer {
-		how.access = readUniform
-		size = min(size, f.device.offer.Limits.UniformBuffer)
+		how.access, size = readUniform, min(size, limits.UniformBuffer)
+	} else if int64(buffer.size) > limits.StorageBuffer {
+		return "was given " + buffer.r.label() + ", which is larger than this device's shaders can reach"
 	}
-	*to = C.FirnDescriptor{buffer: u.buffer.r.c.buffer, _range: C.VkDeviceSize(size)}
-	if !f.claimBuffer(u.buffer, how) {
-		return false
-	}
-	if b.fetched {
-		view, err := f.device.texelView(u.buffer)
-		*to = C.FirnDescriptor{texels: view}
+	to.words[0], to.words[1], to.words[2] = buffer.r.c.buffer, 0, C.uint64_t(size)
+	if f.claimBuffer(buffer, how) && b.fetched {
+		view, err := f.device.texelView(buffer)
+		to.words[0] = view
 		f.Fail(err)
 	}
-	return f.err == nil
+	return ""
+}
+
+func (f *Frame) describeImage(to *C.FirnDescriptor, b *binding, img *Image, how reach) (fault string) {
+	if !f.claimImage(img, how, layoutGeneral) {
+		return ""
+	}
+	var sampler C.VkSampler
+	if b.kind == sampledImage {
+		sampler = f.device.samplers[img.format]
+	} else if img.format == D32 || b.format != formatTable[img.format].spirv {
+		return "declares another format than the " + img.format.String() + " of " + img.r.label()
+	}
+	to.words[0], to.words[1], to.words[2] = sampler, img.r.c.view, C.VK_IMAGE_LAYOUT_GENERAL
+	return ""
 }

@@ -41,6 +41,14 @@ func Device(t testing.TB) *gpu.Device {
 	return d
 }
 
+// SkipIfCut skips a test that counts a frame's work under assisted validation, which submits each command alone.
+func SkipIfCut(t testing.TB) {
+	t.Helper()
+	if gpu.Assisted() {
+		t.Skip("assisted validation cuts every frame into slices")
+	}
+}
+
 // Run records one frame, submits it and waits for it. Any error ends the test.
 func Run(t testing.TB, d *gpu.Device, record func(*gpu.Frame)) {
 	t.Helper()
