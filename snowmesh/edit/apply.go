@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/firn/firn/internal/parallel"
 )
 
 // Apply adds an edit, whole or not at all. Only a plough looks at the snow, to see how much it moves.
@@ -49,10 +51,14 @@ func (s *Store) apply(e Edit, first, end int, snow Snow) error {
 		all[i].serial = serial
 	}
 	if e.Kind == Plough {
-		p := newPloughing(s, all, snow)
-		for part := first; part < end; part++ {
-			p.raiseBanks(all[starts[part]:starts[part+1]])
+		path := newStrokes()
+		for _, k := range all {
+			path.add(k)
 		}
+		parallel.Each(end-first, func(n int) {
+			p := ploughing{store: s, path: &path, snow: snow, soundings: map[point]float64{}}
+			p.raiseBanks(all[starts[first+n]:starts[first+n+1]])
+		})
 	}
 	for _, k := range adding {
 		s.strokes.add(k)

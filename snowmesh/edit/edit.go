@@ -134,8 +134,8 @@ func (e Edit) partsOfCourse() int {
 
 // Snow is what lies on the ground before any edit. A field gives its own with Fresh.
 type Snow struct {
-	Depth func(x, z, seconds float64) float64
-	Fall  float64 // metres per hour
+	Depth func(x, z, seconds float64) float64 // may be called from several goroutines at once
+	Fall  float64                             // metres per hour
 }
 
 // Even returns snow that has the same depth everywhere, and at all times.

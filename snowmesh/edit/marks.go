@@ -51,6 +51,13 @@ func (s *Store) marks(level int, b box, withPrints bool, marks []Mark) []Mark {
 	return marks
 }
 
+// SameEdits reports whether two stores do the same to a box of x and z, but for their prints. Either may be nil.
+func (s *Store) SameEdits(other *Store, lo, hi mgl64.Vec2) bool {
+	var own, others [8]Mark
+	b := boxOf(lo, hi)
+	return slices.Equal(s.marks(0, b, false, own[:0]), other.marks(0, b, false, others[:0]))
+}
+
 func (m *Mark) reaches(b box) bool {
 	lo, hi := b.lo.metres(), b.hi.metres()
 	return m.distance(lo.Add(hi).Mul(0.5)) <= m.Reach+math.Sqrt(hi.Sub(lo).LenSqr())/2+Unit

@@ -11,21 +11,13 @@ import (
 // the snow that lies there, on earlier edits, and on the bends of the path, so it is measured.
 type ploughing struct {
 	store  *Store
-	path   strokes // all of the edit, whichever parts have been applied
+	path   *strokes // all of the edit, whichever parts have been applied
 	snow   Snow
 	marks  []Mark
 	around []neighbour
 
 	spacing   float64 // of the soundings, in metres; 0 takes one at each sample
 	soundings map[point]float64
-}
-
-func newPloughing(s *Store, all []stroke, snow Snow) *ploughing {
-	p := &ploughing{store: s, path: newStrokes(), snow: snow, soundings: map[point]float64{}}
-	for _, k := range all {
-		p.path.add(k)
-	}
-	return p
 }
 
 // raiseBanks sets the height of the banks of one part.
