@@ -73,11 +73,24 @@ func (c *cache) passes(g gate, k key) bool {
 // it builds all.
 func (s *Snow) Admit(pages *stream.Streamer, global bool) { s.gate = gate{s.field, pages, global} }
 
+// A sighting is the last focus that was worked out, which streaming and building both ask for.
+type sighting struct {
+	focus
+	eye           mgl64.Vec3
+	coarse, known bool
+}
+
 func (s *Snow) focusOn(eye mgl64.Vec3) focus {
-	if s.gate.pages != nil && !s.gate.pages.Walkable(mgl64.Vec2{eye.X(), eye.Z()}) {
-		return focusWithin(s.field, eye, 0)
+	last := &s.sighted
+	coarse := s.field.Paged() && s.gate.pages != nil && !s.gate.pages.Walkable(mgl64.Vec2{eye.X(), eye.Z()})
+	switch {
+	case last.known && last.eye == eye && last.coarse == coarse:
+	case coarse:
+		*last = sighting{focusWithin(s.field, eye, 0), eye, true, true}
+	default:
+		*last = sighting{focusOn(s.field, eye), eye, false, true}
 	}
-	return focusOn(s.field, eye)
+	return last.focus
 }
 
 // overhang is how far beyond its reach a level reads, in cells: a tile is wanted once it touches

@@ -47,8 +47,27 @@ const tableEntries = layout.MaxLevels * layout.TableSide * layout.TableSide
 type tile struct {
 	key      key
 	versions versions
-	needed   int // the last frame that needed it; 0 in an empty slot
+	needed   int // the last frame that needed it, or inRange; 0 in an empty slot
 }
+
+// inRange stands for the present frame, so that a tile need not be visited while it stays in range.
+const inRange = math.MaxInt
+
+// A holding is what the last frame needed of one level.
+type holding struct {
+	region
+	settled bool // all of it was resident and up to date, and no edit has touched it since
+}
+
+// known is the tiles that need no look.
+func (h *holding) known() *region {
+	if h.settled {
+		return &h.region
+	}
+	return &nowhere
+}
+
+var nowhere region
 
 type need struct {
 	key     key
@@ -71,14 +90,19 @@ type cache struct {
 	tiles   []tile // by slot
 	table   [tableEntries]int32
 	frame   int
+	levels  [layout.MaxLevels]holding
+	fall    snowfall // of the last frame
+	spare   region
 
 	missing, stale []need
-	victims        []int // slots that this frame may take, the best last
+	victims        []uint64 // slots that this frame may take, below the frames that needed them; the best first
 	ranked         bool
+	taken          int // of the victims
 
 	// What the last update decided.
 	jobs       []job
 	late       lateness
+	looks      int // at tiles
 	kept       int // tiles that it needed and found
 	waiting    int // tiles that it left missing or stale
 	evictions  int
@@ -92,7 +116,7 @@ func newCache(p *pyramid, slots int) *cache {
 		tiles:   make([]tile, slots),
 		missing: make([]need, 0, slots),
 		stale:   make([]need, 0, slots),
-		victims: make([]int, 0, slots),
+		victims: make([]uint64, 0, slots),
 		jobs:    make([]job, 0, slots),
 	}
 }
@@ -101,6 +125,13 @@ func newCache(p *pyramid, slots int) *cache {
 func (c *cache) clear() {
 	clear(c.tiles)
 	c.resident = 0
+	c.unsettle()
+}
+
+func (c *cache) unsettle() {
+	for i := range c.levels {
+		c.levels[i].settled = false
+	}
 }
 
 // update chooses the tiles to build on this frame: missing ones, then stale
@@ -137,27 +168,45 @@ func (c *cache) update(d demand) {
 // survey marks the tiles in range as needed, and lists those to build. Near
 // ones come first, but a stale tile gains on them with each version it misses.
 func (c *cache) survey(d demand) {
-	c.missing, c.stale, c.kept = c.missing[:0], c.stale[:0], 0
+	c.missing, c.stale, c.kept, c.looks = c.missing[:0], c.stale[:0], 0, 0
+	if d.fall != c.fall {
+		c.fall = d.fall
+		c.unsettle()
+	}
 	for level := c.pyramid.top; level >= 0; level-- {
-		c.pyramid.wanted(d.focus, level, [2]int{}, func(x, z int, cells float64) {
-			k := key{level, x, z}
-			slot := c.find(k)
-			if slot < 0 {
-				c.missing = append(c.missing, need{k, cells, cells})
-				return
-			}
-			t := &c.tiles[slot]
-			t.needed = c.frame
-			c.kept++
-			if now := d.fall.around(k); now != t.versions {
-				behind := math.Abs(float64(now[0] - t.versions[0]))
-				c.stale = append(c.stale, need{k, cells, (cells + layout.TileCells) / (1 + behind)})
-			}
-		})
+		c.surveyLevel(d.focus, level)
 	}
 	byUrgency := func(a, b need) int { return cmp.Compare(a.urgency, b.urgency) }
 	slices.SortStableFunc(c.missing, byUrgency)
 	slices.SortStableFunc(c.stale, byUrgency)
+}
+
+func (c *cache) surveyLevel(f focus, level int) {
+	held, now, listed := &c.levels[level], &c.spare, len(c.missing)+len(c.stale)
+	now.around(c.pyramid, f, level, [2]int{})
+	held.without(now, func(x, z int) {
+		if slot := c.find(key{level, x, z}); slot >= 0 {
+			c.tiles[slot].needed = c.frame - 1
+		}
+	})
+	known := now.without(held.known(), func(x, z int) {
+		k := key{level, x, z}
+		slot := c.find(k)
+		if c.looks++; slot < 0 {
+			cells := now.distance(x, z)
+			c.missing = append(c.missing, need{k, cells, cells})
+			return
+		}
+		t := &c.tiles[slot]
+		t.needed = inRange
+		c.kept++
+		if due := c.fall.around(k); due != t.versions {
+			cells, behind := now.distance(x, z), math.Abs(float64(due[0]-t.versions[0]))
+			c.stale = append(c.stale, need{k, cells, (cells + layout.TileCells) / (1 + behind)})
+		}
+	})
+	c.kept += known
+	held.region, c.spare, held.settled = *now, held.region, len(c.missing)+len(c.stale) == listed
 }
 
 func (c *cache) prefetch(d demand) {
@@ -167,7 +216,9 @@ func (c *cache) prefetch(d demand) {
 		ahead := d.focus
 		lead := min(speed*prefetchSeconds, prefetchCells*cellSize(level))
 		ahead.centre = ahead.centre.Add(d.velocity.Mul(lead / speed))
-		c.pyramid.wanted(ahead, level, [2]int{}, func(x, z int, _ float64) {
+		c.spare.around(c.pyramid, ahead, level, [2]int{})
+		c.spare.without(c.levels[level].known(), func(x, z int) {
+			c.looks++
 			if k := (key{level, x, z}); len(c.jobs) < limit && c.find(k) < 0 && !d.gate.shut() && d.gate.has(k, stream.Loaded) {
 				c.admit(k, d.fall, c.frame-lingerFrames)
 			}
@@ -190,10 +241,10 @@ func (c *cache) admit(k key, fall snowfall, before int) bool {
 	if !c.ranked {
 		c.rank()
 	}
-	if len(c.victims) == 0 {
+	if c.taken == len(c.victims) {
 		return false
 	}
-	slot := c.victims[len(c.victims)-1]
+	slot := int(c.victims[c.taken] & (1<<slotBits - 1))
 	switch t := &c.tiles[slot]; {
 	case t.needed == 0:
 		c.resident++
@@ -202,21 +253,22 @@ func (c *cache) admit(k key, fall snowfall, before int) bool {
 	default:
 		return false
 	}
-	c.victims = c.victims[:len(c.victims)-1]
+	c.taken++
 	c.build(slot, k, fall)
 	return true
 }
 
+// slotBits is enough for a pool of a terabyte.
+const slotBits = 24
+
 func (c *cache) rank() {
-	c.victims, c.ranked = c.victims[:0], true
+	c.victims, c.taken, c.ranked = c.victims[:0], 0, true
 	for slot := range c.tiles {
-		if c.tiles[slot].needed < c.frame {
-			c.victims = append(c.victims, slot)
+		if needed := c.tiles[slot].needed; needed < c.frame {
+			c.victims = append(c.victims, uint64(needed)<<slotBits|uint64(slot))
 		}
 	}
-	slices.SortFunc(c.victims, func(a, b int) int {
-		return cmp.Or(cmp.Compare(c.tiles[b].needed, c.tiles[a].needed), cmp.Compare(b, a))
-	})
+	slices.Sort(c.victims)
 }
 
 func (c *cache) build(slot int, k key, fall snowfall) {

@@ -95,6 +95,29 @@ func TestWalkingBuildsLittleMoreThanWhatEntersRange(t *testing.T) {
 	t.Logf("in 100 s, %d tiles entered range; the cache built %d, %d of them early; legacy built %d", fresh, built, early, rebuilt)
 }
 
+func TestAFrameLooksOnlyAtTheEdgesOfItsRanges(t *testing.T) {
+	for route, most := range map[string]int{"still": 0, "walk": 8} { // per cent of the tiles
+		d, looks, kept := newDryRun(t, route, 128, false), 0, 0
+		d.step(1, 0, 0)
+		for n := 2; n <= 600; n++ {
+			d.step(n, 0, 0)
+			looks, kept = looks+d.cache.looks, kept+d.cache.kept
+		}
+		if 100*looks > most*kept {
+			t.Errorf("%s: %d looks, for %d tiles in range", route, looks, kept)
+		}
+		inUse := 0
+		for _, held := range d.cache.tiles {
+			if held.needed == inRange {
+				inUse++
+			}
+		}
+		if inUse != d.cache.kept {
+			t.Errorf("%s: %d tiles are safe from eviction, and %d in range", route, inUse, d.cache.kept)
+		}
+	}
+}
+
 func TestOnlyFirstEntryIsAFullBuild(t *testing.T) {
 	for route, moves := range map[string]bool{"still": false, "turn": false, "walk": true, "run": true} {
 		d, tiles := newDryRun(t, route, 128, false), 0

@@ -22,9 +22,11 @@ func (s *Snow) followEdits(edits *edit.Store) {
 	}
 }
 
-// outdate gives a tile versions that no snowfall has, so the cache rebuilds it when it is next
+// outdateTile gives a tile versions that no snowfall has, so the cache rebuilds it when it is next
 // needed. Its own version stays, as that sets how urgent it is.
-func (t *tile) outdate() { t.versions[3] = math.MinInt32 }
+func (c *cache) outdateTile(t *tile) {
+	t.versions[3], c.levels[t.key.level].settled = math.MinInt32, false
+}
 
 // tilesOver is the tiles of a level whose vertices or apron lie in an interval, when tile 0 starts at 0.
 func tilesOver(from, to float64, level int) span {
@@ -48,7 +50,7 @@ func (c *cache) follow(edits *edit.Store, since edit.Cursor, marked []bool) {
 		if t := &c.tiles[slot]; t.needed != 0 {
 			lo, hi := apronOf(t.key.level, t.key.x*layout.TileCells, t.key.z*layout.TileCells)
 			if marks = edits.Marks(t.key.level, lo, hi, marks); marked[slot] || len(marks) > 0 {
-				t.outdate()
+				c.outdateTile(t)
 			}
 		}
 	}
@@ -61,7 +63,7 @@ func (c *cache) outdate(level int, xs, zs span) {
 		for x := xs.first; x <= min(xs.last, xs.first+layout.TableSide-1); x++ {
 			t := &c.tiles[c.table[tableEntry(key{level, x, z})]]
 			if k := t.key; k.level == level && k.x >= xs.first && k.x <= xs.last && k.z >= zs.first && k.z <= zs.last {
-				t.outdate()
+				c.outdateTile(t)
 			}
 		}
 	}

@@ -49,11 +49,11 @@ func focusWithin(f *field.Field, eye mgl64.Vec3, reach float64) focus {
 	height := math.Abs(above(0, mgl64.Vec2{}))
 	nearest := height
 	for _, share := range [...]float64{1.0 / 16, 1.0 / 8, 1.0 / 4, 1.0 / 2} {
-		radius := share * height
+		radius, least := share*height, math.Inf(1)
 		for _, d := range compass {
-			up := max(above(radius, d), 0)
-			nearest = min(nearest, math.Hypot(radius, up))
+			least = min(least, above(radius, d))
 		}
+		nearest = min(nearest, math.Hypot(radius, max(least, 0)))
 	}
 	return focus{mgl64.Vec2{eye.X(), eye.Z()}, nearest}
 }
@@ -68,35 +68,6 @@ var compass = [...]mgl64.Vec2{
 // across is the horizontal distance at which the LOD distance is dist, or 0.
 func (f focus) across(dist float64) float64 {
 	return math.Sqrt(max(dist*dist-f.clearance*f.clearance, 0))
-}
-
-// wanted calls visit for each tile of a level that a focus needs, with its
-// horizontal distance in cells. Tile (0, 0) starts at the world vertex origin.
-func (p *pyramid) wanted(f focus, level int, origin [2]int, visit func(x, z int, cells float64)) {
-	cell := cellSize(level)
-	radius := math.Inf(1)
-	if level < p.top {
-		if radius = f.across(p.stepRange(p.lastStep(level))) / cell; radius == 0 {
-			return
-		}
-		radius += slackCells
-	}
-	cx, cz := f.centre.X()/cell-float64(origin[0]), f.centre.Y()/cell-float64(origin[1])
-	gap := func(tile int, c float64) float64 {
-		start := float64(tile * layout.TileCells)
-		return max(start-c, c-start-layout.TileCells, 0)
-	}
-	columns := p.tileSpan(level, 0, origin[0])
-	rows := p.tileSpan(level, 1, origin[1]).meet(covering(cz-radius, cz+radius, layout.TileCells))
-	for z := rows.first; z <= rows.last; z++ {
-		dz := gap(z, cz)
-		half := math.Sqrt(max(radius*radius-dz*dz, 0))
-		row := columns.meet(covering(cx-half, cx+half, layout.TileCells))
-		for x := row.first; x <= row.last; x++ {
-			dx := gap(x, cx)
-			visit(x, z, math.Sqrt(dx*dx+dz*dz))
-		}
-	}
 }
 
 // A selection is one choice of detail, with all that is needed to draw it.

@@ -56,8 +56,9 @@ type Snow struct {
 	culler  *culler
 	edited  edit.Cursor // what the built tiles show
 
-	cache *cache // on the cached path
-	gate  gate
+	cache   *cache // on the cached path
+	gate    gate
+	sighted sighting
 
 	legacy *legacy // on the legacy path
 	bake   *gpu.Pipeline

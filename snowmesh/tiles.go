@@ -29,7 +29,7 @@ func (s *Snow) Tiles() iter.Seq[Tile] {
 			return
 		}
 		for _, t := range s.cache.tiles {
-			if t.needed != 0 && !yield(at(t.key.level, t.key.x*layout.TileCells, t.key.z*layout.TileCells, t.needed == s.cache.frame)) {
+			if t.needed != 0 && !yield(at(t.key.level, t.key.x*layout.TileCells, t.key.z*layout.TileCells, t.needed >= s.cache.frame)) {
 				return
 			}
 		}
