@@ -1,6 +1,8 @@
 package bodies
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -44,22 +46,30 @@ func (a *affine) after(inner affine) (both affine) {
 	return both
 }
 
-// invert makes a the inverse of another map.
-func (a *affine) invert(of *affine) {
-	m, in := &a.axes, &of.axes
-	x, y, z := in[4]*in[8]-in[5]*in[7], in[2]*in[7]-in[1]*in[8], in[1]*in[5]-in[2]*in[4]
-	per := 1 / (in[0]*x + in[3]*y + in[6]*z)
-	m[0], m[1], m[2] = x*per, y*per, z*per
-	m[3], m[4], m[5] = (in[5]*in[6]-in[3]*in[8])*per, (in[0]*in[8]-in[2]*in[6])*per, (in[2]*in[3]-in[0]*in[5])*per
-	m[6], m[7], m[8] = (in[3]*in[7]-in[4]*in[6])*per, (in[1]*in[6]-in[0]*in[7])*per, (in[0]*in[4]-in[1]*in[3])*per
-	a.origin[0], a.origin[1], a.origin[2] = a.turn(-of.origin[0], -of.origin[1], -of.origin[2])
+// A triple is a vector that the compiler keeps in registers, as it does no array.
+type triple struct{ x, y, z float64 }
+
+// between is the way from one point to another.
+func between(from, to *vec) triple { return triple{to[0] - from[0], to[1] - from[1], to[2] - from[2]} }
+
+// sum is that of the lengths along the axes.
+func (p triple) sum() float64 { return math.Abs(p.x) + math.Abs(p.y) + math.Abs(p.z) }
+
+func (p triple) cross(q triple) triple {
+	return triple{p.y*q.z - p.z*q.y, p.z*q.x - p.x*q.z, p.x*q.y - p.y*q.x}
 }
 
-// putRows writes the map's three rows, for points that are first moved by an offset.
-func (a *affine) putRows(rows []mgl32.Vec4, offset *vec) {
-	for i := range a.origin {
-		x, y, z, row := a.axes[i], a.axes[3+i], a.axes[6+i], &rows[i]
-		row[0], row[1], row[2] = float32(x), float32(y), float32(z)
-		row[3] = float32(a.origin[i] + x*offset[0] + y*offset[1] + z*offset[2])
+func (p triple) dot(q triple) float64 { return p.x*q.x + p.y*q.y + p.z*q.z }
+
+// putInverse writes the three rows of the map's inverse.
+func (a *affine) putInverse(rows *[3]mgl32.Vec4) {
+	m, origin := &a.axes, triple{a.origin[0], a.origin[1], a.origin[2]}
+	x, y, z := triple{m[0], m[1], m[2]}, triple{m[3], m[4], m[5]}, triple{m[6], m[7], m[8]}
+	per := 1 / x.dot(y.cross(z))
+	put := func(row *mgl32.Vec4, r triple) {
+		row[0], row[1], row[2], row[3] = float32(r.x*per), float32(r.y*per), float32(r.z*per), float32(-r.dot(origin)*per)
 	}
+	put(&rows[0], y.cross(z))
+	put(&rows[1], z.cross(x))
+	put(&rows[2], x.cross(y))
 }

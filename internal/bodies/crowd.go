@@ -100,7 +100,7 @@ func (c *crowd) place(i int, now, before *world.Member, anchor vec) (box mesh.Bo
 	b.Centre = frame.Place(now.Position)
 	centre := frame.Placed(b.Centre)
 	shift := centre.Sub(frame.Placed(frame.Place(before.Position)))
-	b.Shift, b.Rotation, b.RotationBefore = frame.Narrow(shift), quaternion(now.Rotation), quaternion(before.Rotation)
+	b.Shift, b.Rotation, b.RotationBefore = frame.Narrow(shift), frame.Quaternion(now.Rotation), frame.Quaternion(before.Rotation)
 	m.Poses[0], m.Shares[0], m.Shares[1] = f.blend(now)
 	m.Poses[1], m.Shares[2], m.Shares[3] = f.blend(before)
 

@@ -56,7 +56,8 @@ func TestBlendedPosesAreNearlyExactAndInsideTheirLeaves(t *testing.T) {
 				row := corner(0, (1-phase)*(1-vigour)).Add(corner(1, phase*(1-vigour))).Add(corner(2, (1-phase)*vigour)).Add(corner(3, phase*vigour))
 				toOwn.axes[r], toOwn.axes[3+r], toOwn.axes[6+r], toOwn.origin[r] = float64(row[0]), float64(row[1]), float64(row[2]), float64(row[3])
 			}
-			at.invert(&toOwn)
+			at.axes = toOwn.axes.Inv()
+			at.origin = at.axes.Mul3x1(toOwn.origin).Mul(-1)
 			box := f.shape.parts[node.Leaf].bounds(at)
 			if off := at.origin.Sub(exact[node.Leaf].origin).Len(); off > 0.01 {
 				t.Fatalf("pose %d: part %d is %.4f m from where it should be", n, node.Leaf, off)

@@ -51,14 +51,15 @@ func (s *state) tubeEmitters(index int, list []frame.Emitter) []frame.Emitter {
 		})
 	}
 	if tube.Rolling {
-		for i := range slots(tube) {
+		for i := range slots(&tube) {
 			add(s.firstSlots[index]+i, tube.Color, tube.Step, mesh.Box{Min: tube.Lo, Max: tube.Hi})
 		}
 		return list
 	}
 	for _, segment := range s.world.Segments(index, 0, nil) {
 		// It may start at one end of its swing.
-		box := around(&segment, tube.Radius+2*tube.Sway)
+		reach := vec{1, 1, 1}.Mul(tube.Radius + 2*tube.Sway)
+		box := mesh.Box{Min: segment.A.Sub(reach), Max: segment.A.Add(reach)}.Union(mesh.Box{Min: segment.B.Sub(reach), Max: segment.B.Add(reach)})
 		add(s.slotOf(index, segment.Serial), segment.ColorA.Add(segment.ColorB).Mul(0.5), segment.B.Sub(segment.A).Len(), box)
 	}
 	return list

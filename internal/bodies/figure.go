@@ -2,6 +2,7 @@ package bodies
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -72,26 +73,25 @@ func newWardrobe(looks []world.Member) wardrobe {
 
 func (w *wardrobe) add(s shape) *figure {
 	f := &figure{shape: s, firstRow: len(w.rows), firstNode: len(w.nodes)}
-	leaves, poses := make([]leaf, len(s.parts)), 1
-	for i := range leaves {
-		leaves[i] = leaf{nothing, int32(i)}
-	}
+	boxes, poses := slices.Repeat([]mesh.Box{nothing}, len(s.parts)), 1
 	if s.jointed {
 		poses = phases * (vigours + 1)
 	}
 	for n := range poses {
 		for i, at := range f.places(float64(n%phases)/phases*f.stride(), float64(n/phases)/vigours) {
-			var own affine
-			own.invert(&at)
-			w.rows = append(w.rows, make([]mgl32.Vec4, 3)...)
-			own.putRows(w.rows[len(w.rows)-3:], &vec{})
+			var rows [3]mgl32.Vec4
+			at.putInverse(&rows)
+			w.rows = append(w.rows, rows[:]...)
 			// No blend of two poses strays further than this from both, in metres.
-			box, slack := s.parts[i].bounds(at), vec{0.02, 0.02, 0.02}
-			leaves[i].Box = union(leaves[i].Box, mesh.Box{Min: box.Min.Sub(slack), Max: box.Max.Add(slack)})
+			b, slack := s.parts[i].bounds(at), vec{0.02, 0.02, 0.02}
+			boxes[i] = boxes[i].Union(mesh.Box{Min: b.Min.Sub(slack), Max: b.Max.Add(slack)})
 		}
 	}
 	var t tree
-	t.addLeaves(leaves)
+	for i, b := range boxes {
+		t.leaves = append(t.leaves, leaf{boxFrom(vec{}, b), int32(i)})
+	}
+	t.addLeaves(t.leaves)
 	w.nodes, f.nodes = append(w.nodes, t.nodes...), len(t.nodes)
 	for axis := range 3 {
 		f.halfSize[axis] = max(-t.nodes[0].Low[axis], t.nodes[0].High[axis])

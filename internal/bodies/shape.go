@@ -35,7 +35,7 @@ func newShape(b world.Body, variant int) shape {
 	}
 	all := nothing
 	for i := range s.parts {
-		all = union(all, s.parts[i].bounds(s.parts[i].place))
+		all = all.Union(s.parts[i].bounds(s.parts[i].place))
 	}
 	extent := all.Max.Sub(all.Min)
 	scale := scaled(vec{b.Size[0] / extent[0], b.Size[1] / extent[1], b.Size[2] / extent[2]})

@@ -1,11 +1,13 @@
 package bodies
 
 import (
+	"math"
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/internal/frame"
-	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -22,8 +24,8 @@ type moment struct {
 
 // A pose is where a part is.
 type pose struct {
-	own affine // to the part's space, from an offset from its body's fixed-point centre
-	box mesh.Box
+	rows [3]mgl32.Vec4 // of the map to the part's space, from an offset from its body's fixed-point centre
+	box  box
 }
 
 // A walker's limbs swing fully once it has gone fullSwing metres in the last
@@ -61,18 +63,19 @@ func (s *state) reach(m *moment, seconds float64, live *world.State) {
 // pose places the parts of a body.
 func (s *state) pose(m *moment, index int, vigour float64) {
 	body, shape := &m.bodies[index], &s.shapes[index]
-	centre := frame.Placed(frame.Place(body.Position))
+	centre := frame.Placed(frame.Place(body.Position)).Sub(s.tree.anchor)
+	pad := padding(math.Abs(centre[0]) + math.Abs(centre[1]) + math.Abs(centre[2]) + body.Size[0] + body.Size[1] + body.Size[2])
 	joints := shape.joints(affine{axes: body.Rotation.Mat4().Mat3()}, body.Travelled, vigour)
 	poses := m.poses[s.bodies[index].FirstPart:]
+	var at affine
 	for i := range shape.parts {
-		part := &shape.parts[i]
-		var at affine
+		part, to := &shape.parts[i], &poses[i]
 		at.compose(&joints[part.joint], &part.place)
-		poses[i].own.invert(&at)
+		at.putInverse(&to.rows)
 		for axis := range centre {
-			at.origin[axis] += centre[axis]
+			from, end := part.extent(&at, axis)
+			to.box.set(axis, centre[axis]+from, centre[axis]+end, pad)
 		}
-		poses[i].box = part.bounds(at)
 	}
 }
 
@@ -80,15 +83,21 @@ func (s *state) pose(m *moment, index int, vigour float64) {
 func (s *state) packBody(index int, now, before *moment, leaves []leaf) []leaf {
 	b := &s.bodies[index]
 	b.Centre = frame.Place(now.bodies[index].Position)
-	shift := frame.Placed(b.Centre).Sub(frame.Placed(frame.Place(before.bodies[index].Position)))
-	b.Shift = frame.Narrow(shift)
-	b.Rotation, b.RotationBefore = quaternion(now.bodies[index].Rotation), quaternion(before.bodies[index].Rotation)
-	for i := b.FirstPart; i < b.FirstPart+b.Parts; i++ {
-		part := &s.parts[i]
-		part.Centre = b.Centre
-		now.poses[i].own.putRows(part.Rows[:3], &vec{})
-		before.poses[i].own.putRows(part.Rows[3:], &shift)
-		leaves = append(leaves, leaf{union(now.poses[i].box, before.poses[i].box), i})
+	b.Shift = frame.Narrow(frame.Placed(b.Centre).Sub(frame.Placed(frame.Place(before.bodies[index].Position))))
+	b.Rotation, b.RotationBefore = frame.Quaternion(now.bodies[index].Rotation), frame.Quaternion(before.bodies[index].Rotation)
+	first := len(leaves)
+	leaves = slices.Grow(leaves, int(b.Parts))[:first+int(b.Parts)]
+	for n := range leaves[first:] {
+		i, l := b.FirstPart+int32(n), &leaves[first+n]
+		part, is, was := &s.parts[i], &now.poses[i], &before.poses[i]
+		part.Centre, l.index = b.Centre, i
+		for r := range is.rows {
+			// Both maps start from this frame's centre.
+			old := &was.rows[r]
+			part.Rows[r], part.Rows[3+r] = is.rows[r], *old
+			part.Rows[3+r][3] = old[3] + old[0]*b.Shift[0] + old[1]*b.Shift[1] + old[2]*b.Shift[2]
+		}
+		l.join(&is.box, &was.box)
 	}
 	return leaves
 }
@@ -110,8 +119,4 @@ func (s *state) addBody(index int, body world.Body, label uint32) {
 	for i := range shape.parts {
 		s.parts = append(s.parts, shape.parts[i].pack(uint32(index<<layout.FaceBits|i)))
 	}
-}
-
-func quaternion(q mgl64.Quat) mgl32.Vec4 {
-	return frame.Narrow(q.V).Vec4(float32(q.W))
 }

@@ -39,7 +39,7 @@ func newState(w *world.World) (*state, error) {
 	all := w.Bodies(0, nil)
 	count := len(all) + w.MemberSlots()
 	for _, tube := range w.Tubes {
-		count += slots(tube)
+		count += slots(&tube)
 	}
 	if most := mostBodies - w.MemberSlots(); len(all) > most {
 		return nil, fmt.Errorf("the scene has %d bodies; keep it to %d", len(all), most)
@@ -75,13 +75,15 @@ func labeller(w *world.World) func(n int, class string) uint32 {
 }
 
 // findChanging joins runs that are close, since a few more bytes cost less than another upload.
+// None spans the crowd's slots, which have an upload of their own.
 func (s *state) findChanging() {
 	const joinedGap = 64
 	for i := range s.bodies {
 		if s.bodies[i].Flags&layout.BodyMoves == 0 {
 			continue
 		}
-		if last := len(s.changing) - 1; last >= 0 && i-s.changing[last].end < joinedGap {
+		last := len(s.changing) - 1
+		if last >= 0 && i-s.changing[last].end < joinedGap && (i < len(s.shapes) || s.changing[last].end > len(s.shapes)) {
 			s.changing[last].end = i + 1
 		} else {
 			s.changing = append(s.changing, run{i, i + 1})
@@ -91,6 +93,13 @@ func (s *state) findChanging() {
 
 // packStill packs all that never moves, and builds its tree.
 func (s *state) packStill(all []world.Body) {
+	anchor := s.world.Camera.Position
+	if len(all) > 0 {
+		anchor = all[0].Position
+	} else if len(s.world.Tubes) > 0 {
+		anchor = s.world.Tubes[0].Lo
+	}
+	s.tree = newTree(anchor)
 	for _, m := range []*moment{&s.now, &s.before} {
 		*m = moment{bodies: slices.Clone(all), poses: make([]pose, len(s.parts))}
 		for _, tube := range s.world.Tubes {
@@ -108,13 +117,7 @@ func (s *state) packStill(all []world.Body) {
 	for i, segments := range s.now.segments {
 		s.packTube(i, segments, segments)
 	}
-	anchor := s.world.Camera.Position
-	if len(all) > 0 {
-		anchor = all[0].Position
-	} else if len(s.world.Tubes) > 0 {
-		anchor = s.world.Tubes[0].Lo
-	}
-	s.tree = newTree(anchor, still, len(s.parts)+len(s.crowd.parts)-s.stillParts+len(s.bodies)-len(all))
+	s.tree.plant(still, len(s.parts)+len(s.crowd.parts)-s.stillParts+len(s.bodies)-len(all))
 }
 
 // A request is all of a frame that the state depends on.

@@ -46,7 +46,7 @@ func TestShapesFillTheirSize(t *testing.T) {
 			t.Errorf("a %s has %d parts, more than a visibility word can name", body.Shape, len(shape.parts))
 		}
 		for _, part := range shape.parts {
-			all = union(all, part.bounds(shape.fit.after(part.place)))
+			all = all.Union(part.bounds(shape.fit.after(part.place)))
 		}
 		if half := body.Size.Mul(0.5); all.Max.Sub(half).Len() > 1e-9 || all.Min.Add(half).Len() > 1e-9 {
 			t.Errorf("a %s of size %v spans %v", body.Shape, body.Size, all)
@@ -66,7 +66,7 @@ func TestAWalkerKeepsAFootOnTheGroundAndStaysInItsBox(t *testing.T) {
 		for _, vigour := range []float64{0, 0.3, 1} {
 			joints, all := s.joints(shifted(vec{}), travelled, vigour), nothing
 			for _, part := range s.parts {
-				all = union(all, part.bounds(joints[part.joint].after(part.place)))
+				all = all.Union(part.bounds(joints[part.joint].after(part.place)))
 			}
 			if gap := all.Min.Y() + body.Size.Y()/2; math.Abs(gap) > 0.005 {
 				t.Fatalf("after %.2f m its lower boot is %g m off the ground", travelled, gap)
@@ -90,7 +90,7 @@ func TestAWalkerStandsOnceItHasStopped(t *testing.T) {
 		s.show(seconds, seconds)
 		all := nothing
 		for _, pose := range s.now.poses {
-			all = union(all, pose.box)
+			all = all.Union(pose.box.wide())
 		}
 		return all.Max.Sub(all.Min).Len()
 	}
@@ -136,7 +136,7 @@ func TestASlotFollowsItsSegment(t *testing.T) {
 			t.Fatalf("at %.1f s no slot holds %v", now, live)
 		}
 	}
-	if wraps := slots(s.world.Tubes[trail]); births < 2*wraps || deaths < wraps {
+	if wraps := slots(&s.world.Tubes[trail]); births < 2*wraps || deaths < wraps {
 		t.Errorf("only %d segments came and %d went, in %d slots", births, deaths, wraps)
 	}
 }
@@ -211,5 +211,13 @@ func BenchmarkAdvance(b *testing.B) {
 				s.advance(&q)
 			}
 		})
+	}
+}
+
+func BenchmarkVillage(b *testing.B) {
+	sc, err := scene.Load("village")
+	_, step := procession(b, sc, err)
+	for n := 0; b.Loop(); n++ {
+		step(n % 600)
 	}
 }

@@ -27,7 +27,7 @@ type tree struct {
 }
 
 type leaf struct {
-	mesh.Box
+	box
 	index int32
 }
 
@@ -36,17 +36,21 @@ type bunch struct {
 	graft      *layout.Member // whose tree the device writes under its one leaf
 }
 
-// newTree builds the first BVH, and leaves room for some more leaves.
-func newTree(anchor vec, still []leaf, room int) tree {
-	t := tree{nodes: make([]layout.BodyNode, 0, 2*(len(still)+room))}
+// newTree returns an empty tree whose boxes count from near a point.
+func newTree(anchor vec) (t tree) {
 	t.set.Anchor = frame.Place(anchor)
 	t.anchor = frame.Placed(t.set.Anchor)
-	if len(still) == 0 {
-		return t
+	return t
+}
+
+// plant builds the first BVH, and leaves room for some more leaves.
+func (t *tree) plant(still []leaf, room int) {
+	if t.nodes = make([]layout.BodyNode, 0, 2*(len(still)+room)); len(still) == 0 {
+		return
 	}
 	boxes := make([]mesh.Box, len(still))
 	for i := range still {
-		boxes[i] = still[i].Box
+		boxes[i] = still[i].wide()
 	}
 	bvh := mesh.BuildBVH(boxes, 1)
 	var add func(n mesh.Node)
@@ -64,39 +68,32 @@ func newTree(anchor vec, still []leaf, room int) tree {
 	}
 	add(bvh.Nodes[0])
 	t.still, t.set.StillNodes = len(t.nodes), int32(len(t.nodes))
-	return t
 }
 
-// addLeaf pads a box by more than a float32 loses at its distance from the
-// anchor. Nodes only cull: the bodies themselves are placed exactly.
 func (t *tree) addLeaf(l *leaf) {
 	at := t.open()
 	n := &t.nodes[at]
-	n.Skip, n.Leaf = int32(len(t.nodes)), l.index
-	pad := 4 * layout.PlaceUnit
-	for i := range t.anchor {
-		pad += 1e-6 * (math.Abs(l.Min[i]-t.anchor[i]) + math.Abs(l.Max[i]-t.anchor[i]))
-	}
-	for i := range t.anchor {
-		n.Low[i], n.High[i] = float32(l.Min[i]-t.anchor[i]-pad), float32(l.Max[i]-t.anchor[i]+pad)
-	}
+	n.Low, n.High, n.Skip, n.Leaf = l.low, l.high, int32(at+1), l.index
 }
 
 // open starts an inner node, whose children are the nodes added until it is closed.
 func (t *tree) open() int {
-	t.nodes = append(t.nodes, layout.BodyNode{Leaf: -1})
-	return len(t.nodes) - 1
+	at := len(t.nodes)
+	t.nodes = slices.Grow(t.nodes, 1)[:at+1]
+	return at
 }
 
 func (t *tree) close(at int) {
-	n := &t.nodes[at]
-	n.Low, n.High, n.Skip = t.nodes[at+1].Low, t.nodes[at+1].High, int32(len(t.nodes))
-	for next := t.nodes[at+1].Skip; next < n.Skip; next = t.nodes[next].Skip {
-		child := &t.nodes[next]
-		for i := range n.Low {
-			n.Low[i], n.High[i] = min(n.Low[i], child.Low[i]), max(n.High[i], child.High[i])
-		}
+	n, first, end := &t.nodes[at], &t.nodes[at+1], int32(len(t.nodes))
+	// Minima are quicker than maxima.
+	x0, y0, z0, x1, y1, z1 := first.Low[0], first.Low[1], first.Low[2], -first.High[0], -first.High[1], -first.High[2]
+	for next := first.Skip; next < end; next = t.nodes[next].Skip {
+		c := &t.nodes[next]
+		x0, y0, z0 = min(x0, c.Low[0]), min(y0, c.Low[1]), min(z0, c.Low[2])
+		x1, y1, z1 = min(x1, -c.High[0]), min(y1, -c.High[1]), min(z1, -c.High[2])
 	}
+	n.Low[0], n.Low[1], n.Low[2], n.High[0], n.High[1], n.High[2] = x0, y0, z0, -x1, -y1, -z1
+	n.Skip, n.Leaf = end, -1
 }
 
 // endBunch gathers the leaves that were appended since the last bunch.
@@ -111,8 +108,8 @@ func (t *tree) endBunch() {
 }
 
 // graft adds a member of the crowd as a bunch.
-func (t *tree) graft(box mesh.Box, m *layout.Member) {
-	t.leaves = append(t.leaves, leaf{box, -1})
+func (t *tree) graft(around mesh.Box, m *layout.Member) {
+	t.leaves = append(t.leaves, leaf{boxFrom(t.anchor, around), -1})
 	t.bunches = append(t.bunches, bunch{len(t.leaves) - 1, len(t.leaves), m})
 }
 
@@ -124,16 +121,21 @@ const (
 
 // build appends a BVH over the bunches, uses them up, and returns the count of all nodes.
 func (t *tree) build() int32 {
-	middle := func(b bunch) vec { return t.leaves[(b.first+b.end)/2].Min }
-	all := nothing
-	for _, b := range t.bunches {
-		all = union(all, mesh.Box{Min: middle(b), Max: middle(b)})
+	middle := func(b bunch) (x, z float32) {
+		low := &t.leaves[(b.first+b.end)/2].low
+		return low[0], low[2]
 	}
-	perMetre := (1<<axisBits - 1) / max(all.Max.X()-all.Min.X(), all.Max.Z()-all.Min.Z(), 1)
+	far := float32(math.Inf(1))
+	x0, z0, x1, z1 := far, far, -far, -far
+	for _, b := range t.bunches {
+		x, z := middle(b)
+		x0, z0, x1, z1 = min(x0, x), min(z0, z), max(x1, x), max(z1, z)
+	}
+	perMetre := (1<<axisBits - 1) / max(x1-x0, z1-z0, 1)
 	t.keys = t.keys[:0]
 	for i, b := range t.bunches {
-		cell := middle(b).Sub(all.Min).Mul(perMetre)
-		t.keys = append(t.keys, (spread(uint16(cell.X()))<<1|spread(uint16(cell.Z())))<<indexBits|uint64(i))
+		x, z := middle(b)
+		t.keys = append(t.keys, (spread(uint16((x-x0)*perMetre))<<1|spread(uint16((z-z0)*perMetre)))<<indexBits|uint64(i))
 	}
 	slices.Sort(t.keys)
 	if len(t.keys) > 0 {

@@ -1,29 +1,29 @@
 package bodies
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/firn/firn/internal/frame"
-	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
 
 // slots is how many a tube has. With one to spare, the segment that a rolling
 // tube has just lost keeps its slot for the frame on which another is gained.
-func slots(tube world.Tube) int {
+func slots(tube *world.Tube) int {
 	return tube.Segments + 1
 }
 
 // slotOf is the index among the bodies that follows a tube's segment for all its life.
 func (s *state) slotOf(tube int, serial int64) int {
-	n := int64(slots(s.world.Tubes[tube]))
-	return s.firstSlots[tube] + int((serial%n+n)%n)
+	return s.firstSlots[tube] + int(serial%int64(slots(&s.world.Tubes[tube])))
 }
 
 func (s *state) addTube(tube world.Tube, label uint32) {
 	s.firstSlots = append(s.firstSlots, len(s.bodies))
-	for range slots(tube) {
+	for range slots(&tube) {
 		s.bodies = append(s.bodies, layout.Body{Label: label})
 	}
 }
@@ -33,9 +33,10 @@ func (s *state) addTube(tube world.Tube, label uint32) {
 func (s *state) packTube(tube int, now, before []world.Segment) {
 	var length float64
 	for i := range now {
-		length += now[i].B.Sub(now[i].A).Len()
+		way := between(&now[i].A, &now[i].B)
+		length += math.Sqrt(way.dot(way))
 	}
-	t, first := s.world.Tubes[tube], s.firstSlots[tube]
+	t, first := &s.world.Tubes[tube], s.firstSlots[tube]
 	// An empty slot keeps nothing of earlier frames.
 	empty := layout.Body{
 		Flags: layout.BodySegment | layout.BodyMoves*frame.Flag(t.Moving), Label: s.bodies[first].Label,
@@ -69,23 +70,16 @@ func find(segments []world.Segment, serial int64) *world.Segment {
 
 func (s *state) packSegment(tube int, now, before *world.Segment, life uint32) {
 	slot := &s.bodies[s.slotOf(tube, now.Serial)]
-	centre := now.A.Add(now.B).Mul(0.5)
-	slot.Flags = slot.Flags&^(layout.BodyAlive|layout.BodyAliveBefore) | life
-	slot.Serial, slot.Centre = uint32(now.Serial), frame.Place(centre)
-	slot.Shift = frame.Narrow(frame.Placed(slot.Centre).Sub(frame.Placed(frame.Place(before.A.Add(before.B).Mul(0.5)))))
-	slot.Reach, slot.ReachBefore = frame.Narrow(now.B.Sub(centre)), frame.Narrow(before.B.Sub(before.A).Mul(0.5))
-	slot.Albedo, slot.EndColor = frame.Narrow(now.ColorA), frame.Narrow(now.ColorB)
-	for i, x := range slot.Reach {
-		slot.HalfSize[i] = max(mgl32.Abs(x), mgl32.Abs(slot.ReachBefore[i])) + slot.Radius
+	slot.Flags, slot.Serial = slot.Flags&^(layout.BodyAlive|layout.BodyAliveBefore)|life, uint32(now.Serial)
+	for i := range now.A {
+		centre := frame.Fixed((now.A[i] + now.B[i]) / 2)
+		reach, reachBefore := float32((now.B[i]-now.A[i])/2), float32((before.B[i]-before.A[i])/2)
+		slot.Centre[i] = centre
+		slot.Shift[i] = float32((float64(centre) - float64(frame.Fixed((before.A[i]+before.B[i])/2))) * layout.PlaceUnit)
+		slot.Reach[i], slot.ReachBefore[i] = reach, reachBefore
+		slot.Albedo[i], slot.EndColor[i] = float32(now.ColorA[i]), float32(now.ColorB[i])
+		slot.HalfSize[i] = slot.Radius - min(reach, -reach, reachBefore, -reachBefore)
 	}
-}
-
-// around is the box of a segment with a radius.
-func around(s *world.Segment, radius float64) (b mesh.Box) {
-	for i := range s.A {
-		b.Min[i], b.Max[i] = min(s.A[i], s.B[i])-radius, max(s.A[i], s.B[i])+radius
-	}
-	return b
 }
 
 // A sight is what decides how a segment is drawn.
@@ -106,16 +100,22 @@ func sightOf(v *frame.View) sight {
 
 // tubeLeaves appends a leaf around each segment in front of the eye, as wide and as low as it is drawn.
 func (s *state) tubeLeaves(tube int, segments []world.Segment, from *sight, leaves []leaf) []leaf {
-	radius := s.world.Tubes[tube].Radius
+	radius, anchor, forward := s.world.Tubes[tube].Radius, &s.tree.anchor, between(&vec{}, &from.forward)
 	for i := range segments {
-		a, b := segments[i].A.Sub(from.eye), segments[i].B.Sub(from.eye)
-		depth := max(a.Dot(from.forward), b.Dot(from.forward))
+		piece := &segments[i]
+		a, b := between(&from.eye, &piece.A), between(&from.eye, &piece.B)
+		depth := max(a.dot(forward), b.dot(forward))
 		if depth < -radius {
 			continue
 		}
-		box := around(&segments[i], max(radius, depth*from.leastRadius))
-		box.Min[1] -= from.curvature * max(a.LenSqr(), b.LenSqr())
-		leaves = append(leaves, leaf{box, int32(s.slotOf(tube, segments[i].Serial))})
+		drawn, drop := max(radius, depth*from.leastRadius), from.curvature*max(a.dot(a), b.dot(b))
+		a, b = between(anchor, &piece.A), between(anchor, &piece.B)
+		pad := drawn + padding(a.sum()+b.sum()+drop)
+		leaves = append(leaves, leaf{index: int32(s.slotOf(tube, piece.Serial))})
+		l := &leaves[len(leaves)-1]
+		l.set(0, min(a.x, b.x), max(a.x, b.x), pad)
+		l.set(1, min(a.y, b.y)-drop, max(a.y, b.y), pad)
+		l.set(2, min(a.z, b.z), max(a.z, b.z), pad)
 	}
 	return leaves
 }

@@ -12,16 +12,18 @@ import (
 // Place is a world position in fixed point. Shaders subtract the eye's from it
 // exactly, so no large coordinate reaches a float32.
 func Place(p mgl64.Vec3) layout.IVec3 {
-	var place layout.IVec3
-	for i, x := range p {
-		place[i] = int32(mgl64.Clamp(math.Round(x/layout.PlaceUnit), math.MinInt32, math.MaxInt32))
-	}
-	return place
+	return layout.IVec3{Fixed(p[0]), Fixed(p[1]), Fixed(p[2])}
+}
+
+// Fixed is one coordinate of a Place.
+func Fixed(metres float64) int32 {
+	// Unlike Round, RoundToEven is one instruction.
+	return int32(mgl64.Clamp(math.RoundToEven(metres/layout.PlaceUnit), math.MinInt32, math.MaxInt32))
 }
 
 // Placed is the world position that a fixed-point one stands for.
 func Placed(place layout.IVec3) mgl64.Vec3 {
-	return mgl64.Vec3{float64(place[0]), float64(place[1]), float64(place[2])}.Mul(layout.PlaceUnit)
+	return mgl64.Vec3{float64(place[0]) * layout.PlaceUnit, float64(place[1]) * layout.PlaceUnit, float64(place[2]) * layout.PlaceUnit}
 }
 
 // Narrow converts a direction, colour or small offset to float32.

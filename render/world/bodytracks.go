@@ -118,7 +118,8 @@ func (s *State) settle(b *Body, t *trip, seconds float64) {
 	// One that flies is left alone, and one that takes off does so smoothly.
 	grip := 1 - calc.Smoothstep(0.3, 1, b.Position[1]-b.reach(up)-under.surface)
 	rise, sunk := 0.0, under.sinking
-	if s.edits.Revision() != f.Edits().Revision() {
+	reach := mgl64.Vec2{spread, spread}
+	if s.edits.Revision() != f.Edits().Revision() && !s.edits.SameEdits(f.Edits(), at.Sub(reach), at.Add(reach)) {
 		q := edit.Query{At: at, Seconds: seconds, Fall: f.Snow().Fall, NoPrints: true}
 		fresh := f.Fresh().Depth(at[0], at[1], seconds)
 		depth, wasPacked := f.Edits().Sample(q, fresh)

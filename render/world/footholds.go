@@ -33,11 +33,9 @@ func newFootholds(metres float64) *footholds {
 	return &footholds{ring: make([]foothold, int(min(metres/leastStride+around, most)))}
 }
 
-// foothold returns the snow at the knot that lies a distance along the trip.
+// foothold returns the snow at the knot that lies a distance along the trip. The caller holds the mutex.
 func (t *trip) foothold(along, seconds float64) underfoot {
 	h := t.footholds
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
 	knot := &h.ring[uint64(int64(math.Floor(along/leastStride+0.5)))%uint64(len(h.ring))]
 	switch {
 	case knot.trip != t || knot.along != along:
@@ -67,8 +65,18 @@ func (t *trip) underfoot(along float64, at mgl64.Vec2, seconds float64) underfoo
 		column := t.field.Column(0, at[0], at[1])
 		return underfootIn(t.field, &column, seconds)
 	}
-	return underfoot{
-		t.footing(along, seconds),
-		profile(func(d float64) float64 { return t.foothold(d, seconds).sinking }).smoothed(along, t.speed),
+	return t.footing(along, seconds)
+}
+
+// footing returns the smoothed snow under the path.
+func (t *trip) footing(along, seconds float64) (sum underfoot) {
+	stride := strideAt(t.speed)
+	first, weights := splineKnots(along, stride)
+	t.footholds.mutex.Lock()
+	defer t.footholds.mutex.Unlock()
+	for i, weight := range weights {
+		knot := t.foothold((first+float64(i))*stride, seconds)
+		sum.surface, sum.sinking = sum.surface+weight*knot.surface, sum.sinking+weight*knot.sinking
 	}
+	return sum
 }

@@ -42,7 +42,7 @@ func (m *mover) pose(seconds float64) (mgl64.Vec3, mgl64.Quat) {
 	if m.focus.Set {
 		yaw = geo.Heading(onMap(m.focus.Value.Sub(position)))
 	}
-	return position, rotation(yaw, 0, 0).Mul(m.own)
+	return position, about(-yaw, up).Mul(m.own)
 }
 
 func about(degrees float64, axis mgl64.Vec3) mgl64.Quat {

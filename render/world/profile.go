@@ -9,18 +9,30 @@ import (
 // profile gives a height for each distance along a route.
 type profile func(along float64) float64
 
-// spline weighs the four knots around along, which are spacing metres apart, as a cubic
-// B-spline. The knots are fixed to the route, so the result is smooth however rough they are.
-func spline(knot func(i float64) float64, along, spacing float64) float64 {
+// splineKnots returns the first of the four knots around along, which are spacing metres apart, and
+// their weights in a cubic B-spline. The knots are fixed to the route, so the result is smooth however rough they are.
+func splineKnots(along, spacing float64) (first float64, weights [4]float64) {
+	const sixth = 1.0 / 6
 	i := math.Floor(along / spacing)
 	t := along/spacing - i
 	u := 1 - t
-	return (knot(i-1)*u*u*u + knot(i)*(4+t*t*(3*t-6)) + knot(i+1)*(4+u*u*(3*u-6)) + knot(i+2)*t*t*t) / 6
+	return i - 1, [...]float64{sixth * u * u * u, sixth * (4 + t*t*(3*t-6)), sixth * (4 + u*u*(3*u-6)), sixth * t * t * t}
 }
 
-// smoothed returns the profile without the bumps that someone at this speed would stride over.
+func spline(knot func(i float64) float64, along, spacing float64) (sum float64) {
+	first, weights := splineKnots(along, spacing)
+	for i, weight := range weights {
+		sum += weight * knot(first+float64(i))
+	}
+	return sum
+}
+
+// strideAt is the length of the bumps that someone at a speed would stride over.
+func strideAt(speed float64) float64 { return mgl64.Clamp(speed/4, leastStride, 1.5) }
+
+// smoothed returns the profile without those.
 func (p profile) smoothed(along, speed float64) float64 {
-	stride := mgl64.Clamp(speed/4, leastStride, 1.5)
+	stride := strideAt(speed)
 	return spline(func(i float64) float64 { return p(i * stride) }, along, stride)
 }
 

@@ -91,7 +91,7 @@ func (t *trip) after(distance, seconds float64) (p mgl64.Vec3, yaw, pitch float6
 	case t.altitude > 0:
 		p[1] = profile(func(d float64) float64 { return t.heightAt(d, seconds) }).lifted(distance, t.speed, t.altitude)
 	case leg.draped:
-		p[1] += t.footing(distance, seconds)
+		p[1] += t.footing(distance, seconds).surface
 	}
 	return p, yaw, pitch
 }
@@ -102,11 +102,6 @@ func (t *trip) aside(yaw float64) mgl64.Vec3 {
 		return mgl64.Vec3{}
 	}
 	return geo.Direction(yaw+90, 0).Mul(t.seat.Offset)
-}
-
-// footing returns the smoothed height of the snow under the path.
-func (t *trip) footing(along, seconds float64) float64 {
-	return profile(func(d float64) float64 { return t.foothold(d, seconds).surface }).smoothed(along, t.speed)
 }
 
 // heightAt returns the elevation of the path, or of the snow where that is higher.
