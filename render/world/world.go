@@ -36,7 +36,8 @@ type World struct {
 	Inputs   []string // the files that were read
 	Warnings []string // about the scene and its terrain
 
-	meshes
+	meshes //nolint:unused // mesh.Of reaches it through a promoted method
+
 	site               *site
 	bodies             []Body
 	movers, propMovers []mover // by rising index
@@ -45,7 +46,7 @@ type World struct {
 }
 
 // meshes hides the models of a world's props from other modules.
-type meshes = mesh.Stock
+type meshes = mesh.Stock //nolint:unused // see World
 
 // site is what every World of one scene shares, whatever the settings.
 type site struct {
