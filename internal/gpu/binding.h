@@ -59,7 +59,7 @@ enum {
 	X(CreateSwapchainKHR) X(DestroySwapchainKHR) X(GetSwapchainImagesKHR) X(AcquireNextImageKHR) X(QueuePresentKHR)
 
 // The kinds of call that a test can make fail.
-typedef enum { FIRN_MAKING = 1, FIRN_RUNNING, FIRN_SHOWING } FirnCalls;
+typedef enum { FIRN_MAKING = 1, FIRN_RUNNING, FIRN_SHOWING, FIRN_ASKING } FirnCalls;
 
 typedef struct {
 	FirnCalls calls; // 0 for none, and once it has struck

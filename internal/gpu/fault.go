@@ -18,6 +18,7 @@ const (
 	FaultDeviceLost                       // on a submission or a wait
 	FaultOutOfDate                        // on acquiring or presenting a window's image
 	FaultSurfaceLost                      // likewise
+	FaultNoDisplay                        // on asking how a window can be drawn to
 )
 
 func (f Fault) c() C.FirnFault {
@@ -26,6 +27,7 @@ func (f Fault) c() C.FirnFault {
 		FaultDeviceLost:  {calls: C.FIRN_RUNNING, result: C.VK_ERROR_DEVICE_LOST},
 		FaultOutOfDate:   {calls: C.FIRN_SHOWING, result: C.VK_ERROR_OUT_OF_DATE_KHR},
 		FaultSurfaceLost: {calls: C.FIRN_SHOWING, result: C.VK_ERROR_SURFACE_LOST_KHR},
+		FaultNoDisplay:   {calls: C.FIRN_ASKING, result: C.VK_ERROR_UNKNOWN},
 	}[f.Kind]
 	fault.after = C.uint32_t(f.After)
 	return fault

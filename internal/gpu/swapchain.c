@@ -6,7 +6,7 @@ VkResult firnQuerySurface(FirnVulkan *vk, FirnSurfaceOffer *offer) {
 	offer->modeCount = FIRN_COUNT(offer->modes);
 	FIRN_TRY(vk->GetPhysicalDeviceSurfaceCapabilitiesKHR(vk->physical, vk->surface, &offer->capabilities));
 	FIRN_TRY(vk->GetPhysicalDeviceSurfaceFormatsKHR(vk->physical, vk->surface, &offer->formatCount, offer->formats));
-	FIRN_TRY(vk->GetPhysicalDeviceSurfacePresentModesKHR(vk->physical, vk->surface, &offer->modeCount, offer->modes));
+	FIRN_TRY(FIRN_CALL(vk, FIRN_ASKING, GetPhysicalDeviceSurfacePresentModesKHR, vk->physical, vk->surface, &offer->modeCount, offer->modes));
 	// A surface that replaces a lost one has not been asked this yet.
 	VkBool32 presents;
 	FIRN_TRY(vk->GetPhysicalDeviceSurfaceSupportKHR(vk->physical, vk->family, vk->surface, &presents));

@@ -6,6 +6,7 @@ import "C"
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -108,7 +109,11 @@ func (s *swapchain) replace(window image.Point) error {
 	}
 	s.window, s.stale, s.lost = window, false, false
 	var offer C.FirnSurfaceOffer
-	if result := C.firnQuerySurface(d.vk, &offer); result < 0 {
+	switch result := C.firnQuerySurface(d.vk, &offer); {
+	case result == C.VK_ERROR_UNKNOWN, result == C.VK_ERROR_INITIALIZATION_FAILED, result == C.VK_ERROR_INCOMPATIBLE_DISPLAY_KHR:
+		return fmt.Errorf("%s cannot draw to this display (NVIDIA's driver needs /dev/nvidia-modeset for that, which containers often lack); "+
+			"choose another device with --gpu, or use `firn capture`", d.offer.Name)
+	case result < 0:
 		return s.heed("asking about the window", result)
 	}
 	return s.create(&offer)

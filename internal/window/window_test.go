@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/firn/firn/internal/gpu"
@@ -91,14 +92,23 @@ func TestPresentationIsExactAndFollowsTheWindow(t *testing.T) {
 			x.Await("the picture after the swapchain was lost", fills(100+20*after, 60))
 		}
 	}
-	for after := 0; ; after++ {
-		d.SetVSync(after%2 == 0)
-		d.Inject(gpu.Fault{Kind: gpu.FaultMemory, After: after})
+	vsync := false
+	renew := func(fault gpu.Fault) error {
+		vsync = !vsync
+		d.SetVSync(vsync)
+		d.Inject(fault)
 		f, err := d.Begin()
 		if err == nil {
 			f.Present(picture)
 			_, err = f.Submit()
 		}
+		return err
+	}
+	if err := renew(gpu.Fault{Kind: gpu.FaultNoDisplay}); err == nil || !strings.Contains(err.Error(), "cannot draw to this display") {
+		t.Errorf("a driver that refuses the display gave %v", err)
+	}
+	for after := 0; ; after++ {
+		err := renew(gpu.Fault{Kind: gpu.FaultMemory, After: after})
 		if d.Inject(gpu.Fault{}) && err == nil && after > 2 {
 			break
 		}
