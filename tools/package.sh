@@ -25,6 +25,15 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p dist
 
+# Go records the commit only where .git is a folder, and in a worktree or a submodule it is a file.
+if [[ ! -d .git ]]; then
+	echo "firn: packaging a clone of the last commit, since this is no plain checkout" >&2
+	git -c advice.detachedHead=false clone -q . "$work/source"
+	ln -s "$PWD/dist" "$work/source/dist"
+	cd "$work/source"
+	echo /dist >>.git/info/exclude
+fi
+
 # A tag such as v1.2.0 gives 1.2.0. With none, the count of commits keeps versions in order.
 if version=$(git describe --tags --match 'v[0-9]*' 2>/dev/null); then
 	version=${version#v}
