@@ -20,8 +20,7 @@ type Effort struct {
 	Paths      int // fresh samples of the sky and the bounce, up to 64
 	Taps       int // neighbours merged in a spatial step, up to 8
 	Confidence int // the most frames that a reservoir counts for, up to 30
-	// Exact makes the merges of the sky and the bounce trace the whole
-	// scene, and not only the bodies that move.
+	// Exact makes every merge trace the whole scene, and every work pixel follow paths of its own.
 	Exact bool
 }
 
@@ -51,7 +50,8 @@ func (r *Renderer) samplerParams() reservoir.Params {
 	}
 	return reservoir.Params{
 		Reuse: reuses[s.Sampler], SpatialBudget: s.SpatialBudget, Adaptive: s.BudgetMode == scene.BudgetAdaptive,
-		Bounces: s.Bounces, Denoise: !s.NoDenoise, Effort: reservoir.Effort(e), Unweighted: r.options.faults.unweighted,
+		Bounces: s.Bounces, Denoise: !s.NoDenoise, MovingProps: r.props.Move(),
+		Effort: reservoir.Effort(e), Unweighted: r.options.faults.unweighted, EdgeBlind: r.options.faults.edgeBlind,
 	}
 }
 

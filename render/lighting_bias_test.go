@@ -65,20 +65,25 @@ type biasCase struct {
 	sampler scene.Sampler
 	mode    scene.BudgetMode
 	budget  float64
+	// raw turns the denoiser off, and with it shared paths and calm merges. The light is read before it either way.
+	raw bool
 }
 
-func (c biasCase) String() string { return fmt.Sprint(c.sampler, " ", c.mode, " ", c.budget) }
+func (c biasCase) String() string {
+	return fmt.Sprint(c.sampler, " ", c.mode, " ", c.budget, map[bool]string{true: " raw"}[c.raw])
+}
 
 var (
 	risAlone   = biasCase{sampler: scene.SamplerRIS}
 	allSpatial = biasCase{budget: 1}
+	allTraced  = biasCase{budget: 1, raw: true}
 	biasCases  = []biasCase{
-		{budget: 0.5}, allSpatial, risAlone, {}, {mode: scene.BudgetAdaptive, budget: 0.5},
+		{budget: 0.5}, allSpatial, allTraced, risAlone, {}, {mode: scene.BudgetAdaptive, budget: 0.5},
 		{mode: scene.BudgetAdaptive}, {mode: scene.BudgetAdaptive, budget: 1},
 	}
 	// softwareCases are the few that a software device has time for.
 	softwareCases = map[string][]biasCase{
-		"lamps":  {risAlone, allSpatial},
+		"lamps":  {risAlone, allSpatial, allTraced},
 		"camera": {{mode: scene.BudgetAdaptive, budget: 0.5}},
 	}
 )
@@ -135,8 +140,8 @@ type trial struct {
 }
 
 func newTrial(s studio, b biasScene) *trial {
-	tr := &trial{studio: s, biasScene: b, frames: s.effort(6, 12)}
-	s.set(b.text, pictureOf(s.effort(64, 128), s.effort(32, 64)), func(s *scene.Settings) { s.Bounces, s.NoDenoise = b.bounces, true })
+	tr := &trial{studio: s, biasScene: b, frames: s.effort(7, 16)}
+	s.set(b.text, sized(s.effort(64, 128), s.effort(32, 64)), func(s *scene.Settings) { s.Bounces = b.bounces })
 	if b.pane {
 		s.addPane(mgl64.Vec3{0.5, 5, 0}, mgl64.Vec3{2, 1, 1.5}, 150)
 	}
@@ -162,7 +167,9 @@ func (tr *trial) run(seed, frames, paths int) *render.WorkLight {
 
 // measure takes seeds until the noise is low enough.
 func (tr *trial) measure(c biasCase, noise float64) (got regions) {
-	tr.change(func(s *scene.Settings) { s.Sampler, s.BudgetMode, s.SpatialBudget = c.sampler, c.mode, c.budget })
+	tr.change(func(s *scene.Settings) {
+		s.Sampler, s.BudgetMode, s.SpatialBudget, s.NoDenoise = c.sampler, c.mode, c.budget, c.raw
+	})
 	frames := tr.frames
 	if c.sampler == scene.SamplerRIS {
 		frames = 1
@@ -188,7 +195,7 @@ func (tr *trial) check(c biasCase) {
 func (tr *trial) checkControl() {
 	tr.WithoutMIS(true)
 	defer tr.WithoutMIS(false)
-	v := tr.measure(allSpatial, 1).against(tr.truth, 1)
+	v := tr.measure(allTraced, 1).against(tr.truth, 1)
 	tr.t.Logf("without MIS: worst region %+.1f%%", 100*v.worst)
 	if v.agrees {
 		tr.t.Error("that bias goes unseen")

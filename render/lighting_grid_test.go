@@ -16,7 +16,7 @@ const widestRow = 32
 func testBuffersFitTheGrid(t *testing.T, s studio) {
 	for _, size := range []image.Point{{321, 181}, {1280, 720}} {
 		for _, scale := range []float64{0.25, 0.5, 0.75} {
-			s.set(darkGround, pictureOf(size.X, size.Y), func(s *scene.Settings) { s.ReservoirScale, s.Visibility = scale, scene.VisibilityWork })
+			s.set(darkGround, sized(size.X, size.Y), func(s *scene.Settings) { s.ReservoirScale, s.Visibility = scale, scene.VisibilityWork })
 			must(t, s.Finish())
 			pixels := int64(math.Ceil(float64(size.X)*scale) * math.Ceil(float64(size.Y)*scale))
 			var full []string
@@ -47,7 +47,7 @@ func testBuffersFitTheGrid(t *testing.T, s studio) {
 func testWorkVisibility(t *testing.T, s studio) {
 	picture := func(visibility scene.Visibility, frames int) lit {
 		s.set(greyGround+lookingDownFrom(4)+boxAt([3]float64{0, 0.1, 0}, [3]float64{2, 0.2, 2})+"yaw = 20.0\nluminance = 500.0\n",
-			pictureOf(65, 37), func(s *scene.Settings) { s.Visibility, s.Bounces = visibility, 0 })
+			sized(65, 37), func(s *scene.Settings) { s.Visibility, s.Bounces = visibility, 0 })
 		return s.light(frames)
 	}
 	full, first, settled := picture(scene.VisibilityFull, 12), picture(scene.VisibilityWork, 1), picture(scene.VisibilityWork, 12)

@@ -78,7 +78,7 @@ func testReuseLowersNoise(t *testing.T, s studio) {
 
 // The pole is far from the lamp's rays and hides little sky, so all the ground should be as bright as without it.
 func testStrafeLeavesNoSmear(t *testing.T, s studio) {
-	s.set(greyGround+boxAt(mgl64.Vec3{0, 4.6, 0}, mgl64.Vec3{0.1, 0.05, 8})+lampAt(0, 3, 0, 1000, 0.1), pictureOf(96, 54))
+	s.set(greyGround+boxAt(mgl64.Vec3{0, 4.6, 0}, mgl64.Vec3{0.1, 0.05, 8})+lampAt(0, 3, 0, 1000, 0.1), sized(96, 54))
 	at := func(n int) render.Frame {
 		eye := mgl64.Vec3{0.06 * float64(n-6), 6, 0}
 		return render.Frame{Index: n, Camera: world.LookAt(eye, mgl64.Vec3{eye.X(), 0, 0}, 60)}
@@ -108,7 +108,7 @@ func testLampsComeAndGo(t *testing.T, s studio) {
 	red, blue := lampAt(-1, 3, 0, 100, 0)+"color = [1.0, 0.0, 0.0]\n", lampAt(1, 3, 0, 100, 0)+"color = [0.0, 0.0, 1.0]\n"
 	// Each is drawn straight after the one before, whose reservoirs name other lamps by the same numbers.
 	for _, lamps := range []string{red + blue, blue + red, red, blue + lampAt(0, 4, 0, 50, 0) + red} {
-		s.set(darkGround+lookingDownFrom(2)+lamps, pictureOf(128, 72))
+		s.set(darkGround+lookingDownFrom(2)+lamps, sized(128, 72))
 		l := s.light(2)
 		var got, want mgl64.Vec3
 		for x, y := range pixelsIn(l.bounds()) {
@@ -157,7 +157,7 @@ func testNoBudgetStillWritesEveryRow(t *testing.T, s studio) {
 
 func testAdaptiveBudget(t *testing.T, s studio) {
 	for _, budget := range []float64{0, 0.25, 1} {
-		s.set(yard, pictureOf(128, 64), func(s *scene.Settings) {
+		s.set(yard, sized(128, 64), func(s *scene.Settings) {
 			s.BudgetMode, s.SpatialBudget, s.Bounces, s.NoDenoise = scene.BudgetAdaptive, budget, 0, true
 		})
 		s.draw(0, 6)
@@ -192,7 +192,7 @@ func testSampleViews(t *testing.T, s studio) {
 		{text: ground + boxAt(mgl64.Vec3{0, 3, 0}, mgl64.Vec3{90, 0.1, 90}) + lampAt(0, 2.5, 0, 9, 0) + "aim = [0.0, 9.0, 0.0]\nangle = 179.0\n",
 			domain: "bounce", shift: "reconnected"},
 	} {
-		s.set(c.text, pictureOf(16, 16), func(s *scene.Settings) { s.Sampler = c.sampler })
+		s.set(c.text, sized(16, 16), func(s *scene.Settings) { s.Sampler = c.sampler })
 		if c.domain == "triangle" {
 			s.addPane(mgl64.Vec3{0, 4, 0}, mgl64.Vec3{1, 1, 1}, 9)
 		}

@@ -38,10 +38,6 @@ func boxAt(centre, size mgl64.Vec3) string {
 	return fmt.Sprintf("[[body]]\nposition = [%g, %g, %g]\nsize = [%g, %g, %g]\n", centre[0], centre[1], centre[2], size[0], size[1], size[2])
 }
 
-func pictureOf(width, height int) func(*scene.Settings) {
-	return func(s *scene.Settings) { s.Size = scene.Size{Width: width, Height: height} }
-}
-
 // A studio is one clay renderer that shows scene after scene, because a
 // software device takes seconds to compile the shaders for each new one.
 type studio struct {

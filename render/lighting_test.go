@@ -43,6 +43,8 @@ func TestLighting(t *testing.T) {
 	s.run("reference", testReferenceMatchesClosedForms)
 	s.run("domains", testDomains)
 	s.run("past the cap", testPastTheCap)
+	s.run("thrift", testSettledPixelsSpareRays)
+	s.run("sharp shadows", testThriftKeepsShadowsSharp)
 	s.run("no bias", testNoBias)
 }
 
@@ -67,7 +69,7 @@ func testOneLamp(t *testing.T, s studio) {
 func testIntensities(t *testing.T, s studio) {
 	var unit lit
 	for _, candela := range []float64{1, 1e-3, 1e3, 1e6} {
-		s.set(darkGround+lookingDownFrom(6)+lampAt(1, 3, 0, candela, 0)+lampAt(-2, 1, 1, candela, 0.2), pictureOf(64, 36))
+		s.set(darkGround+lookingDownFrom(6)+lampAt(1, 3, 0, candela, 0)+lampAt(-2, 1, 1, candela, 0.2), sized(64, 36))
 		l := s.light(6)
 		if candela == 1 {
 			unit = l
@@ -105,7 +107,7 @@ func testSizes(t *testing.T, s studio) {
 		}
 	}
 	for _, size := range []image.Point{{1, 1}, {3, 1}, {1, 2}} {
-		s.set(darkGround+lookingDownFrom(0.1)+lampAt(0, 8, 0, 120, 0), pictureOf(size.X, size.Y))
+		s.set(darkGround+lookingDownFrom(0.1)+lampAt(0, 8, 0, 120, 0), sized(size.X, size.Y))
 		if l := s.light(4); l.worstError(s.world.Lamps, l.bounds()) > 0.01 {
 			t.Errorf("a picture of %v has radiance %v", size, l.radiance.Data)
 		}
@@ -123,7 +125,7 @@ func testAwkwardScenes(t *testing.T, s studio) {
 		"lamp at the eye":      lampAt(0, 4, 0, 100, 0) + lampAt(0, 4, 0, 100, 1),
 		"unlit lamp":           lampAt(0, 1, 0, 0, 0),
 	} {
-		s.set(greyGround+lookingDownFrom(4)+lamps, pictureOf(65, 37))
+		s.set(greyGround+lookingDownFrom(4)+lamps, sized(65, 37))
 		l := s.light(8)
 		for x, y := range pixelsIn(l.bounds()) {
 			if b := l.brightness(x, y); !(b > 0.99*clayAlbedo*100 && b < 1e10) {
@@ -164,7 +166,7 @@ func testMovingShadow(t *testing.T, s studio) {
 		"[[body]]\nsize = [16.0, 0.1, 16.0]\nroute = 'past'\n"
 	const clearAt = 19 // the first frame with no shadow in view
 	s.set(darkGround+lookingDownFrom(2)+lampAt(0, 10, 0, 1000, 0)+lampAt(0, 3, 0, 10, 0)+slab,
-		pictureOf(64, 36), func(s *scene.Settings) { s.Bounces = 0 })
+		sized(64, 36), func(s *scene.Settings) { s.Bounces = 0 })
 	share := func(l lit) float64 {
 		var ratio estimate
 		for x, y := range pixelsIn(l.bounds()) {
@@ -182,7 +184,7 @@ func testMovingShadow(t *testing.T, s studio) {
 }
 
 func testResetForgetsLight(t *testing.T, s studio) {
-	s.set(yard, pictureOf(64, 36))
+	s.set(yard, sized(64, 36))
 	first := s.light(4).radiance.Data
 	s.draw(4, 7)
 	s.Reset()
@@ -197,7 +199,7 @@ func testResetForgetsLight(t *testing.T, s studio) {
 func testGlare(t *testing.T, s studio) {
 	const view = "camera = { position = [0.0, 30.0, 0.0], look_at = [0.0, 30.0, -1.0] }\n"
 	seen := func(text string, frames int) (sums []float64) {
-		s.set(darkGround+view+text, pictureOf(64, 36), func(s *scene.Settings) { s.Exposure = scene.Exposure{EV: 5} })
+		s.set(darkGround+view+text, sized(64, 36), func(s *scene.Settings) { s.Exposure = scene.Exposure{EV: 5} })
 		for n := range frames {
 			picture, sum := s.view(s.frame(n), scene.ViewFinal), 0.0
 			for x, y := range pixelsIn(image.Rect(24, 10, 40, 26)) {

@@ -44,7 +44,7 @@ func testSpatialBudget(t *testing.T, s studio) {
 			if s.Device().Software && size.X > 160 && budget != 0.25 {
 				continue
 			}
-			s.set(street, pictureOf(size.X, size.Y), func(s *scene.Settings) { s.SpatialBudget, s.NoDenoise = budget, true })
+			s.set(street, sized(size.X, size.Y), func(s *scene.Settings) { s.SpatialBudget, s.NoDenoise = budget, true })
 			turns, surfaces := map[image.Point]int{}, map[image.Point]int{}
 			const frames = 4
 			for n := range frames {

@@ -35,7 +35,7 @@ func checkClosedForm(t *testing.T, l lit, exact func(x, y int) float64) {
 }
 
 func testReferenceMatchesClosedForms(_ *testing.T, s studio) {
-	small := pictureOf(64, 36)
+	small := sized(64, 36)
 	unshadowed := func(l lit) func(x, y int) float64 {
 		return func(x, y int) float64 { return l.unshadowed(s.world.Lamps, x, y)[0] }
 	}

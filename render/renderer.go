@@ -49,6 +49,7 @@ type faults struct {
 	fullDetail bool
 	manifest   reservoir.Limits
 	unweighted bool // merges of reservoirs use no MIS
+	edgeBlind  bool // the sampler sees no shadow's edge
 }
 
 // A Window is a surface that Vulkan can present to.

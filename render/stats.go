@@ -28,6 +28,7 @@ type Stats struct {
 type PassTime struct {
 	Name string
 	Ms   float64
+	Rays int // that the light sampler sent through the whole scene in it, as the device counted
 }
 
 // SnowStats counts the snow's work on one frame, and what it holds.
@@ -145,7 +146,11 @@ func (r *Renderer) finished(ticket gpu.Ticket, t *gpu.Timings) {
 	s, memory := &l.flights[slot].stats, r.device.Memory()
 	s.FrameMs, s.Passes = l.sum.FrameMs, l.sum.Passes
 	s.VRAMBytes, s.VRAMPeakBytes = memory.Bytes, memory.Peak
-	s.Reservoir.SurfacePixels, s.Reservoir.SpatialPixels = r.main.sampler.Counts(slot)
+	counts := r.main.sampler.Counts(slot)
+	s.Reservoir.SurfacePixels, s.Reservoir.SpatialPixels = counts.Surface, counts.Spatial
+	for i := range s.Passes {
+		s.Passes[i].Rays = counts.Rays(s.Passes[i].Name)
+	}
 	r.options.OnFrame(s)
 	l.sum = Stats{Passes: l.sum.Passes[:0]}
 }

@@ -1,8 +1,6 @@
 package reservoir
 
 import (
-	"unsafe"
-
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/shaders/layout"
@@ -16,10 +14,8 @@ type paths struct {
 	scope *gpu.Scope
 	each  int         // how many a work pixel has room for
 	ends  *gpu.Buffer // layout.Path
-	queue *gpu.Buffer // layout.BounceQueue, and then the paths that hit something
+	hits  *gpu.Buffer // a layout.Queue of the paths that hit something
 }
-
-var emptyQueue = layout.BounceQueue{Groups: [3]uint32{0, 1, 1}}
 
 // reserve makes room for so many paths from each work pixel. If it fails, the old room stays.
 func (s *Sampler) reserve(each int) error {
@@ -28,14 +24,13 @@ func (s *Sampler) reserve(each int) error {
 		return nil
 	}
 	scope, count := p.device.Scope("reservoir"), each*s.grid.X*s.grid.Y
-	ends := scope.Buffer("paths", count*int(unsafe.Sizeof(layout.Path{})))
-	queue := scope.Buffer("bounce queue", int(unsafe.Sizeof(emptyQueue))+4*count)
+	ends, hits := scope.Buffer("paths", count*sizeOf[layout.Path]()), scope.Buffer("bounce queue", queueBytes(count))
 	if err := scope.Err(); err != nil {
 		scope.Free()
 		return err
 	}
 	p.free()
-	p.scope, p.each, p.ends, p.queue = scope, each, ends, queue
+	p.scope, p.each, p.ends, p.hits = scope, each, ends, hits
 	return nil
 }
 
@@ -45,11 +40,15 @@ func (p *paths) free() {
 	}
 }
 
-// followPaths traces the cosine rays, and lights what they hit.
-func (s *Sampler) followPaths(f *gpu.Frame, sc *frame.Scene) {
-	p := &s.paths
-	s.choose(layout.ChannelAmbient)
-	surfaces, push := gpu.Read(s.surfaces.now), gpu.Bytes(&s.sampling)
-	sc.Compute(f, p.cast, surfaces, gpu.Write(p.ends), gpu.Write(p.queue)).Push(push).Over(s.grid.X, s.grid.Y, p.each)
-	sc.Compute(f, p.bounce, surfaces, gpu.Write(p.ends), gpu.Read(p.queue)).Push(push).Indirect(p.queue, 0)
+// castPaths traces the cosine rays.
+func (s *Sampler) castPaths(f *gpu.Frame, sc *frame.Scene) {
+	p, c := &s.paths, s.choose(layout.ChannelAmbient)
+	s.runQueue(f, sc, layout.QueueCasters, p.cast, gpu.Read(s.surfaces.now), gpu.Write(p.ends), gpu.Write(c.rays), gpu.Write(p.hits))
+}
+
+// lightBounces lights what they hit.
+func (s *Sampler) lightBounces(f *gpu.Frame, sc *frame.Scene) {
+	p, c := &s.paths, s.choose(layout.ChannelAmbient)
+	sc.Compute(f, p.bounce, gpu.Read(s.surfaces.now), gpu.Write(p.ends), gpu.Write(c.rays), gpu.Read(p.hits)).
+		Push(gpu.Bytes(&s.sampling)).Indirect(p.hits, 0)
 }

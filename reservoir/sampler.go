@@ -2,6 +2,8 @@
 // lamps, tubes, glowing bodies and triangles, the sky and a bounce, through
 // reservoirs that are reused over time and space. It then denoises that light.
 // docs/lighting.md derives the estimator.
+//
+// It is a part of package render, and its names may change in any release.
 package reservoir
 
 import (
@@ -33,10 +35,11 @@ type Params struct {
 	Adaptive      bool    // they are those under most pressure
 	Bounces       int     // 0 or 1
 	Denoise       bool
+	MovingProps   bool // the world has some, which calm merges must look out for
 	Effort
-	// Unweighted merges by confidence alone, with no MIS. Tests use it to show
-	// that they would see a bias.
-	Unweighted bool
+	// Tests use these to show that they would see a bias.
+	Unweighted bool // merges go by confidence alone, with no MIS
+	EdgeBlind  bool // pixels are calm at shadows' edges too
 }
 
 // Effort is the work done for each work pixel. A zero means the default.
@@ -46,7 +49,7 @@ type Effort struct {
 	Paths      int  // fresh samples of the sky and the bounce
 	Taps       int  // neighbours merged in a spatial step
 	Confidence int  // the most frames that a reservoir counts for
-	Exact      bool // merges of the sky and the bounce trace everything, and not only moving bodies
+	Exact      bool // every merge traces the whole scene, and no path is shared
 }
 
 // Capped so that a reservoir follows a change within a few frames.
@@ -56,37 +59,34 @@ const defaultConfidence = 6
 type Sampler struct {
 	scope *gpu.Scope
 	grid  image.Point
-	pass  struct{ surface, cutoff, turns, accumulate, filter, show, export *gpu.Pipeline }
-	// Merges trace the whole scene, or only the bodies that move.
-	exact, quick merges
+	pass  struct{ surface, cutoff, plan, sample, accumulate, filter, show, export *gpu.Pipeline }
+	merge merges
 
 	surfaces pingPong    // layout.WorkSurface
 	links    *gpu.Buffer // layout.Link
+	queues   *gpu.Buffer // layout.Queue for each, and then their work pixels
 	channels [layout.Channels]channel
 	paths    paths
-	history  pingPong // layout.WorkLight, averaged over time
-
-	counts  *gpu.Buffer // layout.WorkCounts
-	counted [gpu.FramesInFlight]*gpu.Buffer
+	history  pingPong    // layout.WorkLight, averaged over time
+	light    *gpu.Buffer // whichever of the others holds the denoiser's last result
+	counts   counts
 
 	last     Params
 	started  bool
 	sampling layout.Sampling
 	lighting [2]gpu.Use
+	queued   [1]gpu.Use
 }
 
 // A channel is the producers' light, or that of the sky and the bounce. The two
 // write no buffer in common, so no barrier keeps their dispatches apart.
 type channel struct {
-	sample           *gpu.Pipeline
-	rows             *gpu.Buffer // layout.Reservoir, up to the temporal step
-	kept             *gpu.Buffer // layout.Reservoir, after the spatial step, for the next frame
-	tints, keptTints *gpu.Buffer // a word for each of those
-	fresh            *gpu.Buffer // layout.Fresh
-	light            *gpu.Buffer // packed, before the denoiser
+	rows  pingPong    // layout.Reservoir, after the temporal step
+	tints pingPong    // a word for each of those
+	fresh *gpu.Buffer // layout.Fresh
+	light *gpu.Buffer // packed, before the denoiser
+	rays  *gpu.Buffer // layout.RayCounts
 }
-
-type merges struct{ temporal, spatial *gpu.Pipeline }
 
 // pingPong is a buffer and its copy from the previous frame.
 type pingPong struct{ now, before *gpu.Buffer }
@@ -96,35 +96,30 @@ func (p *pingPong) swap() { p.now, p.before = p.before, p.now }
 // New makes a sampler for a work grid.
 func New(d *gpu.Device, grid image.Point) (*Sampler, error) {
 	scope := d.Scope("reservoir")
-	s := &Sampler{scope: scope, grid: grid}
+	s := &Sampler{scope: scope, grid: grid, merge: newMerges(scope), counts: newCounts(scope)}
 	s.pass.surface = pipeline(scope, "surface")
 	s.pass.cutoff = pipeline(scope, "cutoff")
-	s.pass.export = pipeline(scope, "export")
-	s.pass.turns = pipeline(scope, "turns")
-	s.exact = merges{pipeline(scope, "temporal", 0), pipeline(scope, "spatial", 0)}
-	s.quick = merges{pipeline(scope, "temporal", 1), pipeline(scope, "spatial", 1)}
+	s.pass.plan = pipeline(scope, "plan")
+	s.pass.sample = pipeline(scope, "sample")
 	s.paths = paths{device: d, cast: pipeline(scope, "cast"), bounce: pipeline(scope, "bounce")}
 	s.pass.accumulate = pipeline(scope, "accumulate")
 	s.pass.filter = pipeline(scope, "filter")
 	s.pass.show = pipeline(scope, "show")
+	s.pass.export = pipeline(scope, "export")
 
-	s.surfaces = pingPong{perPixel[layout.WorkSurface](s, "surfaces"), perPixel[layout.WorkSurface](s, "surfaces")}
+	s.surfaces = twice[layout.WorkSurface](s, "surfaces")
 	s.links = perPixel[layout.Link](s, "links")
-	for i, shader := range [...]string{layout.ChannelLamps: "sample", layout.ChannelAmbient: "ambient"} {
+	s.queues = scope.Buffer("queues", layout.Queues*queueBytes(grid.X*grid.Y))
+	for i := range s.channels {
 		s.channels[i] = channel{
-			sample: pipeline(scope, shader),
-			rows:   perPixel[layout.Reservoir](s, "rows"), kept: perPixel[layout.Reservoir](s, "kept rows"),
-			tints: perPixel[uint32](s, "tints"), keptTints: perPixel[uint32](s, "kept tints"),
+			rows: twice[layout.Reservoir](s, "rows"), tints: twice[uint32](s, "tints"),
 			fresh: perPixel[layout.Fresh](s, "fresh light"), light: perPixel[layout.UVec4](s, "raw light"),
+			rays: scope.Buffer("counts", sizeOf[layout.RayCounts]()),
 		}
 	}
-	s.history = pingPong{perPixel[layout.WorkLight](s, "light history"), perPixel[layout.WorkLight](s, "light history")}
+	s.history = twice[layout.WorkLight](s, "light history")
+	s.light = s.history.before
 
-	const countBytes = int(unsafe.Sizeof(layout.WorkCounts{}))
-	s.counts = scope.Buffer("counts", countBytes)
-	for i := range s.counted {
-		s.counted[i] = scope.Readback("counts", countBytes)
-	}
 	if err := cmp.Or(scope.Err(), s.reserve(1)); err != nil {
 		s.Close()
 		return nil, err
@@ -136,10 +131,20 @@ func pipeline(scope *gpu.Scope, name string, constants ...uint32) *gpu.Pipeline 
 	return scope.Compute(shaders.Load("reservoir/"+name+".comp"), constants...)
 }
 
-func perPixel[Row any](s *Sampler, name string) *gpu.Buffer {
-	var row Row
-	return s.scope.Buffer(name, s.grid.X*s.grid.Y*int(unsafe.Sizeof(row)))
+func sizeOf[T any]() int {
+	var value T
+	return int(unsafe.Sizeof(value))
 }
+
+func perPixel[Row any](s *Sampler, name string) *gpu.Buffer {
+	return s.scope.Buffer(name, s.grid.X*s.grid.Y*sizeOf[Row]())
+}
+
+func twice[Row any](s *Sampler, name string) pingPong {
+	return pingPong{perPixel[Row](s, name), perPixel[Row](s, name)}
+}
+
+func queueBytes(room int) int { return sizeOf[layout.Queue]() + room*sizeOf[uint32]() }
 
 // Close frees the sampler. It is safe on nil.
 func (s *Sampler) Close() {
@@ -152,43 +157,61 @@ func (s *Sampler) Close() {
 // Bytes is the device memory that the sampler holds.
 func (s *Sampler) Bytes() int64 { return s.scope.Bytes() + s.paths.scope.Bytes() }
 
-// Counts returns how many work pixels showed a surface, and how many of those
-// spent spatial reuse, on the finished frame that had this slot.
-func (s *Sampler) Counts(slot int) (surface, spatial int) {
-	c := &gpu.View[layout.WorkCounts](s.counted[slot])[0]
-	return int(c.Surface), int(c.Spatial)
-}
-
 // Light records a frame's lighting, and returns the bindings of
 // lib/lighting.glsl, which are good until the next call.
+//
+// A pass ends only when its slowest ray does, so all rays through the still
+// world are gathered into two passes, with the channels side by side.
 func (s *Sampler) Light(f *gpu.Frame, sc *frame.Scene, v *frame.View, p Params) gpu.Group {
-	restart := s.prepare(v, p)
+	s.prepare(v, p)
 	if err := s.reserve(p.Paths); err != nil {
 		f.Fail(err)
 	}
+	f.Pass("surface")
+	s.clearCounts(f)
 	s.findSurfaces(f, sc)
-	s.sample(f, sc)
+
+	f.Pass("sample")
+	s.castPaths(f, sc)
+	s.sampleProducers(f, sc)
+
+	f.Pass("bounce")
+	s.lightBounces(f, sc)
+	s.mergeWary(f, sc)
+
+	f.Pass("temporal")
+	s.mergeCalm(f, sc)
+	s.mergeAmbient(f, sc)
+
 	if p.Reuse != None {
-		if !restart {
-			s.temporal(f, sc)
-		}
-		s.spatial(f, sc)
+		f.Pass("spatial")
+		s.mergeNeighbours(f, sc)
 	}
-	light := s.denoise(f, sc)
-	s.lighting = [...]gpu.Use{gpu.Read(s.surfaces.now), gpu.Read(light)}
+
+	f.Pass("denoise")
+	s.denoise(f, sc)
+	s.tally(f)
+	s.lighting = [...]gpu.Use{gpu.Read(s.surfaces.now), gpu.Read(s.light)}
 	return gpu.Group{First: layout.LightingBinding, Uses: s.lighting[:]}
 }
 
-// prepare moves on to a new frame, and says whether it starts from nothing. A
-// step that was off on the previous frame has left no history.
-func (s *Sampler) prepare(v *frame.View, p Params) (restart bool) {
-	restart = !v.HasHistory || !s.started || p.Reuse != s.last.Reuse || p.Denoise != s.last.Denoise
+// prepare moves on to a new frame. A step that was off on the previous frame has left no history.
+func (s *Sampler) prepare(v *frame.View, p Params) {
+	restart := !v.HasHistory || !s.started || p.Reuse != s.last.Reuse || p.Denoise != s.last.Denoise
+	// Thrift leans on the denoiser, to find shadows' edges and to hide what sharing blurs.
+	thrifty := p.Reuse != None && p.Denoise && !p.Exact
 	s.started, s.last = true, p
 	s.surfaces.swap()
+	for i := range s.channels {
+		s.channels[i].rows.swap()
+		s.channels[i].tints.swap()
+	}
 	s.sampling = layout.Sampling{
 		Flags: layout.SamplingRestart*frame.Flag(restart) | layout.SamplingAdaptive*frame.Flag(p.Adaptive) |
 			layout.SamplingTexel*frame.Flag(p.Reuse == Texel) | layout.SamplingUnweighted*frame.Flag(p.Unweighted) |
-			layout.SamplingRaw*frame.Flag(!p.Denoise) | layout.SamplingReused*frame.Flag(p.Reuse != None),
+			layout.SamplingRaw*frame.Flag(!p.Denoise) | layout.SamplingReused*frame.Flag(p.Reuse != None) |
+			layout.SamplingThrifty*frame.Flag(thrifty) | layout.SamplingExact*frame.Flag(p.Exact) |
+			layout.SamplingEdgeBlind*frame.Flag(p.EdgeBlind),
 		Candidates: int32(min(max(p.Candidates, 1), layout.MaxCandidates)),
 		Taps:       int32(max(p.Taps, 1)),
 		Confidence: int32(cmp.Or(p.Confidence, defaultConfidence)),
@@ -196,67 +219,35 @@ func (s *Sampler) prepare(v *frame.View, p Params) (restart bool) {
 		Budget:     uint32(math.Ceil(p.SpatialBudget * float64(layout.BudgetWhole))),
 		TurnShift:  turnShift(s.grid),
 	}
-	return restart
 }
 
+func (s *Sampler) has(flag uint32) bool { return s.sampling.Flags&flag != 0 }
+
+// findSurfaces also plans each work pixel's rays.
 func (s *Sampler) findSurfaces(f *gpu.Frame, sc *frame.Scene) {
-	f.Pass("surface")
-	f.Fill(s.counts, 0)
-	f.Upload(s.paths.queue, 0, gpu.Bytes(&emptyQueue))
-	s.run(f, sc, s.pass.surface, gpu.Write(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Write(s.links), gpu.Write(s.counts))
-	if s.last.Reuse != None {
-		if s.last.Adaptive {
-			f.Compute(s.pass.cutoff, gpu.Write(s.counts)).Push(gpu.Bytes(&s.sampling)).Groups(1)
-		}
-		s.run(f, sc, s.pass.turns, gpu.Read(s.surfaces.now), gpu.Write(s.links), gpu.Write(s.counts))
+	counts := gpu.Write(s.counts.work)
+	s.run(f, sc, s.pass.surface, gpu.Write(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Write(s.links), counts)
+	if s.last.Reuse != None && s.last.Adaptive {
+		f.Compute(s.pass.cutoff, counts).Push(gpu.Bytes(&s.sampling)).Groups(1)
 	}
-	f.Copy(s.counted[f.Slot()], s.counts)
+	s.queued[0] = gpu.Write(s.queues)
+	sc.Compute(f, s.pass.plan, gpu.Read(s.surfaces.before), gpu.Read(s.light), gpu.Read(s.surfaces.now), gpu.Write(s.links), counts).
+		With(gpu.Group{First: layout.QueueBinding, Uses: s.queued[:]}).Push(gpu.Bytes(&s.sampling)).Over(s.grid.X, s.grid.Y)
 }
 
 // choose points the push constants at a channel.
 func (s *Sampler) choose(i int) *channel {
-	s.sampling.Channel, s.sampling.Rays = int32(i), int32(max(s.last.LampRays, 1))
+	s.sampling.Rays = int32(max(s.last.LampRays, 1))
 	if i == layout.ChannelAmbient {
-		s.sampling.Rays = int32(max(s.last.Paths, 1))
+		s.sampling.Rays = int32(s.paths.each)
 	}
 	return &s.channels[i]
 }
 
-func (s *Sampler) mergesOf(i int) merges {
-	if i == layout.ChannelAmbient && !s.last.Exact {
-		return s.quick
-	}
-	return s.exact
-}
-
-// sample puts the bounces, which are few and slow, before the producers' rays,
-// which fill the device while the last of them finish.
-func (s *Sampler) sample(f *gpu.Frame, sc *frame.Scene) {
-	f.Pass("sample")
-	s.followPaths(f, sc)
-	for i := range s.channels {
-		c := s.choose(i)
-		s.run(f, sc, c.sample, gpu.Read(s.surfaces.now), gpu.Write(c.rows), gpu.Write(c.light), gpu.Write(c.fresh), gpu.Write(c.tints),
-			gpu.Read(s.paths.ends))
-	}
-}
-
-func (s *Sampler) temporal(f *gpu.Frame, sc *frame.Scene) {
-	f.Pass("temporal")
-	for i := range s.channels {
-		c := s.choose(i)
-		s.run(f, sc, s.mergesOf(i).temporal, gpu.Read(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Read(s.links),
-			gpu.Read(c.kept), gpu.Write(c.rows), gpu.Write(c.light), gpu.Read(c.fresh), gpu.Read(c.keptTints), gpu.Write(c.tints))
-	}
-}
-
-func (s *Sampler) spatial(f *gpu.Frame, sc *frame.Scene) {
-	f.Pass("spatial")
-	for i := range s.channels {
-		c := s.choose(i)
-		s.run(f, sc, s.mergesOf(i).spatial, gpu.Read(s.surfaces.now), gpu.Read(c.rows), gpu.Write(c.kept), gpu.Write(c.light),
-			gpu.Read(s.links), gpu.Read(c.fresh), gpu.Read(c.tints), gpu.Write(c.keptTints))
-	}
+func (s *Sampler) sampleProducers(f *gpu.Frame, sc *frame.Scene) {
+	c := s.choose(layout.ChannelLamps)
+	s.run(f, sc, s.pass.sample, gpu.Read(s.surfaces.now), gpu.Write(c.rows.now), gpu.Write(c.light), gpu.Write(c.fresh), gpu.Write(c.tints.now),
+		gpu.Write(c.rays))
 }
 
 // turnShift sizes the squares of work pixels that spend spatial reuse together.
@@ -272,4 +263,11 @@ func turnShift(grid image.Point) (shift int32) {
 
 func (s *Sampler) run(f *gpu.Frame, sc *frame.Scene, p *gpu.Pipeline, uses ...gpu.Use) {
 	sc.Compute(f, p, uses...).Push(gpu.Bytes(&s.sampling)).Over(s.grid.X, s.grid.Y)
+}
+
+// runQueue runs a shader for the work pixels in one of the planned queues.
+func (s *Sampler) runQueue(f *gpu.Frame, sc *frame.Scene, queue int, p *gpu.Pipeline, uses ...gpu.Use) {
+	s.queued[0] = gpu.Read(s.queues)
+	sc.Compute(f, p, uses...).With(gpu.Group{First: layout.QueueBinding, Uses: s.queued[:]}).
+		Push(gpu.Bytes(&s.sampling)).Indirect(s.queues, queue*sizeOf[layout.Queue]())
 }

@@ -132,6 +132,9 @@ func (p *Props) weigh(seconds float64) bool {
 	return *set != before
 }
 
+// Move reports whether any prop moves.
+func (p *Props) Move() bool { return len(p.top.moving) > 0 }
+
 // Update poses the moving props for a frame and the one before it.
 func (p *Props) Update(f *gpu.Frame, v *frame.View) gpu.Group {
 	setChanged := p.weigh(v.Time) || p.arena != nil

@@ -24,6 +24,8 @@ const uint LINK_SPATIAL = 8u; // it spent spatial reuse on this frame
 const uint LINK_FIRST_TAP = 16u; // and the next three: which pixels around At match
 const int LINK_PRESSURE = 8; // where the byte of its tile's pressure starts
 const int LINK_TRUST = 16; // and that of the denoiser's trust in its history
+const uint LINK_CALM = 16777216u; // no shadow's edge is near, so its merges need not trace what stands still
+const int LINK_SOURCE = 25; // where the way to the pixel whose paths it takes starts: x + 1 and y + 1, in two bits each
 
 // A work pixel has a reservoir and a light for each channel.
 const int CHANNEL_LAMPS = 0; // all producers
@@ -44,11 +46,28 @@ const int STATE_SHIFT = 4;
 const int STATE_CONFIDENCE = 7;
 const int STATE_SUPPORT = 12;
 
-// BounceGroup is how many bounces one workgroup lights.
-const int BOUNCE_GROUP = 64;
+// QueueGroup is how many entries of a queue one workgroup takes.
+const int QUEUE_GROUP = 64;
+
+// The queues of work pixels that are planned on each frame. They share a buffer: first the heads, then a grid's room for each.
+const int QUEUE_CASTERS = 0; // have paths of their own
+const int QUEUE_WARY = 1; // merge the producers' history through the whole scene
+const int QUEUE_CALM = 2; // merge it past only what moves
+const int QUEUE_TURNS = 3; // merge a neighbour's reservoir of the producers
+const int QUEUE_AMBIENT_TURNS = 4; // merge a neighbour's ambient reservoir
+const int QUEUES = 5;
+
+// QueueBinding is where a pass finds those queues.
+const int QUEUE_BINDING = 15;
 
 // Priorities is how many ranks the adaptive budget tells apart.
 const int PRIORITIES = 512;
+
+// What may block the rays of a merge.
+const uint BLOCKERS_NONE = 0u;
+const uint BLOCKERS_BODIES = 1u; // those that move
+const uint BLOCKERS_MOVERS = 2u; // the bodies and props that move
+const uint BLOCKERS_ALL = 3u;
 
 // BudgetWhole is the spatial budget at which every pixel spends.
 const uint BUDGET_WHOLE = 65536u;
@@ -60,6 +79,9 @@ const uint SAMPLING_TEXEL = 4u; // reuse follows neither objects nor producers
 const uint SAMPLING_REUSED = 8u; // the reservoirs were merged, and have tints
 const uint SAMPLING_RAW = 16u; // the light is not averaged over time
 const uint SAMPLING_UNWEIGHTED = 32u; // merges use no MIS, which biases them
+const uint SAMPLING_THRIFTY = 64u; // settled pixels share paths, and calm ones spare rays
+const uint SAMPLING_EXACT = 128u; // ambient light is merged as carefully as that of the producers
+const uint SAMPLING_EDGE_BLIND = 256u; // pixels are calm at shadows' edges too, which blurs them
 
 // What the debug pass shows.
 const uint SHOW_DISOCCLUSION = 0u;
@@ -107,6 +129,7 @@ struct WorkLight {
 struct Fresh {
     uint light; // with a shared exponent
     uint unshared; // the part of it that no reservoir may hold
+    uint tint; // of its light after reuse
 };
 
 // Path is where a cosine ray ended, and what comes back along it.
@@ -118,8 +141,8 @@ struct Path {
     uint glow;
 };
 
-// BounceQueue heads the numbers of the paths that hit something.
-struct BounceQueue {
+// Queue heads a list of work pixels, or of paths.
+struct Queue {
     uint groups[3]; // dispatches them
     uint count;
 };
@@ -132,6 +155,21 @@ struct WorkCounts {
     uint ranked[512];
 };
 
+// RayCounts is how many rays a channel sent through the whole scene on a frame, in each step.
+struct RayCounts {
+    uint initial;
+    uint bounce;
+    uint temporal;
+    uint spatial;
+};
+
+// Tally is a frame's counts, for the host to read.
+struct Tally {
+    uint surface;
+    uint spatial;
+    RayCounts rays[2];
+};
+
 // Sampling is the push constants of the sampler's passes.
 struct Sampling {
     uint flags;
@@ -142,7 +180,6 @@ struct Sampling {
     int bounces;
     uint budget; // out of BudgetWhole
     int turnShift; // squares of 2^TurnShift work pixels take their turn together
-    int channel;
     int stride; // between a filter's taps
 };
 

@@ -35,11 +35,13 @@ type Link struct {
 
 // The parts of a link's flags.
 const (
-	LinkRejection uint32 = 7      // mask of the rejection code
-	LinkSpatial   uint32 = 1 << 3 // it spent spatial reuse on this frame
-	LinkFirstTap  uint32 = 1 << 4 // and the next three: which pixels around At match
-	LinkPressure         = 8      // where the byte of its tile's pressure starts
-	LinkTrust            = 16     // and that of the denoiser's trust in its history
+	LinkRejection uint32 = 7       // mask of the rejection code
+	LinkSpatial   uint32 = 1 << 3  // it spent spatial reuse on this frame
+	LinkFirstTap  uint32 = 1 << 4  // and the next three: which pixels around At match
+	LinkPressure         = 8       // where the byte of its tile's pressure starts
+	LinkTrust            = 16      // and that of the denoiser's trust in its history
+	LinkCalm      uint32 = 1 << 24 // no shadow's edge is near, so its merges need not trace what stands still
+	LinkSource           = 25      // where the way to the pixel whose paths it takes starts: x + 1 and y + 1, in two bits each
 )
 
 // A work pixel has a reservoir and a light for each channel.
@@ -87,6 +89,7 @@ type WorkLight struct {
 type Fresh struct {
 	Light    uint32 // with a shared exponent
 	Unshared uint32 // the part of it that no reservoir may hold
+	Tint     uint32 // of its light after reuse
 }
 
 // Path is where a cosine ray ended, and what comes back along it.
@@ -98,14 +101,27 @@ type Path struct {
 	Glow      uint32
 }
 
-// BounceGroup is how many bounces one workgroup lights.
-const BounceGroup = 64
+// QueueGroup is how many entries of a queue one workgroup takes.
+const QueueGroup = WorkGroup * WorkGroup
 
-// BounceQueue heads the numbers of the paths that hit something.
-type BounceQueue struct {
+// Queue heads a list of work pixels, or of paths.
+type Queue struct {
 	Groups [3]uint32 // dispatches them
 	Count  uint32
 }
+
+// The queues of work pixels that are planned on each frame. They share a buffer: first the heads, then a grid's room for each.
+const (
+	QueueCasters      = iota // have paths of their own
+	QueueWary                // merge the producers' history through the whole scene
+	QueueCalm                // merge it past only what moves
+	QueueTurns               // merge a neighbour's reservoir of the producers
+	QueueAmbientTurns        // merge a neighbour's ambient reservoir
+	Queues
+)
+
+// QueueBinding is where a pass finds those queues.
+const QueueBinding = 15
 
 // Priorities is how many ranks the adaptive budget tells apart.
 const Priorities = 512
@@ -118,6 +134,25 @@ type WorkCounts struct {
 	Ranked  [Priorities]uint32
 }
 
+// RayCounts is how many rays a channel sent through the whole scene on a frame, in each step.
+type RayCounts struct {
+	Initial, Bounce, Temporal, Spatial uint32
+}
+
+// Tally is a frame's counts, for the host to read.
+type Tally struct {
+	Surface, Spatial uint32
+	Rays             [Channels]RayCounts
+}
+
+// What may block the rays of a merge.
+const (
+	BlockersNone   uint32 = iota
+	BlockersBodies        // those that move
+	BlockersMovers        // the bodies and props that move
+	BlockersAll
+)
+
 // BudgetWhole is the spatial budget at which every pixel spends.
 const BudgetWhole uint32 = 1 << 16
 
@@ -129,6 +164,9 @@ const (
 	SamplingReused                        // the reservoirs were merged, and have tints
 	SamplingRaw                           // the light is not averaged over time
 	SamplingUnweighted                    // merges use no MIS, which biases them
+	SamplingThrifty                       // settled pixels share paths, and calm ones spare rays
+	SamplingExact                         // ambient light is merged as carefully as that of the producers
+	SamplingEdgeBlind                     // pixels are calm at shadows' edges too, which blurs them
 )
 
 // Sampling is the push constants of the sampler's passes.
@@ -141,8 +179,7 @@ type Sampling struct {
 	Bounces    int32
 	Budget     uint32 // out of BudgetWhole
 	TurnShift  int32  // squares of 2^TurnShift work pixels take their turn together
-	Channel    int32
-	Stride     int32 // between a filter's taps
+	Stride     int32  // between a filter's taps
 }
 
 // What the debug pass shows.

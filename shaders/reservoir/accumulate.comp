@@ -12,20 +12,18 @@ layout(binding = 4) readonly buffer LampFreshBlock { Fresh freshLamps[]; };
 layout(binding = 5) readonly buffer AmbientFreshBlock { Fresh freshAmbient[]; };
 layout(binding = 6) readonly buffer BeforeBlock { WorkLight before[]; };
 layout(binding = 7) writeonly buffer AfterBlock { WorkLight after[]; };
-layout(binding = 8) readonly buffer LampTintBlock { uint lampTints[]; };
-layout(binding = 9) readonly buffer AmbientTintBlock { uint ambientTints[]; };
 
 // How many frames the history averages: lamps, then ambient light. The lamps'
 // shadows are sharp and may move.
-const vec2 MEMORY = vec2(12.0, 16.0);
+const vec2 MEMORY = vec2(12.0, 24.0);
 
 // A reservoir is an average over time too, and two in a row lag and blur. So as
 // the history grows to this age, these shares of it come from fresh samples.
 const float SETTLED = 3.0;
 const vec2 FRESH_SHARE = vec2(0.75, 1.0);
 
-// Up to this age the noise is judged from the neighbours, as well as over time.
-const float YOUNG = 4.0;
+// Neighbours that share a path share its noise, so the filter removes less of it than it reckons.
+const float SHARED_NOISE = 3.0;
 
 vec2 freshAt(int index) {
     return vec2(brightness(unpackShared(freshLamps[index].light)), brightness(unpackShared(freshAmbient[index].light)));
@@ -93,15 +91,17 @@ float trust(Light history, float own, Spread spread) {
     float level = brightness(history.colour), stray = min(abs(level - own), abs(level - spread.mean));
     // Nine pixels can all miss a lamp that is rarely seen, so darkness takes more proof.
     float leash = sqrt(spread.variance + (spread.mean < level ? 4.0 * history.variance : 0.0));
-    return stray > leash ? leash / stray : 1.0;
+    // Squared, or a shadow that has plainly gone would leave a whole leash of itself behind.
+    float share = stray > leash ? leash / stray : 1.0;
+    return share * share;
 }
 
 // What a pixel adds to its history. The hue of a reservoir's one sample would
 // leave coloured blotches, so its light takes its tint instead.
-Light incoming(uvec4 raw, uint tint, Fresh fresh, float freshShare) {
+Light incoming(uvec4 raw, Fresh fresh, float freshShare) {
     Light l = unpackLight(raw);
     if (!samplingHas(SAMPLING_REUSED)) return l;
-    vec3 unshared = unpackShared(fresh.unshared), colour = unshared + unpackTint(tint) * max(worth(l.colour - unshared), 0.0);
+    vec3 unshared = unpackShared(fresh.unshared), colour = unshared + unpackTint(fresh.tint) * max(worth(l.colour - unshared), 0.0);
     colour = mix(colour, unpackShared(fresh.light), freshShare);
     return Light(colour, l.gradient * (brightness(colour) / max(brightness(l.colour), 1e-30)), 0.0);
 }
@@ -124,8 +124,8 @@ void main() {
 
     float age = float(ageOf(surfaces[index]));
     vec2 freshShare = FRESH_SHARE * saturate(age / SETTLED);
-    Light lamps = incoming(rawLamps[index], lampTints[index], freshLamps[index], freshShare.x);
-    Light ambient = incoming(rawAmbient[index], ambientTints[index], freshAmbient[index], freshShare.y);
+    Light lamps = incoming(rawLamps[index], freshLamps[index], freshShare.x);
+    Light ambient = incoming(rawAmbient[index], freshAmbient[index], freshShare.y);
     Spread spread = spreadAround(cell, here);
     lamps.variance = spread.noise.x;
     ambient.variance = spread.noise.y;
@@ -135,17 +135,17 @@ void main() {
         readHistory(links[index], here.normal, oldLamps, oldAmbient);
 
         // Reuse makes successive frames alike, which hides their noise. The
-        // samples before reuse are independent, so they show it.
+        // samples before reuse are independent, so they show it. A young pixel asks its neighbours too.
         vec2 surprise = freshAt(index) - vec2(brightness(oldLamps.colour), brightness(oldAmbient.colour));
-        vec2 variance = mix(spread.noise, surprise * surprise, saturate(age / YOUNG));
-        ambient.variance = variance.y;
+        vec2 variance = mix(spread.noise, surprise * surprise, saturate(age / float(YOUNG)));
+        ambient.variance = variance.y * (isThrifty(surfaces[index]) ? SHARED_NOISE : 1.0);
 
         vec2 share = 1.0 / min(vec2(age + 1.0), MEMORY);
         float trusted = trust(oldLamps, packedBrightness(rawLamps[index]), spread), kept = trusted * (1.0 - share.x);
         links[index].flags |= uint(round(255.0 * kept)) << LINK_TRUST;
         // What trust takes from the history goes to the reservoirs. A bright sample
         // lowers it, so the fresh light would then count for too much.
-        lamps = incoming(rawLamps[index], lampTints[index], freshLamps[index], freshShare.x * trusted * share.x / (1.0 - kept));
+        lamps = incoming(rawLamps[index], freshLamps[index], freshShare.x * trusted * share.x / (1.0 - kept));
         lamps.variance = variance.x;
         lamps = blend(oldLamps, lamps, 1.0 - kept);
         ambient = blend(oldAmbient, ambient, share.y);

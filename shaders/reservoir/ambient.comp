@@ -1,19 +1,21 @@
-// One invocation gives a work pixel a new reservoir of the sky and the bounce, from its paths.
+// One invocation gives a work pixel a new reservoir of the sky and the bounce,
+// from its own paths or a neighbour's, and merges its previous one into it.
 #version 460
+#include "reservoir/history.glsl"
 #include "reservoir/path.glsl"
 
-layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
-layout(binding = 1) writeonly buffer RowBlock { Reservoir rows[]; };
-layout(binding = 2) writeonly buffer LightBlock { uvec4 lights[]; };
-layout(binding = 3) writeonly buffer FreshBlock { Fresh fresh[]; };
-layout(binding = 4) writeonly buffer TintBlock { uint tints[]; };
-layout(binding = 5) readonly buffer PathBlock { Path paths[]; };
+layout(binding = 6) writeonly buffer RowBlock { Reservoir rows[]; };
+layout(binding = 7) writeonly buffer TintBlock { uint tints[]; };
+layout(binding = 8) writeonly buffer LightBlock { uvec4 lights[]; };
+layout(binding = 9) writeonly buffer FreshBlock { Fresh fresh[]; };
+layout(binding = 10) readonly buffer PathBlock { Path paths[]; };
 
 Reservoir sampleOf(Path path, Site site, vec3 dir) {
     if (path.object == OBJECT_SKY) return skySample(dir);
     // Not so near that rounding would turn the direction.
     float dist = max(path.distance, 2e-3 + 1e-4 * site.depth);
-    return bounceSample(path.object, site.position + dir * dist, unpackNormal(path.part), path.reflected);
+    vec3 normal = unpackNormal(path.part);
+    return bounceSample(path.object, site.position + dir * dist, faceforward(normal, dir, normal), path.reflected);
 }
 
 void main() {
@@ -21,15 +23,17 @@ void main() {
     if (!inGrid(cell)) return;
     int index = gridIndex(cell);
     Site site = siteOf(surfaces[index], view.lens);
+    ivec2 source = cell + sourceOf(links[index].flags);
 
     Rng rng = workRng(cell, STREAM_AMBIENT);
     Reservoir r = emptyReservoir();
     Light light = NO_LIGHT;
     vec3 unshared = vec3(0);
-    int rays = site.object != OBJECT_SKY ? sampling.rays : 0;
-    for (int i = 0; i < rays; i++) {
-        vec3 dir = pathRay(cell, site, i).dir;
-        Path path = paths[pathIndex(cell, i)];
+    int i = 0, rays = sampling.rays;
+    if (site.object != OBJECT_SKY) do {
+        // A neighbour's path is moved over whole. Reconnecting to its hit would lose those that this pixel cannot see.
+        vec3 dir = cosineDirection(site.normal, pathPoint(source, surfaces[gridIndex(source)], i));
+        Path path = paths[pathIndex(source, i)];
         // This share of a glow depends on who looks at it.
         unshared += unpackShared(path.glow) / float(rays);
 
@@ -39,10 +43,11 @@ void main() {
         float target = worth(replayAmbient(found, site, false).light);
         if (target > 0.0) offer(r, found, target, worth(radiance) / target, random(rng));
         addLight(light, lightAlong(LampRay(dir, path.distance, radiance), site, 1.0), 1.0);
-    }
+    } while (++i < rays);
+    Fresh found = Fresh(packShared(light.colour + unshared, random(rng)), packShared(unshared, random(rng)), packTint(light.colour));
+    if (site.object != OBJECT_SKY && samplingHas(SAMPLING_REUSED) && !samplingHas(SAMPLING_RESTART)) mergeHistory(cell, site, r, found.tint, light);
     rows[index] = r;
-    tints[index] = packTint(light.colour);
-    light.colour += unshared;
-    lights[index] = packLight(light);
-    fresh[index] = Fresh(packShared(light.colour, random(rng)), packShared(unshared, random(rng)));
+    tints[index] = found.tint;
+    lights[index] = packMerged(light, found.unshared);
+    fresh[index] = found;
 }

@@ -1,16 +1,15 @@
 // One invocation lights the point that a cosine ray hit, with one more ray.
 #version 460
-#define OWN_WORKGROUP
 #include "lib/lightgrid.glsl"
 #include "reservoir/path.glsl"
-
-layout(local_size_x = BOUNCE_GROUP) in;
+#include "reservoir/queue.glsl"
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) buffer PathBlock { Path paths[]; };
-layout(binding = 2) readonly buffer QueueBlock {
-    BounceQueue queue;
-    int queued[];
+layout(binding = 2) buffer RayBlock { RayCounts rayCounts; };
+layout(binding = 3) readonly buffer HitBlock {
+    Queue hits;
+    int hitPaths[];
 };
 
 const int BOUNCE_CANDIDATES = 4;
@@ -55,25 +54,23 @@ Leg bounceLeg(Surface s, inout Rng rng) {
 
 vec3 follow(Leg leg) {
     if (leg.weight == vec3(0)) return vec3(0);
+    atomicAdd(rayCounts.bounce, 1u);
     Hit hit = trace(leg.ray, DIFFUSE);
     if (hit.object == OBJECT_SKY) return isShadow(leg.ray) ? leg.weight : leg.weight * skyRadiance(leg.ray.dir);
     return hit.t > leg.ray.exact || hit.object == OBJECT_SNOW ? vec3(0) : leg.weight * foundSurface(leg.ray, hit).emission;
 }
 
-void light(int index) {
-    int row = index / view.grid.x, number = row / view.grid.y;
+void main() {
+    if (ownEntry() >= hits.count) return;
+    int index = hitPaths[ownEntry()], row = index / view.grid.x, number = row / view.grid.y;
     ivec2 cell = ivec2(index % view.grid.x, row % view.grid.y);
     Path path = paths[index];
-    Ray ray = pathRay(cell, siteOf(surfaces[gridIndex(cell)], view.lens), number);
+    Ray ray = pathRay(cell, surfaces[gridIndex(cell)], number);
     Surface s = foundSurface(ray, Hit(path.distance, path.object, path.part));
     Rng rng = workRng(cell, STREAM_BOUNCE + uint(number));
-    paths[index].part = packNormal(faceforward(s.normal, ray.dir, s.normal));
+    paths[index].part = packNormal(s.normal);
     paths[index].glow = packShared(s.emission, random(rng));
     if (sampling.bounces == 0) return;
     float u = random(rng);
     paths[index].reflected = packShared(follow(bounceLeg(s, rng)), u);
-}
-
-void main() {
-    for (uint i = gl_GlobalInvocationID.x; i < queue.count; i += gl_NumWorkGroups.x * BOUNCE_GROUP) light(queued[i]);
 }

@@ -2,28 +2,29 @@
 // Most rays reach the sky, so lighting the hits here would leave most lanes idle.
 #version 460
 #include "reservoir/path.glsl"
+#include "reservoir/queue.glsl"
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) writeonly buffer PathBlock { Path paths[]; };
-layout(binding = 2) buffer QueueBlock {
-    BounceQueue queue;
-    int queued[];
+layout(binding = 2) buffer RayBlock { RayCounts rayCounts; };
+layout(binding = 3) buffer HitBlock {
+    Queue hits;
+    int hitPaths[];
 };
 
-// The least that every device can dispatch along an axis.
-const uint MAX_GROUPS = 65535u;
-
 void main() {
-    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
-    if (!inGrid(cell)) return;
-    Site site = siteOf(surfaces[gridIndex(cell)], view.lens);
-    if (site.object == OBJECT_SKY) return;
-    int number = int(gl_GlobalInvocationID.z), index = pathIndex(cell, number);
-    Ray ray = pathRay(cell, site, number);
+    ivec2 cell;
+    if (!dequeue(QUEUE_CASTERS, cell)) return;
+    int number = int(gl_WorkGroupID.z), index = pathIndex(cell, number);
+    Ray ray = pathRay(cell, surfaces[gridIndex(cell)], number);
+    if (ownEntry() == 0u) atomicAdd(rayCounts.initial, queues[QUEUE_CASTERS].count);
     Hit hit = trace(ray, DIFFUSE);
     paths[index] = Path(hit.t, hit.object, hit.part, 0u, 0u);
     if (hit.object == OBJECT_SKY) return;
-    uint at = atomicAdd(queue.count, 1u);
-    queued[at] = index;
-    if (at % BOUNCE_GROUP == 0u) atomicMax(queue.groups[0], min(at / BOUNCE_GROUP + 1u, MAX_GROUPS));
+    uint at = atomicAdd(hits.count, 1u);
+    hitPaths[at] = index;
+    if (at % QUEUE_GROUP != 0u) return;
+    uvec2 groups = groupsFor(at + 1u);
+    atomicMax(hits.groups[0], groups.x);
+    atomicMax(hits.groups[1], groups.y);
 }

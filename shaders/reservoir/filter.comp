@@ -17,6 +17,44 @@ const float CLEAN = 0.004;
 // metres into a few rows, and would lose its shadows without this.
 const float REACH = 12.0;
 
+// A weighted sum of packed lights. They stay relative to their brightness, which saves unpacking them.
+struct Sum {
+    float weight, level, variance;
+    vec2 hue;
+    vec3 gradient;
+};
+
+vec3 tiltOf(uvec4 words) { return vec3(unpackHalf2x16(words.z), unpackHalf2x16(words.w).x); }
+
+void add(inout Sum sum, uvec4 words, float level, float weight) {
+    sum.weight += weight;
+    sum.level += weight * level;
+    sum.variance += weight * weight * packedVariance(words);
+    sum.hue += unpackUnorm2x16(words.y) * (weight * level);
+    sum.gradient += tiltOf(words) * (weight * packedBrightness(words));
+}
+
+Sum sumOf(uvec4 words) {
+    Sum sum = Sum(0.0, 0.0, 0.0, vec2(0), vec3(0));
+    add(sum, words, packedBrightness(words), 1.0);
+    return sum;
+}
+
+// Adds a tap, turned to the pixel's normal, as far as noise explains its difference from the pixel's own light.
+void addTap(inout Sum sum, uvec4 own, uvec4 tap, vec3 normal, float weight, float tolerance, float clean) {
+    float level = packedBrightness(tap) * (1.0 + clamp(dot(tiltOf(tap), normal), -1.0, 1.0));
+    // Both pixels' noise counts, so the weight is the same either way and a
+    // rare bright sample spreads its energy instead of losing it.
+    float noise = packedVariance(own) + packedVariance(tap) + 1e-30;
+    weight *= exp2(-abs(level - packedBrightness(own)) * inversesqrt(noise) / tolerance) * noise / (noise + clean * clean);
+    add(sum, tap, level, weight);
+}
+
+uvec4 packMean(Sum sum, vec3 normal) {
+    vec3 colour = 3.0 * vec3(sum.hue.x, max(sum.level - sum.hue.x - sum.hue.y, 0.0), sum.hue.y);
+    return packLight(scaled(Light(colour, sum.gradient - normal * dot(sum.gradient, normal), sum.variance), 1.0 / sum.weight));
+}
+
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     if (!inGrid(cell)) return;
@@ -28,11 +66,8 @@ void main() {
         return;
     }
 
-    Light lamps = unpackLight(own.lamps), ambient = unpackLight(own.ambient);
-    vec2 level = vec2(brightness(lamps.colour), brightness(ambient.colour));
-    vec2 variance = vec2(lamps.variance, ambient.variance), total = vec2(1);
-    float clean = CLEAN * (level.x + level.y);
-
+    Sum lamps = sumOf(own.lamps), ambient = sumOf(own.ambient);
+    float clean = CLEAN * (lamps.level + ambient.level);
     [[unroll]] for (int i = 0; i < 9; i++) {
         if (i == 4) continue;
         ivec2 offset = ivec2(i % 3, i / 3) - 1, tap = cell + offset * sampling.stride;
@@ -40,18 +75,9 @@ void main() {
         float kernel = offset.x != 0 && offset.y != 0 ? 0.4 : 0.65;
         Site other = siteOf(surfaces[at], view.lens);
         vec3 apart = (other.position - here.position) / (REACH * footprint(here.depth));
-        float alike = inGrid(tap) ? likeness(here, other, float(sampling.stride)) / (1.0 + dot(apart, apart)) : 0.0;
-        Light tapLamps = turned(unpackLight(source[at].lamps), here.normal);
-        Light tapAmbient = turned(unpackLight(source[at].ambient), here.normal);
-
-        // Both pixels' noise counts, so the weight is the same either way and a
-        // rare bright sample spreads its energy instead of losing it.
-        vec2 noise = variance + vec2(tapLamps.variance, tapAmbient.variance) + 1e-30;
-        vec2 difference = vec2(brightness(tapLamps.colour), brightness(tapAmbient.colour)) - level;
-        vec2 weight = kernel * alike * exp2(-abs(difference) * inversesqrt(noise) / TOLERANCE) * noise / (noise + clean * clean);
-        addLight(lamps, tapLamps, weight.x);
-        addLight(ambient, tapAmbient, weight.y);
-        total += weight;
+        float weight = inGrid(tap) ? kernel * likeness(here, other, float(sampling.stride)) / (1.0 + dot(apart, apart)) : 0.0;
+        addTap(lamps, own.lamps, source[at].lamps, here.normal, weight, TOLERANCE.x, clean);
+        addTap(ambient, own.ambient, source[at].ambient, here.normal, weight, TOLERANCE.y, clean);
     }
-    target[index] = WorkLight(packLight(scaled(lamps, 1.0 / total.x)), packLight(scaled(ambient, 1.0 / total.y)));
+    target[index] = WorkLight(packMean(lamps, here.normal), packMean(ambient, here.normal));
 }

@@ -3,9 +3,6 @@
 #define RESERVOIR_NEIGHBOUR
 #include "reservoir/work.glsl"
 
-// A neighbour less alike than this would add more noise than it removes.
-const float LEAST_LIKENESS = 0.4;
-
 // What a neighbour counts for, unless the pixel lacks more confidence than that.
 const int NEIGHBOUR_CONFIDENCE = 4;
 

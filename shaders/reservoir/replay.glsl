@@ -6,6 +6,9 @@
 #include "reservoir/row.glsl"
 #include "reservoir/work.glsl"
 
+// The channel that a pipeline serves. Each has its own domains, and is compiled without the other's.
+layout(constant_id = 1) const int CHANNEL = CHANNEL_LAMPS;
+
 // A ray to a bounce stops at this share of the way, short of the surface that it hit.
 const float BOUNCE_REACH = 0.95;
 
@@ -89,7 +92,7 @@ LampRay replayAmbient(Reservoir r, Site site, bool before) {
 LampRay replay(Reservoir r, Site site, bool before) {
     uint domain = domainOf(r);
     if (domain == DOMAIN_NONE) return NO_RAY;
-    if (domain >= DOMAIN_SKY) return replayAmbient(r, site, before);
+    if (CHANNEL == CHANNEL_AMBIENT) return replayAmbient(r, site, before);
     if (shiftOf(r) == SHIFT_FROZEN) return rayToPoint(r.coordinate - site.position, unpackShared(r.emitted), LAMP_NEAREST, site.normal);
     if (domain == DOMAIN_TUBE && serialOf(r.producer) != supportOf(r)) return NO_RAY;
     return lampRay(r.producer, r.coordinate, site.position, site.normal, before);
@@ -108,7 +111,7 @@ float chanceToTrace(float light, float share) {
 
 // Light from lower than this over a surface's horizon shades its relief as if at it.
 Light lightAlong(LampRay ray, Site site, float weight) {
-    return lightFrom(ray.light * weight, ray.dir, site.normal, sampling.channel == CHANNEL_LAMPS ? 0.1 : 0.3);
+    return lightFrom(ray.light * weight, ray.dir, site.normal, CHANNEL == CHANNEL_LAMPS ? 0.1 : 0.3);
 }
 
 #endif

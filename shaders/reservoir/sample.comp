@@ -9,6 +9,7 @@ layout(binding = 1) writeonly buffer RowBlock { Reservoir rows[]; };
 layout(binding = 2) writeonly buffer LightBlock { uvec4 lights[]; };
 layout(binding = 3) writeonly buffer FreshBlock { Fresh fresh[]; };
 layout(binding = 4) writeonly buffer TintBlock { uint tints[]; };
+layout(binding = 5) buffer RayBlock { RayCounts rayCounts; };
 
 // A far producer is faint below this share of the sky's light.
 const float FAINT = 0.25;
@@ -29,14 +30,15 @@ void main() {
     Reservoir r = emptyReservoir();
     Light light = NO_LIGHT;
     vec3 unshared = vec3(0);
-    int rays = site.object != OBJECT_SKY && manifest.count > 0 ? sampling.rays : 0;
-    [[dont_unroll]] for (int i = 0; i < rays; i++) {
+    int i = 0, rays = sampling.rays;
+    if (site.object != OBJECT_SKY && manifest.count > 0) [[dont_unroll]] do {
         Pick pick = pickLamp(site.position, site.normal, sampling.candidates, evenPoint(cell, STREAM_SAMPLE, i), rng);
         LampRay ray = lampRay(pick.producer, pick.coordinate, site.position, site.normal, false);
         float target = worth(ray.light), weight = pick.weight / float(rays);
         bool far = ray.dist > REUSE_REACH;
         float chance = far ? chanceToTrace(target * pick.weight, FAINT) : 1.0;
         if (!(target * weight > 0.0) || random(rng) >= chance) continue;
+        atomicAdd(rayCounts.initial, 1u);
         if (occluded(rayOrigin(site.position, site.normal), ray.dir, ray.dist, SHARP)) continue;
         addLight(light, lightAlong(ray, site, weight / chance), 1.0);
         if (far || pick.producer >= uint(manifest.cap)) {
@@ -46,9 +48,10 @@ void main() {
         Reservoir picked = producerSample(pick);
         if (samplingHas(SAMPLING_TEXEL) && mayMove(pick.producer)) picked = frozenSample(picked, ray, site, random(rng));
         offer(r, picked, target, weight, random(rng));
-    }
+    } while (++i < rays);
     rows[index] = r;
     lights[index] = packLight(light);
-    tints[index] = packTint(max(light.colour - unshared, 0.0));
-    fresh[index] = Fresh(packShared(light.colour, random(rng)), packShared(unshared, random(rng)));
+    uint tint = packTint(max(light.colour - unshared, 0.0));
+    tints[index] = tint;
+    fresh[index] = Fresh(packShared(light.colour, random(rng)), packShared(unshared, random(rng)), tint);
 }

@@ -91,12 +91,12 @@ const float HALF_PRESSURE = 0.05;
 // Needs are summed as integers, in this many steps, so that their order does not matter.
 const float NEED_STEPS = 4096.0;
 
-shared uint tileNeed, tileSurfaces, squareSurfaces[WORK_GROUP][WORK_GROUP];
+shared uint tileNeed, tileSurfaces, squareSurfaces[WORK_GROUP * WORK_GROUP];
 
 void main() {
     ivec2 local = ivec2(gl_LocalInvocationID.xy), square = local >> sampling.turnShift << sampling.turnShift;
     if (local == ivec2(0)) tileNeed = tileSurfaces = 0u;
-    squareSurfaces[local.y][local.x] = 0u;
+    squareSurfaces[gl_LocalInvocationIndex] = 0u;
     barrier();
 
     ivec2 cell = clampToGrid(ivec2(gl_GlobalInvocationID.xy)), pixel = (2 * cell + 1) * view.size / (2 * view.grid);
@@ -110,13 +110,13 @@ void main() {
         depth = seenDepth(visibilityAt(pixel));
         atomicAdd(tileNeed, uint(NEED_STEPS * needOf(cell, link, age)));
         atomicAdd(tileSurfaces, 1u);
-        atomicAdd(squareSurfaces[square.y][square.x], 1u);
+        atomicAdd(squareSurfaces[square.y * WORK_GROUP + square.x], 1u);
     }
     barrier();
     if (!inside) return;
 
     float need = float(tileNeed) / (NEED_STEPS * float(max(tileSurfaces, 1u)));
-    uint pressure = uint(255.0 * (1.0 + HALF_PRESSURE) * need / (need + HALF_PRESSURE)), ranked = squareSurfaces[local.y][local.x];
+    uint pressure = uint(255.0 * (1.0 + HALF_PRESSURE) * need / (need + HALF_PRESSURE)), ranked = squareSurfaces[gl_LocalInvocationIndex];
     if (local == ivec2(0)) atomicAdd(counts.surface, tileSurfaces);
     if (ranked > 0u && samplingHas(SAMPLING_ADAPTIVE)) atomicAdd(counts.ranked[priorityOf(cell, pressure)], ranked);
     link.flags |= pressure << LINK_PRESSURE;

@@ -1,4 +1,5 @@
-// What every pass on the work grid starts with.
+// What every pass on the work grid starts with. Loops that all invocations leave together
+// are do-whiles here, because lavapipe runs any other loop once more with its lanes off.
 #ifndef RESERVOIR_WORK
 #define RESERVOIR_WORK
 #include "lib/light.glsl"
@@ -11,8 +12,18 @@ layout(push_constant) uniform SamplingBlock { Sampling sampling; };
 
 bool samplingHas(uint flag) { return (sampling.flags & flag) != 0u; }
 
+// Up to this age a pixel's history is too noisy to lean on.
+const uint YOUNG = 4u;
+
+bool isYoung(WorkSurface w) { return ageOf(w) < YOUNG; }
+bool isThrifty(WorkSurface w) { return samplingHas(SAMPLING_THRIFTY) && !isYoung(w); }
+
+// A neighbour less alike than this would add more noise than it removes.
+const float LEAST_LIKENESS = 0.4;
+
 // Each use of random numbers has a stream of its own, and a merge one for each channel.
 const uint STREAM_SAMPLE = 0x100u, STREAM_AMBIENT = 0x101u, STREAM_TEMPORAL = 0x102u, STREAM_SPATIAL = 0x104u;
+const uint STREAM_LATTICE = 0x106u;
 const uint STREAM_BOUNCE = 0x200u; // and one more for each further path
 
 // The steps of the R2 sequence (Roberts), as 32-bit fractions.
@@ -20,6 +31,17 @@ const uvec2 R2_STEP = uvec2(3242174889u, 2447445414u);
 
 Rng workRng(ivec2 cell, uint stream) {
     return seedRng(view.seed, uvec2(cell), view.frame, stream);
+}
+
+// A quarter of the work pixels lie on a lattice, which takes each of its four
+// places in turn. This is 1 along each axis on which a pixel is off it.
+ivec2 offLattice(ivec2 cell) {
+    return (cell ^ ivec2(view.frame, view.frame ^ view.frame >> 1)) & 1;
+}
+
+// The way to the pixel whose paths a link's pixel takes.
+ivec2 sourceOf(uint flags) {
+    return ivec2(bitfieldExtract(flags, LINK_SOURCE, 2), bitfieldExtract(flags, LINK_SOURCE + 2, 2)) - 1;
 }
 
 uint spreadBits(uint x) {

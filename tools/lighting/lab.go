@@ -57,7 +57,7 @@ type timing struct {
 	passes                    []render.PassTime
 }
 
-var samplingPasses = []string{"manifest", "surface", "sample", "temporal", "spatial"}
+var samplingPasses = []string{"manifest", "surface", "sample", "bounce", "temporal", "spatial"}
 
 func newLab(ctx context.Context, o options, out io.Writer) (*lab, error) {
 	sc, err := scene.Load(o.scene)

@@ -69,7 +69,7 @@ func (l *lab) defaults() {
 	l.table("Change", setup{name: "none"},
 		setup{name: "2 taps", effort: render.Effort{Taps: 2}},
 		setup{name: "confidence 20", effort: render.Effort{Confidence: 20}},
-		setup{name: "exact ambient", effort: render.Effort{Exact: true}},
+		setup{name: "exact", effort: render.Effort{Exact: true}},
 		setup{name: "visibility work", elsewhere: true, change: func(s *scene.Settings) { s.Visibility = scene.VisibilityWork }},
 	)
 }
