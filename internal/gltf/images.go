@@ -111,7 +111,7 @@ func (r *reader) openPicture(at ref) (p *picture, err error) {
 	case bytes.HasPrefix(p.data, []byte("\xff\xd8")):
 		head, p.decode = jpeg.DecodeConfig, jpeg.Decode
 	case bytes.HasPrefix(p.data, []byte("RIFF")):
-		head, p.decode = webp.DecodeConfig, webp.Decode
+		head, p.decode = webp.DecodeConfig, decodeWebP
 	default:
 		return nil, fmt.Errorf("%s is not PNG, JPEG or WebP; export the model with textures of those kinds", p.name)
 	}
