@@ -108,6 +108,7 @@ func Open(ctx context.Context, sc *scene.Scene, s scene.Settings, o field.Option
 		return nil, err
 	}
 	at.warnOfStrays()
+	at.warnOfBuried(s)
 	at.warnOfPlace(s)
 	return at.world(s, at.field)
 }
@@ -216,33 +217,4 @@ func heightOf(p scene.Position, rest float64) float64 {
 		return rest
 	}
 	return p.Y
-}
-
-// warnOfStrays names the first thing that stands on the surface where there is no terrain,
-// which is usually a position in map coordinates.
-func (at *site) warnOfStrays() {
-	positions := []scene.Position{at.position}
-	for _, lamp := range at.scene.Lamps {
-		positions = append(append(positions, lamp.Position), lamp.Along...)
-	}
-	for _, body := range at.scene.Bodies {
-		positions = append(positions, body.Position)
-	}
-	for _, tube := range at.scene.Tubes {
-		positions = append(positions, tube.Points...)
-	}
-	for _, prop := range at.scene.Props {
-		positions = append(positions, prop.Position)
-	}
-	for _, route := range at.scene.Routes {
-		positions = append(positions, route.Points...)
-	}
-	lo, hi := at.field.Bounds()
-	for _, p := range positions {
-		if p.Level != scene.Absolute && !p.Mapped && (p.X < lo[0] || p.X > hi[0] || p.Z < lo[2] || p.Z > hi[2]) {
-			at.warnAt(p.Line, "x = %.1f, z = %.1f is off the terrain, which spans x from %.1f to %.1f and z from %.1f to %.1f",
-				p.X, p.Z, lo[0], hi[0], lo[2], hi[2])
-			return
-		}
-	}
 }

@@ -155,6 +155,18 @@ func TestOverrides(t *testing.T) {
 	}
 }
 
+func TestHeightsTakenForElevationsAreNoticed(t *testing.T) {
+	const valley = "terrain = { kind = 'alpine', size = 100 }\ncamera.position = [0, 0]\n"
+	for text, want := range map[string]string{
+		"lamp = [{ position = [2, 3.5, -4] }]": "{ x = 2, z = -4, above = 3.5 }",
+		"render.camera = [0, 2, 14]":           "the camera's y = 2 is an elevation",
+	} {
+		if w, _ := build(valley + text); len(w.Warnings) != 1 || !strings.Contains(w.Warnings[0], want) {
+			t.Errorf("%s warns of %q", text, w.Warnings)
+		}
+	}
+}
+
 func TestMapCoordinatesAreNoticed(t *testing.T) {
 	w, _ := build(plain + "[[body]]\nposition = [612000, 5210000]")
 	if len(w.Warnings) != 1 || !strings.HasPrefix(w.Warnings[0], "s.toml:4: x = 612000") {
