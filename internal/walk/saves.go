@@ -189,6 +189,7 @@ func (s *session) rescue() error {
 		if err = output.Replace(path, data); err == nil {
 			s.touched = false
 			s.Warn(fmt.Sprintf("your unsaved edits were kept; go on with: firn walk %s %s", suggest.Path(s.Scene), suggest.Word("--load="+path)))
+			s.warnOfOldSaves()
 			return nil
 		}
 		_ = os.Remove(path) // it is empty

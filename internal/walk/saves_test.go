@@ -2,6 +2,7 @@ package walk
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"os"
 	"path/filepath"
@@ -88,6 +89,25 @@ func TestQuickSaveAndLoad(t *testing.T) {
 	must(t, r.leave())
 	if len(r.kept()) != 1 {
 		t.Errorf("with nothing unsaved, closing left %d saves", len(r.kept()))
+	}
+}
+
+func TestOldSavesAreMentionedAndKept(t *testing.T) {
+	r := newRig(t, plain)
+	folder, err := savesFolder()
+	must(t, err)
+	for n := range manySaves - 1 {
+		must(t, os.WriteFile(filepath.Join(folder, fmt.Sprintf("old-view-%08x.save", n)), nil, 0o600))
+	}
+	for n, warnings := range []int{1, 3} {
+		r.trench(float64(3 * n))
+		must(t, r.leave())
+		if files, _ := os.ReadDir(folder); len(files) != manySaves+n || len(r.warnings) != warnings {
+			t.Fatalf("there are %d files, after %q", len(files), r.warnings)
+		}
+	}
+	if !strings.Contains(r.warnings[2], "holds 101 saves") {
+		t.Error(r.warnings[2])
 	}
 }
 
