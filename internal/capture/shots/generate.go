@@ -115,18 +115,22 @@ func (d dice) light(base *world.World, s *scene.Settings) (*world.World, error) 
 
 // view proposes a camera, which may yet turn out to be blocked.
 func (d dice) view(p *place) (from, to mgl64.Vec3) {
+	// Around a model on flat ground there is nothing else to see.
+	lo, hi := p.world.Field.Bounds()
+	alone, farthest := len(p.site.subjects) > 0 && lo[1] == hi[1], 60.0
+	if alone {
+		farthest = min(farthest, max(12, 2*p.site.span()))
+	}
 	height := d.between(1.2, 2.2)
 	if d.Float64() < raisedShare {
-		height = d.spread(3, 60)
+		height = d.spread(3, farthest)
 	}
 	east, south := math.Sincos(2 * math.Pi * d.Float64())
 	heading := mgl64.Vec3{east, 0, south}
 
-	// Around a model on flat ground there is nothing else to see.
-	lo, hi := p.world.Field.Bounds()
-	if alone := len(p.site.subjects) > 0 && lo[1] == hi[1]; alone || len(p.subjects) > 0 && d.Float64() < subjectShare {
+	if alone || len(p.subjects) > 0 && d.Float64() < subjectShare {
 		to = p.subjects[d.IntN(len(p.subjects))]
-		from = to.Sub(heading.Mul(height + d.spread(6, 60)))
+		from = to.Sub(heading.Mul(height + d.spread(6, farthest)))
 		from[1] = p.floor(from) + height
 	} else {
 		from = mgl64.Vec3{0.9 * d.between(lo[0], hi[0]), 0, 0.9 * d.between(lo[2], hi[2])}

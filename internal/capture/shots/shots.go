@@ -11,6 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/suggest"
 )
@@ -29,7 +32,12 @@ type Shot struct {
 func Parse(name string, data []byte, base scene.Settings) ([]Shot, error) {
 	var list []Shot
 	number := 0
-	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\uFEFF"))) {
+	// PowerShell redirects to UTF-16.
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; save it as UTF-8", name, err)
+	}
+	for line := range bytes.Lines(data) {
 		if number++; len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}

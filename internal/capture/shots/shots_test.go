@@ -172,6 +172,10 @@ func TestParse(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 
+	if got := must(Parse("f", []byte("\xff\xfe{\x00}\x00\r\x00\n\x00"), base)); len(got) != 1 {
+		t.Errorf("UTF-16 gives %+v", got)
+	}
+
 	for text, want := range map[string]string{
 		"\n":                    "holds no shots",
 		"{}\n{":                 "f:2: this is not a JSON object",

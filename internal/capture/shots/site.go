@@ -3,6 +3,7 @@ package shots
 import (
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/collide"
 	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
@@ -35,14 +36,21 @@ func siteOf(w *world.World) site {
 		for ; next < len(lod.Triangles); next += 1 + triangles/subjects {
 			var sum mgl64.Vec3
 			for _, corner := range lod.Triangles[next].Corners {
-				v := lod.Vertices[corner].Position
-				sum = sum.Add(mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])})
+				sum = sum.Add(calc.Widen(lod.Vertices[corner].Position))
 			}
 			s.subjects = append(s.subjects, prop.FromModel(sum.Mul(1.0/3)))
 		}
 		next -= len(lod.Triangles)
 	}
 	return s
+}
+
+// span is about how wide the site is, in metres.
+func (s site) span() (metres float64) {
+	for _, subject := range s.subjects {
+		metres = max(metres, subject.Sub(s.subjects[0]).Len())
+	}
+	return metres
 }
 
 // clear reports whether the site leaves a camera room all round and ahead.
