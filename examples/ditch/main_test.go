@@ -2,32 +2,54 @@ package main
 
 import (
 	"bytes"
+	"image"
 	"image/png"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 )
 
-func TestItIsShortAndCouldBeInAnotherModule(t *testing.T) {
-	source := must(os.ReadFile("main.go"))
-	if lines := bytes.Count(source, []byte("\n")); lines >= 40 || bytes.Contains(source, []byte("/internal/")) {
-		t.Errorf("it has %d lines, or imports an internal package", lines)
+func TestItIsShort(t *testing.T) {
+	if lines := bytes.Count(must(os.ReadFile("main.go")), []byte("\n")); lines >= 40 {
+		t.Errorf("it has %d lines", lines)
 	}
 }
 
-func TestItLightsADarkScene(t *testing.T) {
-	file, picture := filepath.Join(t.TempDir(), "dark.toml"), filepath.Join(t.TempDir(), "out.png")
-	must(0, os.WriteFile(file, []byte(`
-		render = { size = "32x18", snow-budget = 6, bounces = 0, sampler = "ris", exposure = 3 }
-		terrain = { size = 16 }
-		sky = { model = "none" }
-		camera = { position = [0, 5], look_at = [0, -1] }`), 0o600))
-	args, stdout := os.Args, os.Stdout
-	os.Args, os.Stdout = []string{"ditch", file}, must(os.Create(picture))
-	main()
-	must(0, os.Stdout.Close())
-	os.Args, os.Stdout = args, stdout
-	if red, _, blue, _ := must(png.Decode(bytes.NewReader(must(os.ReadFile(picture))))).At(16, 10).RGBA(); red < 0x4000 || blue >= red {
-		t.Errorf("under the lamp, red is %#x and blue %#x", red, blue)
+// The scene has no light of its own, and is seen from above. The ditch crosses the middle, and the
+// lamp ends its way a quarter of a metre east of there.
+func TestInAnotherModuleItMovesALampOverADitch(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"main.go": string(must(os.ReadFile("main.go"))),
+		"dark.toml": `
+			render = { size = "65x65", fov = 40, snow-budget = 6, bounces = 0, sampler = "ris", exposure = 5 }
+			terrain.size = 16
+			snow = { relief = 0, wind.speed = 0 }
+			sky.model = "none"
+			camera = { position = [0, 6.4, 0], look_at = [0, 0, 0] }`,
+	} {
+		must(0, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	run := func(args ...string) []byte {
+		cmd := exec.CommandContext(t.Context(), "go", args...)
+		cmd.Dir, cmd.Stderr = dir, t.Output()
+		return must(cmd.Output())
+	}
+	run("mod", "init", "example.org/mine")
+	run("work", "init", ".", must(filepath.Abs("../..")))
+	picture := must(png.Decode(bytes.NewReader(run("run", ".", "dark.toml")))).(*image.RGBA)
+
+	red := func(x, y int) int { return int(picture.RGBAAt(x, y).R) }
+	if middle := picture.RGBAAt(32, 32); middle.R < 64 || middle.B >= middle.R {
+		t.Errorf("under the lamp the snow is %v", middle)
+	}
+	// The ditch runs from the top left to the bottom right, so these two would be alike but for the move.
+	if before, after := red(16, 16), red(48, 48); after <= before+3 {
+		t.Errorf("along the ditch, red is %d in the west and %d in the east", before, after)
+	}
+	// These two are equally far from the lamp.
+	if floor, level := red(48, 45), red(48, 19); max(floor-level, level-floor) <= 3 {
+		t.Errorf("red is %d in the ditch and %d beside it", floor, level)
 	}
 }

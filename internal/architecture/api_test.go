@@ -2,12 +2,14 @@ package architecture
 
 import (
 	"go/ast"
+	"go/doc"
 	"go/importer"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -128,6 +130,22 @@ func TestPublicPackagesExposeNoInternalType(t *testing.T) {
 	for _, pkg := range publicPackages(t) {
 		if leaks := exposed(pkg); len(leaks) > 0 {
 			t.Errorf("%s exposes %v", pkg.Path(), leaks)
+		}
+	}
+}
+
+func TestEveryPackageThatCanBeImportedHasARunnableExample(t *testing.T) {
+	for _, p := range list(t, "./...") {
+		l, _, _ := place(p.name())
+		if isInternal(p.ImportPath) || l == program {
+			continue
+		}
+		files, _ := filepath.Glob(filepath.Join(p.Dir, "*_test.go"))
+		if !slices.ContainsFunc(files, func(name string) bool {
+			file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments)
+			return err == nil && slices.ContainsFunc(doc.Examples(file), func(e *doc.Example) bool { return e.Output != "" })
+		}) {
+			t.Errorf("%s has no example with an Output comment", p.name())
 		}
 	}
 }
