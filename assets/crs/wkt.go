@@ -65,8 +65,8 @@ func byEachName[T comparable](names map[T]string) map[string]T {
 // ParseWKT reads the text of a .prj file: well-known text in Esri's form or OGC's, version 1 or 2,
 // or ArcInfo's keywords. It fails only for text that describes no system.
 func ParseWKT(text string) (*System, error) {
-	if len(text) > MaxWKT {
-		return nil, fmt.Errorf("the coordinate system is longer than %d bytes, which is the limit", MaxWKT)
+	if len(text) > maxWKT {
+		return nil, fmt.Errorf("the coordinate system is longer than %d bytes, which is the limit", maxWKT)
 	}
 	if decoded, _, err := transform.String(unicode.BOMOverride(transform.Nop), text); err == nil {
 		text = decoded

@@ -11,8 +11,8 @@ import (
 	"github.com/firn/firn/internal/calc"
 )
 
-// MaxWKT is the length of the longest text that [ParseWKT] takes, in bytes. Real ones have a few thousand.
-const MaxWKT = 60000
+// maxWKT is the length of the longest text that [ParseWKT] takes, in bytes. Real ones have a few thousand.
+const maxWKT = 60000
 
 const maxWKTDepth = 32
 

@@ -31,6 +31,11 @@ func TestBenchComparesThePaths(t *testing.T) {
 		if raster := r.Passes["raster"]; raster.P50 <= 0 || raster.Max > r.FrameMs.Max || r.CPUMs.P50 <= 0 || r.Passes["readback"].P50 <= 0 {
 			t.Errorf("%s: raster %+v, frame %+v, CPU %+v", name, raster, r.FrameMs, r.CPUMs)
 		}
+		if r.Quality != scene.QualityLow || r.Snow.TilesBuilt+r.Snow.FullBuilds == 0 || r.Snow.VerticesBuilt <= r.Snow.TilesBuilt || r.Snow.BudgetBytes != 6<<20 ||
+			r.Reservoir.Bytes <= 0 || r.Reservoir.ManifestCap < r.Reservoir.Producers || r.Stutter < 1 || r.Passes["snow_build"].Max <= 0 ||
+			r.Passes["snow_cull"].P50 <= 0 || r.FrameMs.P50 > r.FrameMs.P95 || r.FrameMs.P95 > r.FrameMs.P99 || r.Streaming.FirstWalkableMs == nil {
+			t.Errorf("%s counted %+v", name, r)
+		}
 		if drawn, err := os.ReadFile(plot); err != nil || !strings.Contains(string(drawn), name+": p50") {
 			t.Errorf("the plot lacks %s: %v", name, err)
 		}

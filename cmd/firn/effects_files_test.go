@@ -84,14 +84,14 @@ func (r ran) pixel(aov, kind string, channels, x, y int) (v vec) {
 }
 
 // Seen from 10 m above the snow, at 90° on 21 rows, the middle pixel is at the origin. A white lamp
-// hangs 4 m over it and 3 m to the east, and a ball lies to the west.
+// hangs 4 m over it and 3 m to the east, a ball lies to the west and a hut to the east.
 const clayYard = `
 render = { size = "16x9", quality = "low", snow-budget = 6, frames = 1, aov = "depth", clay = true, bounces = 0, route = "run" }
 terrain.size = 64
 snow = { depth = 0.5, relief = 0, wind.speed = 0 }
 sky.model = "none"
 lamp = [{ position = [3, 4.5, 0], candela = 200 }]
-body = [{ shape = "sphere", position = [-6, 0], size = 3, class = "ball" }]
+body = [{ shape = "sphere", position = [-6, 0], size = 3, class = "ball" }, { position = [6, 0], size = 2, class = "building" }]
 `
 
 // The run goes north at 6 m/s, and its last frame, at 0.6 s, is over the origin.
@@ -124,7 +124,8 @@ var fileEffects = effects[ran]{
 		return middle("depth", 10) && middle("position", 0, 0.5, 0) && middle("normal", 0, 1, 0) && middle("albedo", 0.8, 0.8, 0.8) &&
 			middle("snow", 0.5) && middle("motion", 0, -10.5*(6.0/30)/10) &&
 			got.pixel("radiance", "f4", 3, 15, 10).Sub(vec{lit, lit, lit}).Len() < 0.15*lit &&
-			id == 2 && labels.Objects[2].Class == "ball" && labels.Classes[int(class)].Name == "ball"
+			id == 2 && labels.Objects[2].Class == "ball" && labels.Classes[int(class)].Name == "ball" && got.pixel("class", "u1", 1, 22, 10)[0] == 4 &&
+			fmt.Sprint(labels.Classes[:8]) == "[{sky } {snow } {track } {rock } {building } {tree } {person } {lamp }]"
 	},
 }
 

@@ -66,14 +66,16 @@ var worldEffects = effects[placed]{
 	"--route=walk --speed=3":     travels(2.5, 7.5),
 	"--route=turn":               func(got, _ placed) bool { return near(got.route.At(1).Forward[0], 1, 1e-6) },
 	"--route=walk --altitude=40": func(got, _ placed) bool { return near(got.route.At(1).Position[1], 42, 1) },
-	"--snow-depth=1.25":          func(got, _ placed) bool { return near(got.world.Field.Depth(500, 0, 0), 1.25, 1e-6) },
-	"--wind-speed=0":             func(got, _ placed) bool { return near(got.depth(-4), got.depth(4), 0.002) },
+	// It sets out 22 m south and 30 m east of the terrain's centre.
+	"--route=testdata/v1/path.gpx": func(got, _ placed) bool { return got.route.At(0).OnMap().Sub(mgl64.Vec2{30.4, 22.2}).Len() < 0.2 },
+	"--snow-depth=1.25":            func(got, _ placed) bool { return near(got.world.Field.Depth(500, 0, 0), 1.25, 1e-6) },
+	"--wind-speed=0":               func(got, _ placed) bool { return near(got.depth(-4), got.depth(4), 0.002) },
 	"--wind-from=90": func(got, control placed) bool {
 		return (got.depth(4)-got.depth(-4))*(control.depth(4)-control.depth(-4)) < 0
 	},
 	"--sun=90,30": func(got, _ placed) bool { return got.world.Sky.Sun.Sub(vec{math.Sqrt(0.75), 0.5, 0}).Len() < 1e-6 },
-	// Noon at midsummer, at 47° north and 10° east.
-	"--time=2026-06-21T11:22:00Z": func(got, _ placed) bool {
+	// Noon at midsummer, at 47° north and 9° east.
+	"--time=2026-06-21T11:26:00Z": func(got, _ placed) bool {
 		return near(mgl64.RadToDeg(math.Asin(got.world.Sky.Sun[1])), 90-47+23.44, 0.05) && got.world.Sky.Sun[2] > 0
 	},
 }
@@ -82,7 +84,7 @@ func TestFlagsThatShapeTheWorld(t *testing.T) {
 	site := sceneFile(t, `
 terrain.size = 4000
 snow.relief = 0
-sky.sun = [200, 10]
+sky = { sun = [200, 10], location = [47, 9] }
 camera.position = [0, 0]
 prop = [{ kind = "rock", position = [0, 30], height = 2 }]`)
 	worldEffects.tryEach(t, func(flags []string) placed { return opened(t, site, flags) })

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/alecthomas/kong"
 	"github.com/go-gl/mathgl/mgl64"
@@ -27,18 +25,9 @@ type areaFlag struct{ export.Area }
 
 // Decode reads X0,Z0,X1,Z1 or X,Z,SIDE.
 func (a *areaFlag) Decode(ctx *kong.DecodeContext) error {
-	text, err := popValue(ctx)
+	text, v, err := popNumbers(ctx)
 	if err != nil {
 		return err
-	}
-	var v []float64
-	for part := range strings.SplitSeq(text, ",") {
-		number, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
-		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-			v = nil
-			break
-		}
-		v = append(v, number)
 	}
 	if len(v) == 3 && v[2] > 0 {
 		v = []float64{v[0] - v[2]/2, v[1] - v[2]/2, v[0] + v[2]/2, v[1] + v[2]/2}

@@ -6,11 +6,13 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
 )
@@ -203,6 +205,21 @@ func (m settingMapper) Decode(ctx *kong.DecodeContext, _ reflect.Value) (err err
 	}
 	*m.given = append(*m.given, givenFlag{m.setting.Name, text})
 	return nil
+}
+
+// popNumbers takes a flag's value, and its finite numbers if it is nothing else but commas.
+func popNumbers(ctx *kong.DecodeContext) (text string, numbers []float64, err error) {
+	if text, err = popValue(ctx); err != nil {
+		return "", nil, err
+	}
+	for part := range strings.SplitSeq(text, ",") {
+		number, failure := strconv.ParseFloat(strings.TrimSpace(part), 64)
+		if numbers = append(numbers, number); failure != nil || !calc.Finite(number) {
+			numbers = nil
+			break
+		}
+	}
+	return text, numbers, nil
 }
 
 // popValue takes a flag's value. Unlike the parser's own, it lets a negative number through.

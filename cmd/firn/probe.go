@@ -2,9 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math"
-	"strconv"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/alecthomas/kong"
@@ -26,19 +23,14 @@ type mapPoints [][2]float64
 
 // Decode appends one point.
 func (p *mapPoints) Decode(ctx *kong.DecodeContext) error {
-	text, err := popValue(ctx)
+	text, point, err := popNumbers(ctx)
 	if err != nil {
 		return err
 	}
-	first, second, _ := strings.Cut(text, ",")
-	var point [2]float64
-	for i, part := range []string{first, second} {
-		point[i], err = strconv.ParseFloat(strings.TrimSpace(part), 64)
-		if err != nil || math.IsNaN(point[i]) || math.IsInf(point[i], 0) {
-			return usageError(fmt.Errorf("%q is not a point; give X,Z in metres, such as -3,4", text))
-		}
+	if len(point) != 2 {
+		return usageError(fmt.Errorf("%q is not a point; give X,Z in metres, such as -3,4", text))
 	}
-	*p = append(*p, point)
+	*p = append(*p, [2]float64(point))
 	return nil
 }
 

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// MaxPads caps the pads of a field.
-	MaxPads = 1 << 16
+	// maxPads caps the pads of a field.
+	maxPads = 1 << 16
 	// MaxPadsNearby caps those that reach into any square of side PadNeighbourhood.
 	MaxPadsNearby = 1024
 	// PadNeighbourhood is in metres. It holds the widest tile that shows pads.
@@ -93,8 +93,8 @@ func (f *Field) WithPads(pads []Pad) (*Field, error) {
 		reach := p.Reach()
 		lo, hi, most := p.Centre.Sub(reach), p.Centre.Add(reach), 0
 		switch {
-		case i == MaxPads:
-			return nil, &PadError{i, fmt.Sprintf("a scene levels the ground in at most %d places; level fewer", MaxPads)}
+		case i == maxPads:
+			return nil, &PadError{i, fmt.Sprintf("a scene levels the ground in at most %d places; level fewer", maxPads)}
 		case !(max(reach[0], reach[1]) <= maxPadReach):
 			return nil, &PadError{i, fmt.Sprintf("at most %d m of ground can be levelled in one piece; make it smaller", 2*maxPadReach)}
 		case !(math.Abs(p.Height) < math.MaxInt16/2):
@@ -110,7 +110,7 @@ func (f *Field) WithPads(pads []Pad) (*Field, error) {
 		}
 		set.lowest, set.highest = min(set.lowest, p.Height), max(set.highest, p.Height)
 	}
-	set.index = newIndex(len(pads), leastPadShift, MaxPads, func(i int) (mgl64.Vec2, float64) {
+	set.index = newIndex(len(pads), leastPadShift, maxPads, func(i int) (mgl64.Vec2, float64) {
 		return pads[i].Centre, max(pads[i].Reach().Elem())
 	})
 	other.pads = set

@@ -74,7 +74,7 @@ func TestPadsBeyondTheCapsAreRefused(t *testing.T) {
 	small := Pad{Axis: mgl64.Vec2{1, 0}, Blend: 3}
 	wide, high := small, small
 	wide.Half[0], high.Height = 600, 1e6
-	strewn := slices.Repeat([]Pad{small}, MaxPads+1)
+	strewn := slices.Repeat([]Pad{small}, maxPads+1)
 	for i := range strewn {
 		strewn[i].Centre[0] = 10 * float64(i)
 	}
