@@ -9,7 +9,8 @@ import (
 	"testing"
 )
 
-// KeepListing fails t for each line of a committed listing that is not among the present ones.
+// KeepListing fails t unless a committed listing holds just the present lines: one that is gone
+// breaks a promise, and one that is not listed could go unnoticed.
 // With FIRN_UPDATE_LISTINGS set, it writes the listing instead.
 func KeepListing(t testing.TB, path string, present []string) {
 	t.Helper()
@@ -24,9 +25,13 @@ func KeepListing(t testing.TB, path string, present []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for line := range strings.Lines(string(text)) {
-		if _, found := slices.BinarySearch(present, strings.TrimSpace(line)); !found {
+	listed := strings.Split(strings.TrimSpace(strings.ReplaceAll(string(text), "\r", "")), "\n")
+	for _, line := range listed {
+		if _, found := slices.BinarySearch(present, line); !found {
 			t.Errorf("%s promises what is gone or changed; if that is meant, run with FIRN_UPDATE_LISTINGS=1:\n%s", path, line)
 		}
+	}
+	if added := slices.DeleteFunc(present, func(line string) bool { return slices.Contains(listed, line) }); len(added) > 0 {
+		t.Errorf("%s lacks these; to promise them, run with FIRN_UPDATE_LISTINGS=1:\n%s", path, strings.Join(added, "\n"))
 	}
 }

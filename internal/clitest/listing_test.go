@@ -13,13 +13,13 @@ type counting struct {
 
 func (c *counting) Errorf(string, ...any) { c.errors++ }
 
-func TestOnlyARemovalBreaksAListing(t *testing.T) {
+func TestARemovalOrAnAdditionBreaksAListing(t *testing.T) {
 	t.Setenv("FIRN_UPDATE_LISTINGS", "")
 	path := filepath.Join(t.TempDir(), "listing.txt")
 	if err := os.WriteFile(path, []byte("a\nb\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for want, present := range [][]string{{"c", "b", "a"}, {"b", "c"}} {
+	for want, present := range [][]string{{"b", "a"}, {"b"}, {"b", "c"}} {
 		c := &counting{TB: t}
 		if KeepListing(c, path, present); c.errors != want {
 			t.Errorf("%v gives %d errors, want %d", present, c.errors, want)
