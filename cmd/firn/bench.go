@@ -20,6 +20,7 @@ type benchCmd struct {
 	renderFlags
 	AB            bool   `name:"ab" env:"FIRN_AB" help:"Run the cached and the legacy snow path, and print them side by side."`
 	Plot          string `placeholder:"FILE" env:"FIRN_PLOT" help:"Plot snow_build + snow_cull for each frame, as .svg or .png."`
+	Floors        bool   `env:"FIRN_FLOORS" help:"Also measure the copy bandwidth and the ray rate, and set each pass beside its floor."`
 	StreamingOnly bool   `env:"FIRN_STREAMING_ONLY" help:"Run the streamer in real time, with no rendering and no device."`
 	JSON          bool   `help:"Print JSON."`
 }
@@ -68,7 +69,7 @@ func (c *benchCmd) Run(env *environment) error {
 func (c *benchCmd) prepare(env *environment) (*world.World, bench.Options, error) {
 	began := time.Now()
 	w, s, err := c.open(env)
-	o := bench.Options{Settings: s, AOVs: capture.AOVs(s), Save: c.Save, Warn: env.warn, Tracer: env.tracer, Opening: time.Since(began)}
+	o := bench.Options{Settings: s, AOVs: capture.AOVs(s), Floors: c.Floors, Save: c.Save, Warn: env.warn, Tracer: env.tracer, Opening: time.Since(began)}
 	if err != nil {
 		return nil, o, err
 	}
@@ -79,8 +80,8 @@ func (c *benchCmd) prepare(env *environment) (*world.World, bench.Options, error
 }
 
 func (c *benchCmd) stream(env *environment) error {
-	if c.AB || c.Plot != "" || c.Save != "" {
-		return usageError(errors.New("--streaming-only draws no frame, so it has nothing for --ab, --plot or --save; leave one of them out"))
+	if c.AB || c.Floors || c.Plot != "" || c.Save != "" {
+		return usageError(errors.New("--streaming-only draws no frame, so it has nothing for --ab, --floors, --plot or --save; leave one of them out"))
 	}
 	w, options, err := c.prepare(env)
 	if err != nil {

@@ -41,7 +41,7 @@ var layers = map[string]layer{
 
 	"snowmesh": pass, "reservoir": pass, "internal/props": pass, "internal/bodies": pass,
 	"internal/raster": pass, "internal/sky": pass, "internal/shade": pass, "internal/post": pass,
-	"internal/overlay": pass, "internal/reference": pass, "internal/flakes": pass,
+	"internal/overlay": pass, "internal/reference": pass, "internal/flakes": pass, "internal/rates": pass,
 
 	"internal/frame": frame,
 	"internal/gpu":   device, "shaders": device,

@@ -23,6 +23,7 @@ const (
 type Options struct {
 	Settings scene.Settings // an empty Route is walk, and StreamingAuto is async
 	Frames   int
+	Floors   bool         // measure them after the last frame
 	AOVs     []render.AOV // rendered and read back on every frame
 	Save     string       // if not empty, the file that gets the state of the last frame
 	Warn     func(string)
@@ -65,14 +66,18 @@ func Run(ctx context.Context, w *world.World, o Options) (report *Report, err er
 	}
 	t = newTally(entry, o.Frames)
 
+	var last render.Frame
+	allocations := newAllocationLog(o.Frames)
 	for i := range entry + o.Frames {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		if i >= entry {
+			allocations.begin()
 			route.advance()
 		}
-		if err := drawWith(r, o.AOVs, render.Frame{Index: i, Time: route.seconds(max(i-entry, 0)), Camera: route.camera(), State: state}); err != nil {
+		last = render.Frame{Index: i, Time: route.seconds(max(i-entry, 0)), Camera: route.camera(), State: state}
+		if err := drawWith(r, o.AOVs, last); err != nil {
 			return nil, err
 		}
 		if i == 0 && s.Streaming != scene.StreamingBlock {
@@ -82,8 +87,10 @@ func Run(ctx context.Context, w *world.World, o Options) (report *Report, err er
 				return nil, err
 			}
 		}
-		if i >= entry && o.Progress != nil {
-			o.Progress()
+		if i >= entry {
+			if allocations.end(); o.Progress != nil {
+				o.Progress()
+			}
 		}
 	}
 	if err := r.Finish(); err != nil {
@@ -98,7 +105,17 @@ func Run(ctx context.Context, w *world.World, o Options) (report *Report, err er
 	ran := r.Settings()
 	t.Device, t.Driver, t.Route = device.Name, device.Driver, s.Route
 	t.Size, t.Quality, t.Raster, t.Sampler = [2]int{ran.Size.Width, ran.Size.Height}, ran.Quality, ran.Raster, ran.Sampler
-	return t.report(), nil
+	report = t.report()
+	report.Allocations = timingOf(allocations.counts)
+	if o.Floors {
+		last.Index++
+		measured, err := r.MeasureFloors(last)
+		if err != nil {
+			return nil, err
+		}
+		report.Floors = floorsOf(measured, report.Passes, t.passRays)
+	}
+	return report, nil
 }
 
 func drawWith(r *render.Renderer, aovs []render.AOV, frame render.Frame) error {

@@ -94,7 +94,7 @@ func TestJSONKeys(t *testing.T) {
 
 func TestTableSetsRunsSideBySide(t *testing.T) {
 	table := strings.Join(strings.Fields(Table(tallied(scene.SnowCached), tallied(scene.SnowLegacy))), " ")
-	for _, row := range []string{"snow path cached legacy", "snow_build 0.000 1.000 1.000 1.000 0.000 1.000 1.000 1.000 snow_cull", "tiles built 20 20"} {
+	for _, row := range []string{"snow path cached legacy", "snow_build 0.000 1.000 1.000 1.000 0.000 1.000 1.000 1.000 raster", "tiles built 20 20"} {
 		if !strings.Contains(table, row) {
 			t.Errorf("no %q in %s", row, table)
 		}

@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"time"
 )
@@ -35,4 +36,22 @@ func (m *memoryLog) note(elapsed time.Duration) {
 	}
 	last := &m.minutes[len(m.minutes)-1]
 	*last = max(*last, residentBytes("VmRSS"))
+}
+
+// An allocationLog counts the objects that the process allocates during each frame.
+type allocationLog struct {
+	counts []float64
+	stats  runtime.MemStats
+}
+
+func newAllocationLog(frames int) *allocationLog {
+	return &allocationLog{counts: make([]float64, 0, frames)}
+}
+
+func (a *allocationLog) begin() { runtime.ReadMemStats(&a.stats) }
+
+func (a *allocationLog) end() {
+	before := a.stats.Mallocs
+	runtime.ReadMemStats(&a.stats)
+	a.counts = append(a.counts, float64(a.stats.Mallocs-before))
 }

@@ -18,10 +18,11 @@ type Report struct {
 	Raster  scene.Raster  `json:"raster"`
 	Sampler scene.Sampler `json:"sampler"`
 
-	FrameMs Timing            `json:"frame_ms"`
-	CPUMs   Timing            `json:"cpu_ms"`
-	SnowMs  Timing            `json:"snow_ms"` // snow_build plus snow_cull, added frame by frame
-	Passes  map[string]Timing `json:"passes"`
+	FrameMs   Timing            `json:"frame_ms"`
+	CPUMs     Timing            `json:"cpu_ms"`
+	SnowMs    Timing            `json:"snow_ms"` // snow_build plus snow_cull, added frame by frame
+	Passes    map[string]Timing `json:"passes"`
+	PassOrder []string          `json:"pass_order"` // as they run
 
 	Snow          Snow      `json:"snow"`
 	Reservoir     Reservoir `json:"reservoir"`
@@ -29,9 +30,10 @@ type Report struct {
 	Streaming     Streaming `json:"streaming"`
 	Stutter       float64   `json:"stutter"`
 	VRAMPeakBytes int64     `json:"vram_peak_bytes"`
+	Allocations   Timing    `json:"allocations"` // objects that Go allocates in a frame, in the whole process
+	Floors        *Floors   `json:"floors,omitempty"`
 
-	passOrder []string  // as they run
-	snowMs    []float64 // per frame
+	snowMs []float64 // per frame
 }
 
 // Snow counts the work of the snow path.
@@ -80,27 +82,30 @@ type tally struct {
 	Report
 	entry            int // the number of frames of first entry, which have the lowest indices
 	frameMs, cpuMs   []float64
-	passMs           map[string][]float64
+	passMs, passRays map[string][]float64
 	surface, spatial int
 }
 
 func newTally(entry, frames int) *tally {
-	t := &tally{entry: entry, passMs: map[string][]float64{}, frameMs: make([]float64, 0, frames), cpuMs: make([]float64, 0, frames)}
-	for _, name := range []string{snowBuild, snowCull, raster} {
-		t.pass(name)
+	return &tally{
+		entry: entry, frameMs: make([]float64, 0, frames), cpuMs: make([]float64, 0, frames),
+		passMs: map[string][]float64{}, passRays: map[string][]float64{},
 	}
-	return t
 }
 
 // pass returns a pass's time on every frame of the run, which is 0 where it did not run.
 func (t *tally) pass(name string) []float64 {
 	if _, known := t.passMs[name]; !known {
-		t.passMs[name], t.passOrder = make([]float64, cap(t.frameMs)), append(t.passOrder, name)
+		t.passMs[name], t.PassOrder = make([]float64, cap(t.frameMs)), append(t.PassOrder, name)
+		t.passRays[name] = make([]float64, cap(t.frameMs))
 	}
 	return t.passMs[name]
 }
 
 func (t *tally) add(s *render.Stats) {
+	if len(t.frameMs) == cap(t.frameMs) {
+		return // it is the frame that floors are measured on
+	}
 	t.VRAMPeakBytes = max(t.VRAMPeakBytes, s.VRAMPeakBytes)
 	t.Snow.PeakBytes = max(t.Snow.PeakBytes, s.Snow.PeakBytes)
 	if s.Index < t.entry {
@@ -108,6 +113,7 @@ func (t *tally) add(s *render.Stats) {
 	}
 	for _, p := range s.Passes {
 		t.pass(p.Name)[len(t.frameMs)] += p.Ms
+		t.passRays[p.Name][len(t.frameMs)] += float64(p.Rays)
 	}
 	t.frameMs, t.cpuMs = append(t.frameMs, s.FrameMs), append(t.cpuMs, s.CPUMs)
 
@@ -127,6 +133,9 @@ func (t *tally) add(s *render.Stats) {
 }
 
 func (t *tally) report() *Report {
+	for _, name := range []string{snowBuild, snowCull, raster} {
+		t.pass(name)
+	}
 	r := t.Report
 	r.Frames = len(t.frameMs)
 	r.FrameMs, r.CPUMs, r.Stutter = timingOf(t.frameMs), timingOf(t.cpuMs), stutter(t.frameMs)

@@ -19,6 +19,7 @@ var counters = []struct {
 	value func(*Report) string
 }{
 	{"stutter", func(r *Report) string { return fmt.Sprintf("%.2f", r.Stutter) }},
+	{"allocations, p50 and p99", func(r *Report) string { return fmt.Sprintf("%.0f, %.0f", r.Allocations.P50, r.Allocations.P99) }},
 	{"full builds", func(r *Report) string { return fmt.Sprint(r.Snow.FullBuilds) }},
 	{"tiles built", func(r *Report) string { return fmt.Sprint(r.Snow.TilesBuilt) }},
 	{"vertices built", func(r *Report) string { return fmt.Sprint(r.Snow.VerticesBuilt) }},
@@ -67,7 +68,7 @@ func Table(runs ...*Report) string {
 	timing("frame", func(r *Report) Timing { return r.FrameMs })
 	var listed []string
 	for _, run := range runs {
-		for _, name := range run.passOrder {
+		for _, name := range run.PassOrder {
 			if !slices.Contains(listed, name) {
 				listed = append(listed, name)
 				timing("  "+name, func(r *Report) Timing { return r.Passes[name] })
@@ -83,6 +84,11 @@ func Table(runs ...*Report) string {
 	out.WriteByte('\n')
 	for _, line := range streamingRows {
 		row(line.label, func(r *Report) string { return line.value(&r.Streaming) })
+	}
+	for _, r := range runs {
+		if r.Floors != nil {
+			fmt.Fprintf(&out, "\n%s snow path: %s", r.Snow.Path, r.Floors.table())
+		}
 	}
 	return out.String()
 }

@@ -60,6 +60,8 @@ type Device struct {
 	started             uint
 	descriptors         [C.FIRN_MAX_DESCRIPTORS]C.FirnDescriptor // of the last of them
 
+	traffic *Traffic // nil unless it is being counted
+
 	failAllocation func(owner, name string) bool
 	dropBarriers   bool // the negative control of barrier derivation
 }

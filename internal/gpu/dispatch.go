@@ -60,6 +60,7 @@ func (c *Dispatch) run(sizes []int, perGroup [3]int) {
 		}
 	}
 	if f.err == nil && min(groups[0], groups[1], groups[2]) > 0 && c.bind() {
+		c.countDispatch()
 		c.dispatch(groups)
 	}
 }
