@@ -62,7 +62,7 @@ var seenElsewhere = map[string]string{
 	"sequence --variants=reference,wide,ris,texel,native": "../../internal/capture/sequence_test.go",
 	"capture --aov-format=exr":                            "../../internal/capture/capture_test.go",
 	"bench --ab":                                          "bench_test.go", "bench --plot=a.svg": "bench_test.go", "bench --json": "bench_test.go",
-	"bench --streaming-only": "streaming_test.go", "bench --trace=a.json": "streaming_test.go",
+	"bench --streaming-only": "streaming_test.go", "bench --trace=a.json": "streaming_test.go", "bench --floors": "figures_test.go",
 	"export --area=0,0,4": "export_test.go", "export --spacing=1": "export_test.go",
 	"info --pixel=0,0": "info_test.go", "info --json": "info_test.go", "gpus --json": "main_test.go",
 }
