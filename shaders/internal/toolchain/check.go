@@ -54,6 +54,9 @@ func (t Tree) checkShader(shader string, l *layouts) (compared int, err error) {
 	}
 	m, err := parseModule(code)
 	if err == nil {
+		err = m.checkVariables()
+	}
+	if err == nil {
 		compared, err = m.checkOffsets(l.structs)
 	}
 	if err != nil {

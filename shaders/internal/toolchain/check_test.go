@@ -149,6 +149,20 @@ func TestOffsetsThatDifferFromGoAreReported(t *testing.T) {
 	}
 }
 
+func TestAVariableWithTheLayoutOfABufferIsReported(t *testing.T) {
+	const arrayOfPairs, pointer, variable, storageBuffer = 4, 6, 7, 12
+	in := func(storage uint32) *module {
+		m := pairModule(4, 4, 0) // only the inner types have a layout
+		m.instructions = append(m.instructions, instruction{opName, variable, 'v'},
+			instruction{opTypePointer, pointer, storage, arrayOfPairs}, instruction{opVariable, pointer, variable, storage})
+		return m
+	}
+	if err := in(storageBuffer).checkVariables(); err != nil {
+		t.Error(err)
+	}
+	wantError(t, in(storageWorkgroup).checkVariables(), "gave v the layout of a buffer")
+}
+
 func TestBrokenSPIRVIsAnError(t *testing.T) {
 	code := []byte(get(t, excerpt(t), output(victim, codeSuffix)))
 	for _, broken := range [][]byte{nil, code[:len(code)-1], code[4:], code[:4*(headerWords+1)], slices.Concat(code, make([]byte, 4))} {

@@ -124,6 +124,9 @@ func (t Tree) compile(shader string, inputHash []byte, l *layouts) error {
 	if _, err := m.checkOffsets(l.structs); err != nil {
 		return err
 	}
+	if err := m.checkVariables(); err != nil {
+		return err
+	}
 	if err := t.write(output(shader, codeSuffix), code); err != nil {
 		return err
 	}
