@@ -48,6 +48,13 @@ func (k *stroke) bounds() box {
 	return box{k.from, k.from}.join(box{k.to, k.to}).grown(7 << (cellShift + k.coarsestLevel()) / 2)
 }
 
+// nears reports whether its effect on a level may reach into a box. Even a deep plough's banks end within four radii and a cell.
+func (k *stroke) nears(b box, level int) bool {
+	reach := min(4*k.radius+1<<(cellShift+level), 7<<(cellShift+k.coarsestLevel())/2)
+	return min(k.from.x, k.to.x)-reach <= b.hi.x && max(k.from.x, k.to.x)+reach >= b.lo.x &&
+		min(k.from.z, k.to.z)-reach <= b.hi.z && max(k.from.z, k.to.z)+reach >= b.lo.z
+}
+
 func (k *stroke) change() Change {
 	return Change{k.coarsestLevel(), box{k.from, k.from}.join(box{k.to, k.to}), k.mark(0).Reach}
 }
@@ -66,10 +73,24 @@ func (p place) compare(q place) int {
 	return cmp.Or(cmp.Compare(p.level, q.level), p.square.compare(q.square))
 }
 
+// A sieve has a bit for the hash of each of some places. Most squares are empty, and it says so far sooner than a map.
+type sieve [1 << (sieveBits - 6)]uint64
+
+const sieveBits = 15
+
+func (p place) hash() uint32 {
+	return (uint32(p.square.x)*0x9e3779b1 + uint32(p.square.z)*0x85ebca77 + uint32(p.level)*0xc2b2ae3d) >> (32 - sieveBits)
+}
+
+func (s *sieve) add(p place) { s[p.hash()/64] |= 1 << (p.hash() % 64) }
+
+func (s *sieve) mayHave(p place) bool { return s[p.hash()/64]>>(p.hash()%64)&1 != 0 }
+
 // strokes files each stroke under its coarsest level, so a coarse tile never meets a narrow one.
 type strokes struct {
 	squares map[place][]stroke // each in the order of compare
 	levels  uint32             // a bit for each in use
+	taken   sieve              // of the squares
 	bounds  box
 	count   int
 }
@@ -83,6 +104,7 @@ func (ks *strokes) add(k stroke) {
 	i, found := slices.BinarySearchFunc(list, k, func(a, b stroke) int { return a.compare(&b) })
 	if !found {
 		ks.squares[at] = slices.Insert(list, i, k)
+		ks.taken.add(at)
 		ks.levels, ks.bounds, ks.count = ks.levels|1<<at.level, ks.bounds.join(k.bounds()), ks.count+1
 	}
 }
@@ -96,9 +118,13 @@ func (ks *strokes) each(level int, b box, visit func(*stroke)) {
 		own := bits.TrailingZeros32(left)
 		shift := squareShift(own)
 		b.grown(1<<shift).squares(shift, func(square point) {
-			list := ks.squares[place{square, int32(own)}]
+			at := place{square, int32(own)}
+			if !ks.taken.mayHave(at) {
+				return
+			}
+			list := ks.squares[at]
 			for i := range list {
-				if !list[i].bounds().meet(b).empty() {
+				if list[i].nears(b, level) {
 					visit(&list[i])
 				}
 			}

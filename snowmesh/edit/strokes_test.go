@@ -247,3 +247,32 @@ func BenchmarkPloughPart(b *testing.B) {
 		})
 	}
 }
+
+func TestEveryMarkEndsWhereStoresStopLookingForIt(t *testing.T) {
+	for _, kind := range []Kind{Carve, Fill, Press, Plough} {
+		for _, width := range []float64{0.05, 0.3, 3, 40} {
+			k := stroke{radius: units(width / 2), depth: units(MaxDepth), kind: kind}
+			for level := range k.coarsestLevel() + 1 {
+				edge := point{x: units(k.mark(level).Reach)}
+				if !k.nears(box{edge, edge}, level) {
+					t.Errorf("%v, %g m wide, reaches further on level %d", kind, width, level)
+				}
+			}
+		}
+	}
+}
+
+func TestStoresDifferOnlyNearTheirOwnEdits(t *testing.T) {
+	base, at := NewStore(), func(x float64) mgl64.Vec2 { return mgl64.Vec2{x, 0} }
+	carve := func(s *Store, x float64) {
+		if err := s.Apply(Edit{Kind: Carve, Path: []mgl64.Vec2{at(x), at(x + 1)}, Width: 1, Depth: 0.1}, Snow{}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	carve(base, 0)
+	later := base.Clone()
+	carve(later, 20)
+	if !later.SameEdits(base, at(0), at(1)) || later.SameEdits(base, at(20), at(21)) || later.SameEdits(nil, at(0), at(1)) {
+		t.Error("the stores should differ at x = 20 alone, and both from none")
+	}
+}

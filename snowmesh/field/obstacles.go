@@ -65,13 +65,19 @@ func (f *Field) WithObstacles(list Obstacles) *Field {
 }
 
 func indexObstacles(list Obstacles) *index {
-	return newIndex(list.Len(), leastObstacleShift, obstaclesPerSquare, func(i int) (mgl64.Vec2, float64) {
+	coarsest := make([]int8, list.Len())
+	ix := newIndex(list.Len(), leastObstacleShift, obstaclesPerSquare, func(i int) (mgl64.Vec2, float64) {
 		o := list.At(i)
+		coarsest[i] = int8(max(o.coarsest(), -1))
 		if reach := o.reach(); reach <= mostObstacleReach {
 			return o.Centre, reach
 		}
 		return o.Centre, 0
 	})
+	for i := range ix.entries {
+		ix.entries[i].coarsest = coarsest[ix.entries[i].number]
+	}
+	return ix
 }
 
 // HasObstacles reports whether any obstacle may shape the snow.
@@ -126,31 +132,26 @@ func (f *Field) DriftsIn(level int, lo, hi mgl64.Vec2, visit func(Drift)) {
 	}
 	w := f.weather(level)
 	show := func(o Obstacle) {
-		d := Drift{Obstacle: o}
-		if level > d.coarsest() {
-			return
-		}
-		d.Size = d.size()
+		d := Drift{Obstacle: o, Size: o.size()}
 		d.bound(&w)
 		if d.Hi[0] >= lo[0] && d.Lo[0] <= hi[0] && d.Hi[1] >= lo[1] && d.Lo[1] <= hi[1] {
 			visit(d)
 		}
 	}
 	if f.obstacles != nil {
-		f.obstacles.index().each(lo, hi, func(i int) { show(f.obstacles.list.At(i)) })
+		f.obstacles.index().eachOn(level, lo, hi, func(i int) { show(f.obstacles.list.At(i)) })
 	}
 	for i := 0; level <= CoarsestPagedDriftLevel && i < len(f.obstaclePages); i++ {
-		f.obstaclePages[i].near(lo, hi, show)
+		f.obstaclePages[i].near(level, lo, hi, show)
 	}
 }
 
 // bound works out the drift's box, around discs that hold its shapes between them.
 func (d *Drift) bound(w *weather) {
-	d.Lo, d.Hi = d.Centre, d.Centre
+	var x0, z0, x1, z1 float64 // how far it reaches to each side
 	hold := func(offset mgl64.Vec2, radius float64) {
-		for i, c := range d.Centre.Add(offset) {
-			d.Lo[i], d.Hi[i] = min(d.Lo[i], c-radius), max(d.Hi[i], c+radius)
-		}
+		x0, z0 = max(x0, radius-offset[0]), max(z0, radius-offset[1])
+		x1, z1 = max(x1, radius+offset[0]), max(z1, radius+offset[1])
 	}
 	across, wind := mgl64.Vec2{-d.Axis[1], d.Axis[0]}, d.turned(w.wind)
 	switch d.Form {
@@ -173,4 +174,5 @@ func (d *Drift) bound(w *weather) {
 		hold(mgl64.Vec2{}, 1.2*wide+w.blur)
 		hold(w.wind.Mul(along+tailLength(d.Size, w.drifting)), 0.7*wide+w.blur)
 	}
+	d.Lo, d.Hi = mgl64.Vec2{d.Centre[0] - x0, d.Centre[1] - z0}, mgl64.Vec2{d.Centre[0] + x1, d.Centre[1] + z1}
 }

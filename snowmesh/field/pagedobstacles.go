@@ -57,14 +57,14 @@ func (f *Field) PagedDrifts() (reach float64, most int) {
 }
 
 // near calls visit for each obstacle that may reach into a box.
-func (p *ObstaclePages) near(lo, hi mgl64.Vec2, visit func(Obstacle)) {
+func (p *ObstaclePages) near(level int, lo, hi mgl64.Vec2, visit func(Obstacle)) {
 	square := func(axis int, at float64) int {
 		return int(mgl64.Clamp(math.Floor((at-p.Origin[axis])/p.Side), -1, float64(p.Pages[axis])))
 	}
 	for z := max(square(1, lo[1]-p.Reach), 0); z <= min(square(1, hi[1]+p.Reach), p.Pages[1]-1); z++ {
 		for x := max(square(0, lo[0]-p.Reach), 0); x <= min(square(0, hi[0]+p.Reach), p.Pages[0]-1); x++ {
 			if page := p.Page(x, z); page != nil {
-				page.index.each(lo, hi, func(i int) { visit(page.list.At(i)) })
+				page.index.eachOn(level, lo, hi, func(i int) { visit(page.list.At(i)) })
 			}
 		}
 	}
