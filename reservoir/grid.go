@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/parallel"
 	"github.com/firn/firn/shaders/layout"
 )
 
@@ -57,6 +58,7 @@ func newLightGrid(lamps []layout.Producer) *lightGrid {
 
 	// Breadth first, so that the cap leaves all parts about equally fine.
 	cells, leaves := []cell{g.root}, 1
+	var unsplit []cell
 	for i := 0; i < len(cells); i++ {
 		c := cells[i]
 		if c.side > finestCell && leaves+3 <= maxCells && tree.anyWithin(0, c.centre, c.side) {
@@ -65,9 +67,10 @@ func newLightGrid(lamps []layout.Producer) *lightGrid {
 			leaves += 3
 			continue
 		}
-		g.nodes = append(g.nodes, -int32(len(g.cuts)/layout.CutSize))
-		g.cuts = tree.appendCut(slices.Grow(g.cuts, leaves*layout.CutSize-len(g.cuts)), c)
+		g.nodes, unsplit = append(g.nodes, -int32(len(unsplit))), append(unsplit, c)
 	}
+	g.cuts = make([]layout.Cluster, leaves*layout.CutSize)
+	parallel.Rows(leaves, func(i int) { tree.appendCut(g.cuts[i*layout.CutSize:][:0], unsplit[i]) })
 	return g
 }
 

@@ -3,6 +3,7 @@ package props
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -21,13 +22,28 @@ type arena struct {
 	imported
 }
 
+// newArena has capacity for all that some models are likely to need, up to a limit.
+func newArena(models []*mesh.Model, limit int) *arena {
+	const besides = 4 << 20 // for materials, built-in textures and tables
+	size := uintptr(besides)
+	for _, m := range models {
+		for i := range m.LODs {
+			lod := &m.LODs[i]
+			size += uintptr(int(vertexStride(m))*len(lod.Vertices))*unsafe.Sizeof(layout.PropVertex{}) +
+				uintptr(len(lod.Triangles))*unsafe.Sizeof(layout.UVec4{}) + uintptr(len(lod.Clusters))*unsafe.Sizeof(layout.PropCluster{})
+		}
+	}
+	return &arena{bytes: make([]byte, 0, min(int(size), limit)), textures: map[*mesh.Texture]uint32{}}
+}
+
 // reserve adds room for n elements. It returns the first one's index among
 // elements of its type, and the room, which is valid until the next call.
 func reserve[T any](a *arena, n int) (first int, room []T) {
 	var zero T
 	size := int(unsafe.Sizeof(zero))
 	first = (len(a.bytes) + size - 1) / size
-	a.bytes = append(a.bytes, make([]byte, (first+n)*size-len(a.bytes))...)
+	// Spare capacity is zero already, and is left for whoever fills it to touch.
+	a.bytes = slices.Grow(a.bytes, (first+n)*size-len(a.bytes))[:(first+n)*size]
 	if n == 0 {
 		return first, nil
 	}
@@ -67,7 +83,7 @@ func (a *arena) addModel(m *mesh.Model) int {
 	for i := range model.Lods {
 		model.Lods[i].Error = float32(math.Inf(1))
 		if i < len(m.LODs) {
-			model.Lods[i] = a.addLOD(plot{LOD: &m.LODs[i], model: index, level: i, tags: tags}, vertexStride(m))
+			model.Lods[i] = a.addLOD(plot{LOD: &m.LODs[i], model: index, level: i, tags: tags, stride: vertexStride(m)})
 		}
 	}
 	elements[layout.PropModel](a)[index] = model
@@ -101,9 +117,19 @@ func (a *arena) addTexture(t *mesh.Texture) uint32 {
 	return uint32(first)
 }
 
-// addLOD leaves the level's root to [arena.plant].
-func (a *arena) addLOD(lod plot, stride uint32) layout.PropLod {
-	firstVertex, vertices := reserve[layout.PropVertex](a, int(stride)*len(lod.Vertices))
+// addLOD makes room for a level, and leaves its contents and its root to [arena.plant].
+func (a *arena) addLOD(lod plot) layout.PropLod {
+	firstVertex, _ := reserve[layout.PropVertex](a, int(lod.stride)*len(lod.Vertices))
+	firstTriangle, _ := reserve[layout.UVec4](a, len(lod.Triangles))
+	firstCluster, _ := reserve[layout.PropCluster](a, len(lod.Clusters))
+	lod.firstVertex, lod.firstTriangle, lod.firstCluster = uint32(firstVertex), uint32(firstTriangle), uint32(firstCluster)
+	a.plots = append(a.plots, lod)
+	return layout.PropLod{FirstCluster: lod.firstCluster, Clusters: uint32(len(lod.Clusters)), Error: lod.Error}
+}
+
+// fill writes a level into its room.
+func (a *arena) fill(lod *plot) {
+	vertices, stride := elements[layout.PropVertex](a)[lod.firstVertex:], lod.stride
 	for i, v := range lod.Vertices {
 		if i *= int(stride); stride > 1 {
 			vertices[i+1].UV = v.UV2
@@ -113,19 +139,15 @@ func (a *arena) addLOD(lod plot, stride uint32) layout.PropLod {
 			Normal: layout.UVec2{snorm(v.Normal.X()) | snorm(v.Normal.Y())<<16, snorm(v.Normal.Z()) | sinkOf(&v)<<16},
 		}
 	}
-	firstTriangle, triangles := reserve[layout.UVec4](a, len(lod.Triangles))
+	triangles, base := elements[layout.UVec4](a)[lod.firstTriangle:], lod.firstVertex
 	for i, t := range lod.Triangles {
-		base := uint32(firstVertex)
 		triangles[i] = layout.UVec4{base + stride*t.Corners[0], base + stride*t.Corners[1], base + stride*t.Corners[2], lod.tags[t.Material]}
 	}
-	firstCluster, clusters := reserve[layout.PropCluster](a, len(lod.Clusters))
+	clusters := elements[layout.PropCluster](a)[lod.firstCluster:]
 	for i, c := range lod.Clusters {
 		clusters[i].Sphere = c.Centre.Vec4(c.Radius)
-		clusters[i].Run = uint32((firstTriangle+c.First)<<layout.ClusterBits | (c.Count - 1))
+		clusters[i].Run = (lod.firstTriangle+uint32(c.First))<<layout.ClusterBits | uint32(c.Count-1)
 	}
-	lod.firstTriangle = uint32(firstTriangle)
-	a.plots = append(a.plots, lod)
-	return layout.PropLod{FirstCluster: uint32(firstCluster), Clusters: uint32(len(lod.Clusters)), Error: lod.Error}
 }
 
 // sinkOf rounds towards 0, so that the vertex stays inside its boxes.

@@ -14,7 +14,7 @@ func fitModels(models []*mesh.Model, room int, warn func(string)) (a *arena, tre
 	const large = 2000 // triangles
 	room = min(room, mostArenaBytes) * 7 / 8
 	for coarser := 0; ; coarser++ {
-		a, indices = &arena{textures: map[*mesh.Texture]uint32{}}, nil
+		a, indices = newArena(models, room), nil
 		// Shaders read element 0 of anything without harm.
 		reserve[layout.PropModel](a, 1)
 		var worst float32

@@ -31,16 +31,18 @@ func (f *forest) reserve(n int) int {
 // A plot is a level of detail as it lies in the arena.
 type plot struct {
 	*mesh.LOD
-	model, level  int
-	firstTriangle uint32
-	tags          []uint32 // the word that stands for each of its model's materials in a triangle
+	model, level                             int
+	firstVertex, firstTriangle, firstCluster uint32
+	stride                                   uint32   // of its vertices
+	tags                                     []uint32 // the word that stands for each of its model's materials in a triangle
 }
 
-// plant builds the trees of the arena's models, and tells the models where they are.
+// plant fills in the levels of the arena's models, builds their trees, and tells the models where they are.
 func (a *arena) plant() *forest {
 	f := &forest{size: layout.RootRecords, pieces: make([]piece, len(a.plots))}
 	writers := sync.Pool{New: func() any { return new(treeWriter) }}
 	parallel.Each(len(a.plots), func(i int) {
+		a.fill(&a.plots[i])
 		w := writers.Get().(*treeWriter)
 		defer writers.Put(w)
 		w.restart(0)
