@@ -39,60 +39,6 @@ type module struct {
 	countsGroups bool // it reads gl_NumWorkGroups
 }
 
-// Numbers from the SPIR-V specification.
-const (
-	spirvMagic       = 0x07230203
-	spirvHeaderWords = 5
-
-	opEntryPoint            = 15
-	opExecutionMode         = 16
-	opTypeInt               = 21
-	opTypeFloat             = 22
-	opTypeVector            = 23
-	opTypeMatrix            = 24
-	opTypeImage             = 25
-	opTypeSampledImage      = 27
-	opTypeArray             = 28
-	opTypeRuntimeArray      = 29
-	opTypeStruct            = 30
-	opTypePointer           = 32
-	opConstant              = 43
-	opConstantComposite     = 44
-	opSpecConstant          = 50
-	opSpecConstantComposite = 51
-	opFunction              = 54
-	opVariable              = 59
-	opDecorate              = 71
-	opMemberDecorate        = 72
-	opExecutionModeID       = 331
-
-	modelVertex   = 0
-	modelFragment = 4
-	modelCompute  = 5
-
-	modeLocalSize   = 17
-	modeLocalSizeID = 38
-
-	decorationSpecID       = 1
-	decorationArrayStride  = 6
-	decorationMatrixStride = 7
-	decorationBuiltIn      = 11
-	decorationNonWritable  = 24
-	decorationBinding      = 33
-	decorationSet          = 34
-	decorationOffset       = 35
-
-	builtInNumWorkgroups = 24
-	builtInWorkgroupSize = 25
-
-	classUniformConstant = 0
-	classUniform         = 2
-	classPushConstant    = 9
-	classStorageBuffer   = 12
-
-	imageIsStorage = 2 // the Sampled operand of OpTypeImage
-)
-
 var errNotSPIRV = errors.New("it is not valid SPIR-V; run go generate ./shaders")
 
 // instruction is an opcode and its operands.

@@ -1,73 +1,26 @@
 package gpu
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // Old lavapipe reads a storage buffer one lane and one word at a time, in a loop that is
 // slow to run and slower to compile, but fetches texels for all lanes at once. So on that
 // driver shaders are rewritten to read their readonly buffers as uniform texel buffers.
 
-// More numbers from the SPIR-V specification.
-const (
-	opName                 = 5
-	opCapability           = 17
-	opFunctionCall         = 57
-	opLoad                 = 61
-	opCopyMemory           = 63
-	opAccessChain          = 65
-	opInBoundsAccessChain  = 66
-	opArrayLength          = 68
-	opVectorExtractDynamic = 77
-	opCompositeConstruct   = 80
-	opCompositeExtract     = 81
-	opCopyObject           = 83
-	opImageFetch           = 95
-	opBitcast              = 124
-	opIAdd                 = 128
-	opIMul                 = 132
-	opShiftRightLogical    = 194
-	opBitwiseAnd           = 199
-	opAtomicLoad           = 227
-
-	capabilitySampledBuffer = 46
-	decorationRowMajor      = 4
-	dimensionBuffer         = 5
-	imageIsSampled          = 1
-
-	boundWord = 3 // of the header; all ids are below it
-)
-
-// place is where a pointer leads in a buffer, in words.
-type place struct {
-	variable     uint32
-	typeID       uint32
-	offset       uint32
-	steps        []step // what indices add to the offset
-	matrixStride uint32 // bytes
-}
-
-type step struct{ index, stride uint32 }
-
 // texelRewrite is one module on its way to texel fetches.
 type texelRewrite struct {
-	*declarations
+	spirvWriter
 	places map[uint32]place // by the id of a pointer
 	kept   map[uint32]bool  // the bindings that stay as they are
 
-	bound              uint32
-	word, texel, image uint32 // types
-	literals           map[uint32]uint32
-	globals, body      []uint32
+	texel, image uint32 // types
 }
 
 // fetchTexels rewrites a module that reflectModule has read. A buffer that is used for
 // anything but plain loads of 32-bit numbers stays as it is.
 func (m *module) fetchTexels() {
 	r := texelRewrite{
-		declarations: m.declared, places: map[uint32]place{}, kept: map[uint32]bool{},
-		bound: m.code[boundWord], literals: map[uint32]uint32{},
+		spirvWriter: spirvWriter{declarations: m.declared, bound: m.code[boundWord], literals: map[uint32]uint32{}},
+		places:      map[uint32]place{}, kept: map[uint32]bool{},
 	}
 	for _, b := range m.bindings {
 		if b.writable || b.kind != storageBuffer {
@@ -131,72 +84,6 @@ func (r *texelRewrite) survey(in instruction) {
 			r.kept[r.bindingOf(p)] = true
 		}
 	}
-}
-
-// plain reports whether a type is made of a fixed number of 32-bit numbers.
-func (r *texelRewrite) plain(id uint32) bool {
-	switch t := r.byID[id]; t.op {
-	case opTypeInt, opTypeFloat:
-		return t.arg(1) == 32
-	case opTypeVector, opTypeMatrix:
-		return r.plain(t.arg(1))
-	case opTypeArray:
-		return r.byID[t.arg(2)].op == opConstant && r.plain(t.arg(1))
-	case opTypeStruct:
-		for member, typeID := range t.args[1:] {
-			if !r.plain(typeID) || r.has(id, uint32(member), decorationRowMajor) {
-				return false
-			}
-		}
-		return true
-	}
-	return false
-}
-
-// index goes down into p by the value with an id.
-func (r *texelRewrite) index(p place, id uint32) place {
-	if known := r.byID[id]; known.op == opConstant {
-		return r.part(p, known.arg(2))
-	}
-	first, second := r.part(p, 0), r.part(p, 1)
-	first.steps = append(slices.Clip(first.steps), step{id, second.offset - first.offset})
-	return first
-}
-
-// part is the nth member, element, column or component of what is at p.
-func (r *texelRewrite) part(p place, n uint32) place {
-	t := r.byID[p.typeID]
-	var bytes uint32
-	inner := t.arg(1)
-	switch t.op {
-	case opTypeStruct:
-		inner, bytes = t.arg(1+int(n)), r.decorations[decorated{p.typeID, n, decorationOffset}]
-		p.matrixStride = r.decorations[decorated{p.typeID, n, decorationMatrixStride}]
-		if r.has(p.typeID, n, decorationRowMajor) {
-			inner = 0 // which is not plain
-		}
-	case opTypeArray, opTypeRuntimeArray:
-		bytes = n * r.decorations[decorated{p.typeID, noMember, decorationArrayStride}]
-	case opTypeMatrix:
-		bytes = n * p.matrixStride
-	case opTypeVector:
-		bytes = 4 * n
-	}
-	p.typeID, p.offset = inner, p.offset+bytes/4
-	return p
-}
-
-// parts is how many parts a type has, and 0 for a number.
-func (r *texelRewrite) parts(id uint32) uint32 {
-	switch t := r.byID[id]; t.op {
-	case opTypeStruct:
-		return uint32(len(t.args) - 1)
-	case opTypeArray:
-		return r.byID[t.arg(2)].arg(2)
-	case opTypeVector, opTypeMatrix:
-		return t.arg(2)
-	}
-	return 0
 }
 
 func (r *texelRewrite) rewrite(header []uint32, all []instruction) []uint32 {
@@ -281,42 +168,4 @@ func (r *texelRewrite) assemble(p place, wordAt func(offset uint32) uint32) uint
 		return wordAt(p.offset)
 	}
 	return r.emit(opBitcast, p.typeID, wordAt(p.offset))
-}
-
-func (r *texelRewrite) newID() uint32 {
-	r.bound++
-	return r.bound - 1
-}
-
-// emit adds an instruction to the function, and returns the id of its result.
-func (r *texelRewrite) emit(op, resultType uint32, operands ...uint32) uint32 {
-	id := r.newID()
-	r.body = encode(r.body, op, append([]uint32{resultType, id}, operands...)...)
-	return id
-}
-
-// declareType finds or adds a type, since a module may hold each only once.
-func (r *texelRewrite) declareType(op uint32, operands ...uint32) (id uint32) {
-	for known, t := range r.byID {
-		if t.op == op && slices.Equal(t.args[1:], operands) {
-			id = min(cmp.Or(id, known), known)
-		}
-	}
-	if id == 0 {
-		id = r.newID()
-		r.globals = encode(r.globals, op, append([]uint32{id}, operands...)...)
-	}
-	return id
-}
-
-func (r *texelRewrite) literal(value uint32) uint32 {
-	if r.literals[value] == 0 {
-		r.literals[value] = r.newID()
-		r.globals = encode(r.globals, opConstant, r.word, r.literals[value], value)
-	}
-	return r.literals[value]
-}
-
-func encode(code []uint32, op uint32, args ...uint32) []uint32 {
-	return append(append(code, uint32(len(args)+1)<<16|op), args...)
 }
