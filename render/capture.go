@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"slices"
-	"sync"
 
 	"github.com/firn/firn/assets/scene"
 	"github.com/firn/firn/internal/gpu"
@@ -106,19 +105,11 @@ func (r *Renderer) Capture(fr Frame, q Request) (*Pending, error) {
 func (r *Renderer) prepare(q Request) (*Pending, error) {
 	err := r.checkRequest(q)
 	p := &Pending{renderer: r, starts: r.health.starts, size: r.main.spec.size, aovs: slices.Clone(q.AOVs)}
-	reserve := func(list *[]readback, channels uint32) {
-		if err == nil {
-			var b readback
-			if b, err = r.takeReadback(4 * int(channels) * p.size.X * p.size.Y); err == nil {
-				*list = append(*list, b)
-			}
-		}
+	for i := 0; err == nil && i < len(q.Views); i++ {
+		err = p.reserve(&p.views, 1)
 	}
-	for range q.Views {
-		reserve(&p.views, 1)
-	}
-	for _, aov := range q.AOVs {
-		reserve(&p.planes, planes[aov].Channels)
+	for i := 0; err == nil && i < len(q.AOVs); i++ {
+		err = p.reserve(&p.planes, planes[q.AOVs[i]].Channels)
 	}
 	if err != nil {
 		p.giveBack()
@@ -194,59 +185,4 @@ func (p *Picture) Release() {
 		spareLabels.put(a.Labels)
 	}
 	*p = Picture{}
-}
-
-// spares recycles the large slices of pictures.
-type spares[T byte | float32 | uint32] struct{ pool sync.Pool }
-
-var (
-	spareBytes  spares[byte]
-	spareFloats spares[float32]
-	spareLabels spares[uint32]
-)
-
-func (s *spares[T]) empty() []T {
-	if spare, ok := s.pool.Get().(*[]T); ok {
-		return (*spare)[:0]
-	}
-	return nil
-}
-
-func (s *spares[T]) copy(from []T) []T {
-	return append(s.empty(), from...)
-}
-
-func (s *spares[T]) put(v []T) {
-	if v != nil {
-		s.pool.Put(&v)
-	}
-}
-
-// A readback is a buffer that the host can read.
-type readback struct {
-	scope  *gpu.Scope
-	buffer *gpu.Buffer
-}
-
-// mostReadbacks caps those that are kept for reuse: two frames' worth of everything.
-const mostReadbacks = 48
-
-func (r *Renderer) takeReadback(bytes int) (readback, error) {
-	if i := slices.IndexFunc(r.readbacks, func(b readback) bool { return b.buffer.Size() == bytes }); i >= 0 {
-		b := r.readbacks[i]
-		r.readbacks = slices.Delete(r.readbacks, i, i+1)
-		return b, nil
-	}
-	s := r.device.Scope("readback")
-	return readback{s, s.Readback("capture", bytes)}, s.Err()
-}
-
-func (p *Pending) giveBack() {
-	r := p.renderer
-	r.readbacks = append(append(r.readbacks, p.views...), p.planes...)
-	for len(r.readbacks) > mostReadbacks {
-		r.readbacks[0].scope.Free()
-		r.readbacks = slices.Delete(r.readbacks, 0, 1)
-	}
-	*p = Pending{}
 }

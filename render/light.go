@@ -80,12 +80,16 @@ func (r *Renderer) WorkLight(ctx context.Context, paths int) (*WorkLight, error)
 	s, grid := &r.main, r.main.spec.grid
 	scope := r.device.Scope("work light")
 	defer scope.Free()
-	const pixelBytes = 16
-	sampled, traced := scope.Readback("sampled", grid.X*grid.Y*pixelBytes), scope.Readback("traced", grid.X*grid.Y*pixelBytes)
 	mean := scope.Image("mean", grid.X, grid.Y, gpu.RGBA32F)
 	if err := scope.Err(); err != nil {
 		return nil, err
 	}
+	room := Pending{renderer: r, size: grid}
+	defer room.giveBack()
+	if err := room.reserve(&room.planes, 4, 4); err != nil {
+		return nil, err
+	}
+	sampled, traced := room.planes[0].buffer, room.planes[1].buffer
 
 	f, err := r.begin()
 	if err != nil {
@@ -115,10 +119,9 @@ func (r *Renderer) WorkLight(ctx context.Context, paths int) (*WorkLight, error)
 func workPixels(sampled, traced [][4]float32) []WorkPixel {
 	pixels := make([]WorkPixel, len(sampled))
 	for i, s := range sampled {
-		pixels[i] = WorkPixel{
-			Sampled: [3]float32(s[:3]), Traced: [3]float32(traced[i][:3]),
-			Surface: s[3] >= 0, Disoccluded: s[3] > 0 && s[3] != float32(layout.RejectEdge),
-		}
+		p := &pixels[i]
+		p.Sampled, p.Traced = [3]float32(s[:3]), [3]float32(traced[i][:3])
+		p.Surface, p.Disoccluded = s[3] >= 0, s[3] > 0 && s[3] != float32(layout.RejectEdge)
 	}
 	return pixels
 }

@@ -2,10 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -48,7 +48,9 @@ type course struct {
 	renderer *render.Renderer
 	random   *rand.Rand
 
-	frames, tiles, edits, values int
+	inspector inspector
+
+	frames, tiles, edits int
 }
 
 func newCourse(o options) (*course, error) {
@@ -94,7 +96,7 @@ func (c *course) lap(ctx context.Context, frames int) error {
 		}
 		c.frames++
 	}
-	return c.renderer.Finish()
+	return errors.Join(c.renderer.Finish(), c.inspector.wait())
 }
 
 func (c *course) change(alter func(*scene.Settings)) error {
@@ -150,23 +152,10 @@ func (c *course) draw(ctx context.Context, f render.Frame, check bool) error {
 	if err != nil {
 		return err
 	}
-	defer picture.Release()
-	for _, plane := range picture.AOVs {
-		if err := c.finite(string(plane.AOV), plane.Data); err != nil {
-			return err
-		}
-	}
 	light, err := c.renderer.WorkLight(ctx, 0)
-	for i := 0; err == nil && i < len(light.Pixels); i++ {
-		err = c.finite("the sampler's light", light.Pixels[i].Sampled[:])
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func (c *course) finite(name string, values []float32) error {
-	c.values += len(values)
-	if i := slices.IndexFunc(values, func(v float32) bool { return !(math.Abs(float64(v)) <= math.MaxFloat32) }); i >= 0 {
-		return fmt.Errorf("%s holds %g", name, values[i])
-	}
+	c.inspector.start(f.Index, picture, light)
 	return nil
 }

@@ -65,7 +65,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 		r := measure(c.renderer)
 		readings = append(readings, r)
 		fmt.Fprintf(out, "%3d %8.1f %12.1f %12.1f %11.1f %12d %6d %15d\n",
-			lap, time.Since(began).Seconds(), r.heap, r.process, r.device, c.tiles, c.edits, c.values)
+			lap, time.Since(began).Seconds(), r.heap, r.process, r.device, c.tiles, c.edits, c.inspector.values)
 	}
 	if err := judge(readings); err != nil {
 		return err

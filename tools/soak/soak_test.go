@@ -28,7 +28,7 @@ func TestGrowthAndNaNAreSeen(t *testing.T) {
 		}
 	}
 	for _, v := range []float64{1, math.NaN(), math.Inf(-1)} {
-		if err := new(course).finite("test", []float32{0, float32(v)}); (err == nil) != (v == 1) {
+		if err := new(inspector).finite("test", []float32{0, float32(v)}); (err == nil) != (v == 1) {
 			t.Errorf("%g gave %v", v, err)
 		}
 	}
