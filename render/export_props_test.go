@@ -2,6 +2,7 @@ package render
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/shaders"
@@ -24,7 +25,7 @@ func (r *Renderer) WithListRoom(room int, warn func(string)) error {
 func (r *Renderer) Probe(fr Frame, kind uint32, rays []layout.ProbeRay) ([]layout.ProbeHit, error) {
 	scope := r.device.Scope("test")
 	defer scope.Free()
-	in, out := scope.Buffer("rays", len(gpu.SliceBytes(rays))), scope.Buffer("hits", 8*len(rays))
+	in, out := scope.Buffer("rays", len(gpu.SliceBytes(rays))), scope.Buffer("hits", int(unsafe.Sizeof(layout.ProbeHit{}))*len(rays))
 	back, probe := scope.Readback("hits", out.Size()), scope.Compute(shaders.Load("trace/probe.comp"), kind)
 	if err := r.aim(fr); err != nil {
 		return nil, err

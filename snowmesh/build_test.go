@@ -3,9 +3,11 @@ package snowmesh
 import (
 	"math"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/x448/float16"
 
 	"github.com/firn/firn/assets/dem"
 	"github.com/firn/firn/internal/gpu"
@@ -229,7 +231,6 @@ func TestSummariesBoundTheirCells(t *testing.T) {
 		first, cells int
 		pick         func(a, b int32) int32
 	}{
-		{layout.SummaryMax4, 4, higher}, {layout.SummaryMax16, 16, higher}, {layout.SummaryMax64, 64, higher},
 		{layout.SummaryPatchHigh, layout.PatchCells, higher},
 		{layout.SummaryPatchLow, layout.PatchCells, func(a, b int32) int32 { return min(a, b) }},
 	} {
@@ -243,6 +244,34 @@ func TestSummariesBoundTheirCells(t *testing.T) {
 			if got := built.summaries[part.first+node]; got != want {
 				t.Fatalf("word %d + %d is %d, want %d", part.first, node, got, want)
 			}
+		}
+	}
+}
+
+func TestCeilingsRestOnTheSnow(t *testing.T) {
+	built := buildEach(t, wideField(t), tileJob(key{3, 5, 9}, 0))[0]
+	for cells, first := range map[int]int{4: layout.SummaryCeilings4, 16: layout.SummaryCeilings16, 64: layout.SummaryCeilings64} {
+		squares := layout.TileCells / cells
+		var room, roomIfFlat float64
+		for square := range squares * squares {
+			words, corner := built.summaries[first+layout.CeilingWords*square:], cells*(square/squares*layout.TileSide+square%squares)
+			perCell := func(bits int32) float64 {
+				return float64(float16.Frombits(uint16(bits)).Float32()) / layout.HeightUnit / float64(cells)
+			}
+			var gaps, heights []float64
+			for v := range (cells + 1) * (cells + 1) {
+				x, z := v%(cells+1), v/(cells+1)
+				height := float64(built.heights[corner+z*layout.TileSide+x])
+				gaps = append(gaps, float64(words[0])+perCell(words[1])*float64(x)+perCell(words[1]>>16)*float64(z)-height)
+				heights = append(heights, height)
+			}
+			if least := slices.Min(gaps); least < -0.1 || least > 1.1 {
+				t.Fatalf("the ceiling of square %d of %d cells is %g units above the snow", square, cells, least)
+			}
+			room, roomIfFlat = room+slices.Max(gaps), roomIfFlat+slices.Max(heights)-slices.Min(heights)
+		}
+		if room > 0.6*roomIfFlat {
+			t.Errorf("ceilings of %d cells leave %.2f of the room that flat ones would", cells, room/roomIfFlat)
 		}
 	}
 }

@@ -49,9 +49,9 @@ type subtree struct {
 
 func (s *subtree) kind() uint32 { return s.Link & layout.RecordKind }
 
-// noChildren is a node that no ray gets past. The radius of each child is -1e20.
+// noChildren is a node that no ray gets past. Each slab has a centre of 1 and a radius of -1e20.
 var noChildren = func() (r layout.Record) {
-	const insideOut = 0xe0ad
+	const insideOut = 0x3f80e0ad
 	for axis := range r.Axes {
 		r.Axes[axis] = layout.UVec4{insideOut, insideOut, insideOut, insideOut}
 	}
@@ -87,12 +87,13 @@ func nodeOver(children []subtree, first int) subtree {
 // low half, shifted up, its radius. So the radius moves the centre, and must allow for that.
 func slabWord(centre, radius float32) uint32 {
 	const half = 0xffff
+	// Processors are slow over denormal numbers.
+	if least := radius * 1e-7; abs(centre) < least {
+		centre = least
+	}
 	// The most that the low half of a word can be worth, and a little for the rounding of the sum.
 	slack := abs(centre) * (1.0 / 256)
 	word := (math.Float32bits(radius+slack+1e-6*radius) + half) >> 16
-	if abs(centre) < 1e-20 {
-		return word
-	}
 	// Of the floats that end in that half, the nearest is no more than half their spacing away.
 	return (math.Float32bits(centre)-word+half/2+1)&^half | word
 }

@@ -7,12 +7,26 @@ const (
 	ProbeProps uint32 = iota
 	ProbeSurface
 	ProbeShadow
-	ProbeMovers // a shadow ray that only what moves can block
+	ProbeMovers  // a shadow ray that only what moves can block
+	ProbeDiffuse // a cosine ray
 	// For these two the origin is on the snow, the direction is towards the sun,
 	// and the end is the snow's exposure. The distance that comes back is the
 	// most in any channel: radiance per lux, or the albedo under other light.
 	ProbeSunFinish
 	ProbeFinish
+)
+
+// The kinds of steps that a ray takes.
+const (
+	StepRecord   = iota // of the props' BVH
+	StepPair            // those of them that test triangles
+	StepInstance        // those that enter an instance
+	StepSnow
+	StepCell  // those of them that test triangles
+	StepLevel // onto another level of snow
+	StepBody  // a box of the bodies' tree
+	StepPart
+	StepKinds
 )
 
 // ProbeRay is a ray in shader space, with a unit direction.
@@ -27,4 +41,5 @@ type ProbeRay struct {
 type ProbeHit struct {
 	Distance float32
 	Object   uint32
+	Steps    [StepKinds]uint32
 }

@@ -23,15 +23,18 @@ const int TABLE_SIDE = 32;
 // shared vertices equal to the bit, and keep 15 µm at any elevation.
 const float HEIGHT_UNIT = 1.5258789e-05;
 
-// Where each part of a tile's summary starts, in words. The first three are
-// the max-height pyramid that rays descend.
-const int SUMMARY_MAX4 = 0;
-const int SUMMARY_MAX16 = 256;
-const int SUMMARY_MAX64 = 272;
-const int SUMMARY_STAMP = 273;
-const int SUMMARY_PATCH_LOW = 274;
-const int SUMMARY_PATCH_HIGH = 338;
-const int SUMMARY_WORDS = 402;
+// CeilingWords is the size of a Ceiling.
+const int CEILING_WORDS = 2;
+
+// Where each part of a tile's summary starts, in words. The first three are the
+// ceilings of its squares of 4, 16 and 64 cells, which rays descend.
+const int SUMMARY_CEILINGS4 = 0;
+const int SUMMARY_CEILINGS16 = 512;
+const int SUMMARY_CEILINGS64 = 544;
+const int SUMMARY_STAMP = 546;
+const int SUMMARY_PATCH_LOW = 548;
+const int SUMMARY_PATCH_HIGH = 612;
+const int SUMMARY_WORDS = 676;
 
 // CullGroup is how many patches one workgroup culls. A group holds one step.
 const int CULL_GROUP = 256;
@@ -41,6 +44,13 @@ const int STRIDES = 3;
 
 // RasterGroup is how many triangles one workgroup of the compute rasterizer takes.
 const int RASTER_GROUP = 128;
+
+// Ceiling is a plane that no snow of a square of cells rises above. It tilts with the ground,
+// so a ray that leaves a slope is soon over it.
+struct Ceiling {
+    int height; // at the square's first corner, in HeightUnit
+    uint rise; // two halves: metres across the square, along X and Z
+};
 
 // SnowStep is one degree of mesh detail: a level drawn at a stride. Step k
 // has vertices 2^k finest cells apart.

@@ -25,16 +25,26 @@ const (
 // shared vertices equal to the bit, and keep 15 µm at any elevation.
 const HeightUnit = 1.0 / 65536
 
-// Where each part of a tile's summary starts, in words. The first three are
-// the max-height pyramid that rays descend.
+// Ceiling is a plane that no snow of a square of cells rises above. It tilts with the ground,
+// so a ray that leaves a slope is soon over it.
+type Ceiling struct {
+	Height int32  // at the square's first corner, in HeightUnit
+	Rise   uint32 // two halves: metres across the square, along X and Z
+}
+
+// CeilingWords is the size of a Ceiling.
+const CeilingWords = 2
+
+// Where each part of a tile's summary starts, in words. The first three are the
+// ceilings of its squares of 4, 16 and 64 cells, which rays descend.
 const (
-	SummaryMax4      = 0
-	SummaryMax16     = SummaryMax4 + 16*16
-	SummaryMax64     = SummaryMax16 + 4*4
-	SummaryStamp     = SummaryMax64 + 1
-	SummaryPatchLow  = SummaryStamp + 1
-	SummaryPatchHigh = SummaryPatchLow + TilePatches*TilePatches
-	SummaryWords     = SummaryPatchHigh + TilePatches*TilePatches
+	SummaryCeilings4  = 0
+	SummaryCeilings16 = SummaryCeilings4 + 16*16*CeilingWords
+	SummaryCeilings64 = SummaryCeilings16 + 4*4*CeilingWords
+	SummaryStamp      = SummaryCeilings64 + CeilingWords
+	SummaryPatchLow   = SummaryStamp + CeilingWords
+	SummaryPatchHigh  = SummaryPatchLow + TilePatches*TilePatches
+	SummaryWords      = SummaryPatchHigh + TilePatches*TilePatches
 )
 
 // CullGroup is how many patches one workgroup culls. A group holds one step.
