@@ -22,7 +22,7 @@ timed() {
 # tests PACKAGE ARGUMENT... runs a package's test binary in its folder, if that is there.
 tests() (
 	echo "$1:"
-	[[ ! -d $root/$1 ]] || cd "$root/$1"
+	[[ ! -d $root/$1 ]] || cd "$root/$1" || exit
 	"$bin/$1.test" "${@:2}"
 )
 

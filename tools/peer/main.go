@@ -56,12 +56,13 @@ func run(ctx context.Context, args []string, out, log io.Writer) error {
 	for _, s := range stages {
 		names = append(names, s.name)
 	}
-	m := &match{settings: scene.DefaultSettings(), out: out, log: log}
+	m := &match{out: out, log: log}
+	var size scene.Size
 	flags := flag.NewFlagSet("peer", flag.ContinueOnError)
 	flags.SetOutput(log)
 	flags.StringVar(&m.folder, "o", "", "the folder for view.blend and the pictures; take a new one for another scene or size")
 	flags.StringVar(&m.sceneName, "scene", "village", "the scene, which is seen from its camera")
-	flags.TextVar(&m.settings.Size, "size", scene.Size{Width: 192, Height: 108}, "of the picture")
+	flags.TextVar(&size, "size", scene.Size{Width: 192, Height: 108}, "of the picture")
 	flags.IntVar(&m.firnPaths, "firn-paths", 1024, "paths a pixel in Firn's converged picture")
 	flags.IntVar(&m.cyclesPaths, "cycles-paths", 4096, "paths a pixel in that of Cycles")
 	flags.IntVar(&m.frames, "frames", 64, "in each of Firn's timed runs; Cycles is timed over twice as many samples")
@@ -83,7 +84,14 @@ func run(ctx context.Context, args []string, out, log io.Writer) error {
 			return fmt.Errorf("there is no stage %q; choose from %s", name, strings.Join(names, ", "))
 		}
 	}
-	m.settings.Quality, m.settings.Bounces = scene.QualityHigh, 1
+	sc, err := scene.Load(m.sceneName)
+	if err != nil {
+		return err
+	}
+	m.settings = sc.Settings
+	if m.settings.Size = size; m.settings.Quality == scene.QualityAuto {
+		m.settings.Quality = scene.QualityHigh
+	}
 	if err := errors.Join(output.MakeFolder(m.folder), os.Setenv("LP_NUM_THREADS", fmt.Sprint(m.threads))); err != nil {
 		return err
 	}

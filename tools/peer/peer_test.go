@@ -4,8 +4,8 @@ import (
 	"io"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +14,7 @@ import (
 
 // yard has each kind of light in a part of the picture of its own.
 const yard = `
+render = { quality = "low", snow-budget = 6 }
 terrain = { kind = "flat", size = 24.0 }
 snow = { relief = 0.0, wind = { speed = 0.0 } }
 sky = { model = "uniform", luminance = 0.5 }
@@ -25,8 +26,8 @@ prop = [{ kind = "rock", position = [-3.0, 2.0], height = 1.5 }]
 `
 
 func TestCyclesSeesTheSameLight(t *testing.T) {
-	if _, err := exec.LookPath("blender"); err != nil {
-		t.Skip("Blender is not installed")
+	if os.Getenv("FIRN_BLENDER") == "" {
+		t.Skip("it needs Blender; set FIRN_BLENDER=1 to run it")
 	}
 	m := &match{folder: t.TempDir(), settings: scene.Settings{Size: scene.Size{Width: 24, Height: 16}}}
 	file := filepath.Join(m.folder, "yard.toml")
@@ -67,6 +68,22 @@ func TestSamplesForALevel(t *testing.T) {
 		if got := r.samplesFor(level, func(s score) float64 { return s.flip }); got != want {
 			t.Errorf("an error of %g takes %g samples, want %g", level, got, want)
 		}
+	}
+}
+
+func TestConvergedPicturesAreTheMeanOfTheirParts(t *testing.T) {
+	m := &match{folder: t.TempDir(), settings: scene.Settings{Size: scene.Size{Width: 1, Height: 1}}}
+	for i, p := range m.missing(partsOf("any", 4096)) {
+		if err := m.write(p.name, picture{float32(i), 1, 0}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	whole, halves, err := m.converged("any", 4096)
+	if err != nil || !slices.Equal(whole, picture{1.5, 1, 0}) || halves[0][0] != 1 || halves[1][0] != 2 {
+		t.Errorf("got %v of %v, and %v", whole, halves, err)
+	}
+	if more := m.missing(partsOf("any", 6144)); len(more) != 2 {
+		t.Errorf("half as many paths again take the parts %v", more)
 	}
 }
 

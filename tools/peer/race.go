@@ -64,7 +64,7 @@ func (m *match) race(ctx context.Context) error {
 	}
 	runners = append(runners, peer)
 
-	fmt.Fprintf(m.out, "%s at %v with %d bounce, on %d threads; Firn on %s\n\n", m.sceneName, m.settings.Size, m.settings.Bounces, m.threads, device)
+	fmt.Fprintf(m.out, "`%s` at %v on %d threads, with Firn on %s:\n\n", m.sceneName, m.settings.Size, m.threads, device)
 	printLevels(m.out, runners)
 	printLaps(m.out, runners)
 	apart := f.judge(ours)(theirs)

@@ -14,7 +14,10 @@ import (
 )
 
 // emptyScene leaves nothing but the sky to see.
-const emptyScene = "[terrain]\nkind = \"flat\"\nsize = 16\n"
+const emptyScene = `
+terrain = { kind = "flat", size = 16 }
+render = { quality = "low", snow-budget = 6 }
+`
 
 // addSky photographs the sky from the camera's place, with its cirrus and without.
 func (v *view) addSky(ctx context.Context, w *world.World) error {
