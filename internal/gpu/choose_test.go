@@ -48,7 +48,9 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 	}
 	o := &offers[chosen.Index]
 	o.c.features.v13.dynamicRendering, o.c.v10.limits.maxPerStageDescriptorStorageImages = 0, 4
-	want := []string{"dynamicRendering", "maxPerStageDescriptorStorageImages of 16 (it has 4)"}
+	o.formats[RGBA32F] &^= linearFilter
+	o.formats[D32] = 0
+	want := []string{"dynamicRendering", "maxPerStageDescriptorStorageImages of 16 (it has 4)", "linear filtering of RGBA32F images", "D32 images"}
 	if got := in.missing(o); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

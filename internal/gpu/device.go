@@ -102,7 +102,7 @@ func (d *Device) open(c Config) error {
 	}
 	for f := RGBA8; f <= D32; f++ {
 		d.samplers[f] = d.vk.nearest
-		if d.formatFeatures(d.offer.Index, f)&C.VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT != 0 {
+		if f.filtered() {
 			d.samplers[f] = d.vk.linear
 		}
 	}

@@ -41,9 +41,17 @@ func (f Format) String() string {
 	return formatTable[f].name
 }
 
+const linearFilter = C.VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT
+
+// filtered reports whether samplers interpolate the format. Vulkan leaves that optional for RGBA32F, but the sky's tables need it.
+func (f Format) filtered() bool { return f == RGBA8 || f == RGBA16F || f == RGBA32F }
+
 // needs is what a device must be able to do with the format to allow its usage.
 func (f Format) needs() C.VkFormatFeatureFlags {
-	const always = C.VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | C.VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | C.VK_FORMAT_FEATURE_TRANSFER_DST_BIT
+	var always C.VkFormatFeatureFlags = C.VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | C.VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | C.VK_FORMAT_FEATURE_TRANSFER_DST_BIT
+	if f.filtered() {
+		always |= linearFilter
+	}
 	if f == D32 {
 		return always | C.VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT
 	}

@@ -86,7 +86,8 @@ const (
 // offer is one physical device.
 type offer struct {
 	Info
-	c C.FirnOffer
+	c       C.FirnOffer
+	formats [D32 + 1]C.VkFormatFeatureFlags
 }
 
 // List describes every Vulkan device, usable or not.
@@ -112,6 +113,9 @@ func (in *instance) offers() []offer {
 	for i := range offers {
 		o := &offers[i]
 		C.firnQueryOffer(in.vk, C.uint32_t(i), &o.c)
+		for f := RGBA8; f <= D32; f++ {
+			o.formats[f] = C.firnFormatFeatures(in.vk, C.uint32_t(i), formatTable[f].vk)
+		}
 		o.describe(i)
 		o.Missing = in.missing(o)
 	}
@@ -187,15 +191,13 @@ func (in *instance) missing(o *offer) []string {
 		}
 	}
 	for f := RGBA8; f <= D32; f++ {
-		if needs := f.needs(); in.formatFeatures(o.Index, f)&needs != needs {
+		if lacks := f.needs() &^ o.formats[f]; lacks == linearFilter {
+			missing = append(missing, "linear filtering of "+f.String()+" images")
+		} else if lacks != 0 {
 			missing = append(missing, f.String()+" images")
 		}
 	}
 	return missing
-}
-
-func (in *instance) formatFeatures(device int, f Format) C.VkFormatFeatureFlags {
-	return C.firnFormatFeatures(in.vk, C.uint32_t(device), formatTable[f].vk)
 }
 
 // enabled returns the features to turn on. All others stay off, so that
