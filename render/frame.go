@@ -156,7 +156,7 @@ func (r *Renderer) aim(fr Frame) error {
 	}
 	v.EarthRadius, v.Clay = r.EarthRadius(), r.settings.Clay
 	sky := r.skyParams()
-	v.Sun = frame.Sun{Shines: sky.Sunlit(), Direction: sky.Key(), CascadeSize: r.main.spec.raster.CascadeSize}
+	v.Sun = frame.Sun{Shines: sky.Sunlit(), Moonlit: sky.Moonlit(), Direction: sky.Key(), CascadeSize: r.main.spec.raster.CascadeSize}
 	r.stream()
 	return nil
 }
@@ -181,7 +181,7 @@ func checkFrame(fr Frame) error {
 func (r *Renderer) uploadView(f *gpu.Frame, s *stage, v *frame.View) {
 	r.uniforms = v.Uniforms()
 	f.Upload(r.viewBuffer, 0, gpu.Bytes(&r.uniforms))
-	s.scene.View = r.viewGroup
+	s.scene.View, s.scene.Scratch = r.viewGroup, s.scratch
 	s.scene.Bodies = r.bodies.Update(f, v)
 	s.scene.Props = r.props.Update(f, v)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/firn/firn/internal/raster"
 	"github.com/firn/firn/internal/shade"
 	"github.com/firn/firn/reservoir"
+	"github.com/firn/firn/shaders/layout"
 	"github.com/firn/firn/snowmesh"
 	"github.com/firn/firn/snowmesh/field"
 )
@@ -121,6 +122,7 @@ type film struct {
 	flakes  *flakes.Flakes
 	post    *post.Post
 	scope   *gpu.Scope
+	scratch *gpu.Buffer
 	picture *gpu.Image // the final one
 	canvas  *gpu.Image // for debug views; made on first use
 }
@@ -128,6 +130,7 @@ type film struct {
 func newFilm(d *gpu.Device, s sizes) (*film, error) {
 	f := &film{scope: d.Scope("output"), flakes: flakes.New(d, s.size)}
 	f.picture = f.scope.Image("picture", s.size.X, s.size.Y, gpu.RGBA8)
+	f.scratch = f.scope.Buffer("scratch", max(frame.ScratchBytes, s.seen.X*s.seen.Y*layout.RadianceBytes))
 	err := f.scope.Err()
 	if err == nil {
 		f.shader, err = shade.New(d, s.size, s.seen, s.grid)

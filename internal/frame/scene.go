@@ -16,7 +16,14 @@ type Scene struct {
 	Cascades   gpu.Group // lib/cascades.glsl
 	Visibility gpu.Group // lib/visibility.glsl
 	Lighting   gpu.Group // lib/lighting.glsl
+
+	// Scratch is for any pass to use, and holds nothing from one to the next. It has
+	// ScratchBytes or more, and room for a picture's radiance.
+	Scratch *gpu.Buffer
 }
+
+// ScratchBytes is the least size of a scene's scratch.
+const ScratchBytes = 16 << 20
 
 // Compute starts a dispatch that may include any of them. Only what its
 // shader reads is bound and waited for.

@@ -11,6 +11,7 @@ import (
 
 // Sun is the light that the cascades shadow.
 type Sun struct {
+	Moonlit     bool // the moon lights the sky, as it does from below the horizon too
 	Shines      bool
 	Direction   mgl64.Vec3 // unit, towards it
 	CascadeSize int        // texels along a side

@@ -12,7 +12,8 @@ import (
 )
 
 // defaultQueueRoom holds the shadows of a village's trees in the nearest cascades.
-const defaultQueueRoom = 1 << 18
+// The queue of large triangles is the scene's scratch.
+const defaultQueueRoom = (frame.ScratchBytes - headBytes) / int(unsafe.Sizeof(layout.LargeShare{}))
 
 const headBytes = int(unsafe.Sizeof(layout.RasterQueue{}))
 
@@ -21,15 +22,15 @@ const headBytes = int(unsafe.Sizeof(layout.RasterQueue{}))
 //
 // Clusters of props that look small are drawn last, unless the rest hides them.
 type compute struct {
-	camera, allViews                    drawers
-	clip, late                          *gpu.Pipeline
-	siftEarly, siftLate, reduce         *gpu.Pipeline
-	clusterQueue, clipQueue, largeQueue *gpu.Buffer
-	pyramid                             *gpu.Buffer
-	tiles                               image.Point // the pyramid's finest
-	empty                               [2]layout.RasterQueue
-	drawsHidden                         bool
-	params                              layout.RasterParams
+	camera, allViews            drawers
+	clip, late                  *gpu.Pipeline
+	siftEarly, siftLate, reduce *gpu.Pipeline
+	clusterQueue, clipQueue     *gpu.Buffer
+	pyramid                     *gpu.Buffer
+	tiles                       image.Point // the pyramid's finest
+	empty                       [2]layout.RasterQueue
+	drawsHidden                 bool
+	params                      layout.RasterParams
 }
 
 // drawers are the pipelines that are quicker when there are no cascades.
@@ -59,7 +60,6 @@ func newCompute(s *gpu.Scope, c Config) *compute {
 		reduce:       s.Compute(shaders.Load("raster/pyramid.comp")),
 		clusterQueue: s.Buffer("cluster queue", 2*headBytes+4*layout.ListRoom),
 		clipQueue:    s.Buffer("clip queue", headBytes+4*room),
-		largeQueue:   s.Buffer("large queue", headBytes+room*int(unsafe.Sizeof(layout.LargeShare{}))),
 		pyramid:      s.Buffer("depth pyramid", 4*layout.PyramidLevels*tiles.X*tiles.Y),
 		tiles:        tiles,
 		empty:        [2]layout.RasterQueue{empty, empty},
@@ -69,7 +69,7 @@ func newCompute(s *gpu.Scope, c Config) *compute {
 
 func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Targets, views int) {
 	c.params.Views = uint32(views)
-	f.Upload(c.largeQueue, 0, gpu.Bytes(&c.empty[0]))
+	f.Upload(sc.Scratch, 0, gpu.Bytes(&c.empty[0]))
 	f.Upload(c.clipQueue, 0, gpu.Bytes(&c.empty[0]))
 	f.Upload(c.clusterQueue, 0, gpu.Bytes(&c.empty))
 	f.Fill(t.Visibility, 0)
@@ -80,7 +80,7 @@ func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Tar
 		f.Fill(t.Cascades, 0)
 	}
 	draw := func(p *gpu.Pipeline, clipQueue gpu.Use) *gpu.Dispatch {
-		return sc.Compute(f, p, gpu.Write(t.Visibility), gpu.Write(t.Cascades), gpu.Write(c.largeQueue), gpu.Read(d.Snow.Plan),
+		return sc.Compute(f, p, gpu.Write(t.Visibility), gpu.Write(t.Cascades), gpu.Write(sc.Scratch), gpu.Read(d.Snow.Plan),
 			gpu.Read(d.Snow.Items), gpu.Read(d.Snow.Indices), clipQueue, gpu.Read(c.clusterQueue)).Push(gpu.Bytes(&c.params))
 	}
 	sift := func(p *gpu.Pipeline) *gpu.Dispatch {
@@ -94,7 +94,7 @@ func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Tar
 		draw(with.props, gpu.Write(c.clipQueue)).Indirect(c.clusterQueue, 0)
 	}
 	draw(c.clip, gpu.Read(c.clipQueue)).Indirect(c.clipQueue, 0)
-	draw(with.large, gpu.Use{}).Indirect(c.largeQueue, 0)
+	draw(with.large, gpu.Use{}).Indirect(sc.Scratch, 0)
 	if d.Props.Plan == nil {
 		return
 	}

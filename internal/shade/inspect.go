@@ -32,7 +32,7 @@ func (s *Shader) Inspect(f *gpu.Frame, sc *frame.Scene, d frame.Draws, view scen
 		return
 	}
 	s.mode = inspectModes[view]
-	sc.Compute(f, s.inspect, gpu.Read(d.Snow.Items), gpu.Write(out), gpu.Read(s.answers)).Push(gpu.Bytes(&s.mode)).Over(s.size.X, s.size.Y)
+	sc.Compute(f, s.inspect, gpu.Read(d.Snow.Items), gpu.Write(out), gpu.Read(s.painter.answers)).Push(gpu.Bytes(&s.mode)).Over(s.size.X, s.size.Y)
 }
 
 // Split paints the pictures of both snow paths side by side, with their difference.

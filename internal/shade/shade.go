@@ -3,7 +3,6 @@
 package shade
 
 import (
-	"cmp"
 	"image"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -17,18 +16,14 @@ import (
 // A Shader owns the radiance of one picture size, and its history.
 type Shader struct {
 	scope               *gpu.Scope
-	sunlit, sunless     *gpu.Pipeline
+	painter             painter
+	blend               *gpu.Pipeline // scales up too, if the visibility buffer is smaller than the picture
 	inspect, aov, split *gpu.Pipeline
 	label, chart        *gpu.Pipeline
-	far, average        *gpu.Pipeline
+	average             *gpu.Pipeline
 	picture, history    *gpu.Buffer
-	answers             *gpu.Buffer // of the sun's rays, on the work grid
-	mean                *gpu.Image  // made on first use
+	mean                *gpu.Image // made on first use
 	size                image.Point
-
-	// With a visibility buffer smaller than the picture, a frame is shaded apart.
-	upscale *gpu.Pipeline
-	shaded  *gpu.Buffer
 
 	params layout.ShadeParams
 	plane  layout.PlaneParams
@@ -39,25 +34,23 @@ type Shader struct {
 
 // New allocates the radiance and its history, for a visibility buffer of the size `seen`.
 func New(d *gpu.Device, size, seen, grid image.Point) (*Shader, error) {
-	s := d.Scope("shade")
+	s, blend := d.Scope("shade"), "shade/blend.comp"
+	if seen != size {
+		blend = "shade/upscale.comp"
+	}
 	sh := &Shader{
 		scope:   s,
 		size:    size,
-		sunlit:  s.Compute(shaders.Load("shade/shade.comp"), frame.Flag(true)),
-		sunless: s.Compute(shaders.Load("shade/shade.comp"), frame.Flag(false)),
+		painter: newPainter(s, seen, grid),
+		blend:   s.Compute(shaders.Load(blend)),
 		inspect: s.Compute(shaders.Load("shade/inspect.comp")),
 		aov:     s.Compute(shaders.Load("shade/aov.comp")),
 		label:   s.Compute(shaders.Load("shade/label.comp")),
 		chart:   s.Compute(shaders.Load("shade/map.comp")),
 		split:   s.Compute(shaders.Load("shade/split.comp")),
-		far:     s.Compute(shaders.Load("shade/far.comp")),
 		average: s.Compute(shaders.Load("shade/mean.comp")),
 		picture: s.Buffer("radiance", size.X*size.Y*layout.RadianceBytes),
 		history: s.Buffer("radiance history", size.X*size.Y*layout.RadianceBytes),
-		answers: s.Buffer("far shadows", 4*grid.X*grid.Y),
-	}
-	if seen != size {
-		sh.upscale, sh.shaded = s.Compute(shaders.Load("shade/upscale.comp")), s.Buffer("shaded", seen.X*seen.Y*layout.RadianceBytes)
 	}
 	if err := s.Err(); err != nil {
 		s.Free()
@@ -106,19 +99,10 @@ func (s *Shader) updateMean(f *gpu.Frame, mode uint32) {
 // history: as anti-aliasing, or with accumulate as the plain mean of all frames.
 func (s *Shader) Resolve(f *gpu.Frame, sc *frame.Scene, v *frame.View, accumulate bool) {
 	s.picture, s.history = s.history, s.picture
-	s.params = layout.ShadeParams{Size: layout.IVec2{int32(s.size.X), int32(s.size.Y)}, Alone: frame.Flag(accumulate || s.shaded != nil)}
+	s.params = layout.ShadeParams{Size: layout.IVec2{int32(s.size.X), int32(s.size.Y)}, Alone: frame.Flag(accumulate)}
 	f.Pass("resolve")
-	shade := s.sunless
-	if v.Sun.Shines {
-		shade = s.sunlit
-		sc.Compute(f, s.far, gpu.Write(s.answers)).Over(v.Grid.X, v.Grid.Y)
-	}
-	sc.Compute(f, shade, gpu.Read(s.history), gpu.Write(cmp.Or(s.shaded, s.picture)), gpu.Read(s.answers)).
-		Push(gpu.Bytes(&s.params)).Over(v.Size.X, v.Size.Y)
-	if s.shaded != nil {
-		s.params.Alone = frame.Flag(accumulate)
-		sc.Compute(f, s.upscale, gpu.Read(s.history), gpu.Write(s.picture), gpu.Read(s.shaded)).Push(gpu.Bytes(&s.params)).Over(s.size.X, s.size.Y)
-	}
+	s.painter.paint(f, sc, v)
+	sc.Compute(f, s.blend, gpu.Read(s.history), gpu.Write(s.picture), gpu.Read(sc.Scratch)).Push(gpu.Bytes(&s.params)).Over(s.size.X, s.size.Y)
 	if accumulate && v.HasHistory {
 		s.updateMean(f, layout.MeanAdd)
 	} else if accumulate {

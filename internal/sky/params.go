@@ -55,6 +55,9 @@ func (p Params) Sunlit() bool {
 	return p.Model == Atmosphere && p.Key().Y() > horizonSine(layout.SkyHighestGround)-layout.SunRadius
 }
 
+// Moonlit reports whether the moon lights the sky.
+func (p Params) Moonlit() bool { return p.moonlight() > 0 }
+
 // horizonSine is the sine of the elevation of the sea's horizon.
 func horizonSine(altitude float64) float64 {
 	return -math.Sqrt(altitude*(2*layout.SkyPlanetRadius+altitude)) / (layout.SkyPlanetRadius + altitude)

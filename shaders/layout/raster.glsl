@@ -29,8 +29,6 @@ struct RasterParams {
 struct RasterQueue {
     uint groups[3]; // dispatches it
     uint count; // may pass the queue's room
-    uint filled; // how much of the room holds work
-    uint pad0[3];
 };
 
 // ScreenTriangle is wound so that its edge functions are positive inside.

@@ -29,8 +29,6 @@ const (
 type RasterQueue struct {
 	Groups [3]uint32 // dispatches it
 	Count  uint32    // may pass the queue's room
-	Filled uint32    // how much of the room holds work
-	_      [3]uint32
 }
 
 // ScreenTriangle is wound so that its edge functions are positive inside.

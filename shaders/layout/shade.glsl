@@ -7,6 +7,18 @@
 // RadianceBytes is the size of a pixel as lib/radiance.glsl packs it.
 const int RADIANCE_BYTES = 8;
 
+// The picture is shaded in blocks, each by the shaders of what it shows. A block is
+// what lavapipe runs as one, and it can skip no code within a shader.
+const int BLOCK_WIDTH = 4;
+const int BLOCK_HEIGHT = 2;
+const int SHADE_GROUP = 64; // invocations
+
+// What a block may show. The sky includes the cloud that is in front of some surfaces.
+const int SHOWS_SNOW = 0;
+const int SHOWS_OBJECTS = 1;
+const int SHOWS_SKY = 2;
+const int BLOCK_LISTS = 3;
+
 // What mean.comp does.
 const uint MEAN_START = 0u; // the mean becomes the picture's frame
 const uint MEAN_ADD = 1u; // that frame joins it
@@ -40,6 +52,18 @@ const uint PLANE_RADIANCE = 5u;
 
 // CascadeDepth is how many radii of depth a cascade holds on each side of its centre.
 const float CASCADE_DEPTH = 2.0;
+
+// BlockList heads the blocks that show one kind of thing.
+struct BlockList {
+    uint groups[3]; // dispatches them
+    uint count;
+};
+
+// BlockParams is the same for all that write or read the lists.
+struct BlockParams {
+    uint room; // of each list
+    uint columns; // of workgroups, so that the rows stay within what every device can dispatch
+};
 
 // ShadeParams steers the blend of a frame into its history.
 struct ShadeParams {

@@ -3,6 +3,33 @@ package layout
 // RadianceBytes is the size of a pixel as lib/radiance.glsl packs it.
 const RadianceBytes = 8
 
+// The picture is shaded in blocks, each by the shaders of what it shows. A block is
+// what lavapipe runs as one, and it can skip no code within a shader.
+const (
+	BlockWidth, BlockHeight = 4, 2
+	ShadeGroup              = 64 // invocations
+)
+
+// What a block may show. The sky includes the cloud that is in front of some surfaces.
+const (
+	ShowsSnow = iota
+	ShowsObjects
+	ShowsSky
+	BlockLists
+)
+
+// BlockList heads the blocks that show one kind of thing.
+type BlockList struct {
+	Groups [3]uint32 // dispatches them
+	Count  uint32
+}
+
+// BlockParams is the same for all that write or read the lists.
+type BlockParams struct {
+	Room    uint32 // of each list
+	Columns uint32 // of workgroups, so that the rows stay within what every device can dispatch
+}
+
 // ShadeParams steers the blend of a frame into its history.
 type ShadeParams struct {
 	Size  IVec2  // of the history

@@ -154,13 +154,21 @@ vec3 carryOnFace(int index, uint face, vec3 p, bool toBefore) {
     return centre + (own - vec3(to[0].w, to[1].w, to[2].w)) * inverse(mat3(to));
 }
 
-// Where a point of a body was on the previous frame. It follows the nearest limb.
+vec3 segmentPointBefore(int index, vec3 p) {
+    float along = 2.0 * segmentShare(segmentAt(index, false), p) - 1.0;
+    return p - bodies[index].shift + (bodies[index].reachBefore - bodies[index].reach) * along;
+}
+
+// Where a point of a body's part, or of a segment, was on the previous frame.
+vec3 facePointBefore(int index, uint face, vec3 p) {
+    if (!bodyHas(index, BODY_MOVES)) return p;
+    return isSegment(index) ? segmentPointBefore(index, p) : carryOnFace(index, face, p, true);
+}
+
+// The same for a point that is only near a body. It follows the nearest limb.
 vec3 bodyPointBefore(int index, vec3 p) {
     if (!bodyHas(index, BODY_MOVES)) return p;
-    if (isSegment(index)) {
-        float along = 2.0 * segmentShare(segmentAt(index, false), p) - 1.0;
-        return p - bodies[index].shift + (bodies[index].reachBefore - bodies[index].reach) * along;
-    }
+    if (isSegment(index)) return segmentPointBefore(index, p);
     if (!bodyHas(index, BODY_JOINTED)) return fromBody(index, toBody(index, p, false), true);
     float dist;
     return carryOnFace(index, nearestFace(index, p, false, dist), p, true);

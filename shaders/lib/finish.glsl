@@ -100,7 +100,6 @@ float flash(Crystal c, vec3 toEye, vec3 toLight) {
 
 // The normal of the snow's larger shape, which the soaked light follows.
 vec3 soakedNormal(Surface s) {
-    if (s.object != OBJECT_SNOW) return s.normal;
     vec2 xz = clamp(s.position.xz, lod.low, lod.high);
     int level = min(SOAK_LEVEL, lod.steps[lod.topStep].level);
     if (lod.steps[stepAt(lodDistance(xz))].level >= level) return s.normal;
@@ -108,20 +107,21 @@ vec3 soakedNormal(Surface s) {
     return normalize(vec3(-slope.x, 1.0, -slope.y));
 }
 
-Finish finishOf(Surface s, vec3 toEye, vec3 toSun) {
+// `ground` is false for a body or a prop.
+Finish finishOf(Surface s, bool ground, vec3 toEye, vec3 toSun) {
     Finish plain = Finish(vec3(1), s.albedo * (max(dot(s.normal, toSun), 0.0) / PI), s.position, s.normal);
-    if (IMPORTS && s.gloss.x > 0.0) addGloss(s, toEye, toSun, plain.gain, plain.sun);
+    if (IMPORTS && !ground && s.gloss.x > 0.0) addGloss(s, toEye, toSun, plain.gain, plain.sun);
     if (s.snowShare == 0.0) return plain;
     float crust = smoothstep(0.0, 1.0, s.exposure), hollow = smoothstep(0.0, 1.0, -s.exposure), trodden = saturate(s.exposure - 1.0);
 
     // It is strongest where single grains show. From afar it is the lumps of the ground under the snow.
     float dist = length(s.position), far = smoothstep(30.0, 600.0, dist);
     // Snow on a prop has none once it is too far off to show.
-    float shows = s.object == OBJECT_SNOW ? 1.0 : 1.0 - smoothstep(40.0, 80.0, dist);
+    float shows = ground ? 1.0 : 1.0 - smoothstep(40.0, 80.0, dist);
     vec3 grain = shows > 0.0 ? shows * grainAt(s.position, far) : vec3(0);
     float rough = mix(mix(0.045, 0.15, 1.0 / (1.0 + 0.25 * dist)) * (mix(1.0, 0.55, crust) + 0.7 * trodden), 0.012 + 0.07 * length(s.normal.xz), far);
     vec3 tilt = rough * (grain - s.normal * dot(grain, s.normal));
-    vec3 normal = normalize(s.normal - tilt), soaked = soakedNormal(s);
+    vec3 normal = normalize(s.normal - tilt), soaked = ground ? soakedNormal(s) : s.normal;
 
     Crystal crystal = crystalAt(s.position, s.normal, toEye);
     // Their lattice is level, so on a steep face or an overhang they would be drawn out into streaks.
@@ -143,6 +143,10 @@ Finish finishOf(Surface s, vec3 toEye, vec3 toSun) {
     vec3 gain = tint * (1.0 - raking * dot(tilt, above)) + lampGlints * flash(crystal, toEye, above);
     return Finish(mix(plain.gain, gain, s.snowShare), mix(plain.sun, sun, s.snowShare),
                   s.position + soaked * (SOAK_HEIGHT * s.snowShare), normalize(mix(s.normal, soaked, s.snowShare)));
+}
+
+Finish finishOf(Surface s, vec3 toEye, vec3 toSun) {
+    return finishOf(s, s.object == OBJECT_SNOW, toEye, toSun);
 }
 
 #endif

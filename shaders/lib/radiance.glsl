@@ -22,6 +22,11 @@ vec3 sanitize(vec3 radiance) {
     return uintBitsToFloat(bits);
 }
 
+// A colour that has a NaN or an infinity in it counts as black.
+vec4 finite(vec4 colour) {
+    return any(isnan(colour)) || any(isinf(colour)) ? vec4(0) : colour;
+}
+
 // The colour is radiance and pallor.
 uvec2 packRadiance(vec4 colour, float weight) {
     vec3 radiance = sanitize(colour.rgb);

@@ -17,7 +17,12 @@ vec3 sunDirection() { return skyState.params.key; }
 
 bool hasAir() { return skyState.params.model == SKY_MODEL_ATMOSPHERE; }
 
-bool moonLightsSky() { return skyState.params.moonlight.g > 0.0; }
+// A shader that knows better says so before it includes this.
+#ifndef MOON_MAY_SHINE
+#define MOON_MAY_SHINE true
+#endif
+
+bool moonLightsSky() { return MOON_MAY_SHINE && skyState.params.moonlight.g > 0.0; }
 
 vec2 skyLookup(vec3 dir, vec2 heading) { return skyCoordinates(dir, heading, skyState.params.horizon); }
 

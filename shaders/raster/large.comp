@@ -9,6 +9,7 @@ layout(local_size_x = BLOCK, local_size_y = BLOCK) in;
 
 void drawShare(uint share) {
     uint first = shares[share].first;
+    if (shares[first].shares == 0u) return; // it did not fit
     ScreenTriangle t = shares[first].triangle;
     if (CAMERA_ONLY) t.view = 0;
     fetchMask(t);
@@ -17,6 +18,8 @@ void drawShare(uint share) {
 
 void main() {
     uint share = gl_WorkGroupID.x;
-    do drawShare(share);
-    while ((share += gl_NumWorkGroups.x) < large.filled);
+    uint filled = min(large.count, params.queueRoom);
+    do {
+        if (share < filled) drawShare(share);
+    } while ((share += gl_NumWorkGroups.x) < filled);
 }

@@ -120,16 +120,20 @@ bool queueLarge(ScreenTriangle t) {
     uint count = uint(min(pixels / SHARE_PIXELS, (r.size.y - 1) / SHARE_ROWS) + 1);
     // The last of the room is kept for the larger ones, which would take longest alone.
     uint room = pixels < MODEST_PIXELS ? params.queueRoom / 2u : count == 1u ? params.queueRoom * 3u / 4u : params.queueRoom;
-    uint first = atomicOr(large.count, 0u) < room ? atomicAdd(large.count, count) : params.queueRoom;
-    if (first + count > params.queueRoom) return false;
+    // A stale count only lets a modest one in late.
+    uint first = large.count < room ? atomicAdd(large.count, count) : params.queueRoom, end = min(first + count, params.queueRoom);
+    if (first >= params.queueRoom) return false;
+    bool fits = end == first + count;
     shares[first].triangle = t;
-    shares[first].shares = count;
-    uint i = 0u;
-    do shares[first + i].first = first;
-    while (++i < count);
-    atomicMax(large.filled, first + count);
-    atomicMax(large.groups[0], min(first + count, MAX_GROUPS));
-    return true;
+    shares[first].shares = fits ? count : 0u;
+    uint share = first;
+    do shares[share].first = first;
+    while (++share < end);
+    // Atomics on one address take turns, so the dispatch grows in batches.
+    const uint batch = 32u;
+    uint batches = (end + batch - 1u) / batch;
+    if (batches != (first + batch - 1u) / batch) atomicMax(large.groups[0], min(batches * batch, MAX_GROUPS));
+    return fits;
 }
 
 #endif

@@ -17,7 +17,7 @@ vec3 value(ivec2 pixel) {
     Surface s = visibleSurface(pixel);
     bool sky = s.object == OBJECT_SKY;
     if (params.plane == PLANE_DEPTH) return vec3(sky ? uintBitsToFloat(INFINITY_BITS) : seenDepth(visibilityAt(pixel)));
-    if (params.plane == PLANE_MOTION) return vec3(motionAt(pixel, s), 0.0);
+    if (params.plane == PLANE_MOTION) return vec3(seenMotion(pixel, visibilityAt(pixel)), 0.0);
     if (params.plane == PLANE_NORMAL) return s.normal;
     return params.plane == PLANE_ALBEDO ? s.albedo : vec3(s.snow);
 }

@@ -7,6 +7,7 @@
 layout(push_constant) uniform Push { ShadeParams params; };
 layout(binding = 0) readonly buffer HistoryBlock { uvec2 history[]; };
 layout(binding = 1) writeonly buffer PictureBlock { uvec2 picture[]; };
+layout(binding = 2) readonly buffer ShadedBlock { uvec2 shaded[]; };
 
 // Short enough that a restarted sequence settles within its 16 early frames.
 const float MAX_FRAMES = 10.0;

@@ -6,8 +6,6 @@
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
-layout(binding = 2) readonly buffer ShadedBlock { uvec2 shaded[]; };
-
 // A sample's weight falls by this power of two at one pixel of the picture.
 const float SHARPNESS = 6.0;
 
@@ -37,10 +35,7 @@ void main() {
 
     Past past = NO_PAST;
     if (view.hasHistory != 0u && params.alone == 0u) {
-        Surface s = noSurface();
-        s.object = seenObject(visibilityAt(front));
-        if (s.object != OBJECT_SKY) s.position = unproject(view.lens, samplePoint(front), seenDepth(visibilityAt(front)));
-        vec2 before = vec2(pixel) + 0.5 + motionAt(front, s) / scale;
+        vec2 before = vec2(pixel) + 0.5 + seenMotion(front, visibilityAt(front)) / scale;
         if (all(greaterThanEqual(before, vec2(0))) && all(lessThan(before, vec2(size)))) {
             float perFrame = PI / log(2.0) * (scale.x * scale.y / SHARPNESS + FILL / 4.0);
             past = historyAt(before);

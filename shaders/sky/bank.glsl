@@ -14,12 +14,15 @@ float roughHeight(vec2 xz) {
     return fromHeight(tileHeights[vertexAddress(slotOf(level, vertex), vertex)]);
 }
 
+// How far the camera is outside the terrain, in metres.
+float beyondTerrain() { return length(clamp(vec2(0), lod.low, lod.high)); }
+
 // How much of what lies along dir the bank hides, and from -1 to 1 how its billows face the sky.
 vec2 bankAlong(vec3 dir) {
     const int steps = 12;
     const float fall = 0.7, softness = 0.05; // its slope, and its fringe as a share of the terrain's size
     vec2 low = lod.low, high = lod.high;
-    float size = landSize(), outside = length(clamp(vec2(0), low, high));
+    float size = landSize(), outside = beyondTerrain();
     if (!hasCloud() || outside == 0.0) return vec2(0);
 
     // The samples lead up to where the ray enters the terrain, or else past a corner.

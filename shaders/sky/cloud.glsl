@@ -33,16 +33,24 @@ vec3 skyOverCloud(vec3 dir, float width) {
     return sky * (1.0 + change * clearness);
 }
 
+// The sine of the elevation above which nothing is lost in the cloud.
+const float CLOUD_TOP = 0.02;
+
+// How far a point is inside the terrain's edge, and the width of the band along it that the cloud may reach.
+vec2 cloudEdge(vec3 p) {
+    const float widest = 0.22, perMetreAway = 0.45;
+    float band = min(widest * landSize(), perMetreAway * length(p)), corner = 2.0 * band; // its radius
+    vec2 within = min(p.xz - skyState.scenery.landLow.xz, skyState.scenery.landHigh.xz - p.xz);
+    return vec2(corner - length(max(corner - within, 0.0)), band);
+}
+
 // How much of a point, given from the camera, is lost in the cloud: all of it
 // on the terrain's edge. The band narrows near the camera, which so keeps the
 // ground at its feet, and spares what stands against the sky, where an edge
 // is a skyline like any other.
 float lostInCloud(vec3 p, vec3 dir) {
-    const float widest = 0.22, perMetreAway = 0.45;
     vec3 low = skyState.scenery.landLow, high = skyState.scenery.landHigh;
-    float band = min(widest * landSize(), perMetreAway * length(p)), corner = 2.0 * band; // its radius
-    vec2 within = min(p.xz - low.xz, high.xz - p.xz);
-    float inside = corner - length(max(corner - within, 0.0));
+    float inside = cloudEdge(p).x, band = cloudEdge(p).y;
     if (!hasCloud() || inside >= band) return 0.0;
     // It reaches farther up the valleys than over the ridges.
     float height = saturate((p.y - low.y) / (high.y - low.y));
@@ -50,7 +58,7 @@ float lostInCloud(vec3 p, vec3 dir) {
     band *= clamp(0.8 - 0.4 * height + 0.7 * ragged, 0.2, 1.0);
     // Squared, as sunlit slopes are brighter than the cloud, and show through a little of it.
     float left = 1.0 - smoothstep(0.0, 0.9, 1.0 - inside / band);
-    return (1.0 - left * left) * (1.0 - smoothstep(-0.03, 0.02, dir.y));
+    return (1.0 - left * left) * (1.0 - smoothstep(-0.03, CLOUD_TOP, dir.y));
 }
 
 #endif

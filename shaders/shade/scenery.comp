@@ -1,0 +1,26 @@
+// One invocation draws the sky in one pixel, or the cloud that is in front of its surface.
+#version 460
+
+layout(constant_id = 0) const bool SUN_SHINES = true;
+#define MOON_MAY_SHINE SUN_SHINES
+
+#include "lib/radiance.glsl"
+#include "lib/scenery.glsl"
+#include "lib/visibility.glsl"
+#include "shade/blocks.glsl"
+
+layout(local_size_x = SHADE_GROUP) in;
+
+layout(binding = 1) buffer ShadedBlock { uvec2 shaded[]; };
+
+void main() {
+    ivec2 pixel;
+    if (!listedPixel(SHOWS_SKY, pixel)) return;
+    uvec2 seen = visibilityAt(pixel);
+    // A body may float anywhere, even off the terrain.
+    if (!showsSky(seen) && (seen.x & BODY_BIT) != 0u) return;
+    int index = pixel.y * view.size.x + pixel.x;
+    vec4 colour = showsSky(seen) ? vec4(0, 0, 0, 1) : unpackColour(shaded[index]);
+    colour.rgb = withScenery(pixel, showsSky(seen), seenPosition(pixel, seen), colour.rgb);
+    shaded[index] = packRadiance(finite(colour), 1.0);
+}
