@@ -130,7 +130,7 @@ type film struct {
 func newFilm(d *gpu.Device, s sizes) (*film, error) {
 	f := &film{scope: d.Scope("output"), flakes: flakes.New(d, s.size)}
 	f.picture = f.scope.Image("picture", s.size.X, s.size.Y, gpu.RGBA8)
-	f.scratch = f.scope.Buffer("scratch", max(frame.ScratchBytes, s.seen.X*s.seen.Y*layout.RadianceBytes))
+	f.scratch = f.scope.Buffer("scratch", max(frame.ScratchBytes, s.seen.X*s.seen.Y*layout.RadianceBytes, reservoir.GlareBytes(s.grid)))
 	err := f.scope.Err()
 	if err == nil {
 		f.shader, err = shade.New(d, s.size, s.seen, s.grid)
@@ -170,9 +170,6 @@ func (f *film) close() {
 	}
 	if f.sampler != nil {
 		f.sampler.Close()
-	}
-	if f.glare != nil {
-		f.glare.Close()
 	}
 	if f.post != nil {
 		f.post.Close()

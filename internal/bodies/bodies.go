@@ -22,9 +22,10 @@ const (
 // Bodies is one world's bodies and tubes on one device.
 type Bodies struct {
 	scope                              *gpu.Scope
-	camera, shadow                     *gpu.Pipeline
+	sift, camera, shadow               *gpu.Pipeline
 	bodyBuffer, treeBuffer, partBuffer *gpu.Buffer
 	bindings                           gpu.Group
+	noTiles                            layout.RasterQueue
 	poser                              poser
 
 	state    *state
@@ -43,6 +44,8 @@ func New(d *gpu.Device, w *world.World) (*Bodies, error) {
 		scope:      s,
 		state:      state,
 		poser:      newPoser(s, &state.crowd),
+		sift:       s.Compute(shaders.Load("bodies/sift.comp")),
+		noTiles:    layout.RasterQueue{Groups: [3]uint32{layout.BodyTileColumns, 0, 1}},
 		camera:     s.Compute(shaders.Load("bodies/camera.comp")),
 		shadow:     s.Compute(shaders.Load("bodies/shadow.comp")),
 		bodyBuffer: s.Buffer("bodies", max(len(state.bodies), 1)*bodyBytes),
@@ -104,7 +107,10 @@ func (b *Bodies) Draw(f *gpu.Frame, sc *frame.Scene, v *frame.View, t frame.Targ
 		return
 	}
 	f.Pass("bodies")
-	sc.Compute(f, b.camera, gpu.Write(t.Visibility)).Over(v.Size.X, v.Size.Y)
+	const tile = layout.BodyTile
+	f.Upload(t.BodyTiles, 0, gpu.Bytes(&b.noTiles))
+	sc.Compute(f, b.sift, gpu.Use{}, gpu.Write(t.BodyTiles)).Over((v.Size.X+tile-1)/tile, (v.Size.Y+tile-1)/tile)
+	sc.Compute(f, b.camera, gpu.Write(t.Visibility), gpu.Read(t.BodyTiles)).Indirect(t.BodyTiles, 0)
 	if solids := len(b.state.shapes) + b.state.crowd.end; views > 1 && solids > 0 {
 		sc.Compute(f, b.shadow, gpu.Write(t.Cascades)).Groups(solids, layout.ShadowSlices, views-1)
 	}

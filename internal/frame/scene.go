@@ -57,4 +57,5 @@ type DrawLists struct {
 type Targets struct {
 	Visibility *gpu.Buffer // per pixel: a visibility word, then reversed depth
 	Cascades   *gpu.Buffer // per texel of each cascade: depth, greater towards the sun
+	BodyTiles  *gpu.Buffer // room to list every tile of the picture, after a layout.RasterQueue
 }

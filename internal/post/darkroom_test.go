@@ -55,7 +55,7 @@ func newDarkroom(t testing.TB, size, grid image.Point) *darkroom {
 		paint:    s.Compute(shaders.Load("post/probe.comp")),
 		pixels:   s.Buffer("pixels", 16*size.X*size.Y),
 		radiance: s.Buffer("radiance", layout.RadianceBytes*size.X*size.Y),
-		glare:    s.Buffer("glare", 4*(layout.GlareWords+1)*grid.X*grid.Y),
+		glare:    s.Buffer("glare", 4*(layout.GlareWords+2)*grid.X*grid.Y),
 		out:      s.Image("out", size.X, size.Y, gpu.RGBA8),
 		codes:    s.Readback("codes", 4*size.X*size.Y),
 		bloom:    s.Readback("bloom", 8*int(p.sizes.Bloom[0]*p.sizes.Bloom[1])),
@@ -68,14 +68,21 @@ func smallDarkroom(t *testing.T) *darkroom { return newDarkroom(t, image.Pt(80, 
 // A lamp is a spot of white glare. Lengths are in work pixels.
 type lamp struct{ x, y, width, exposed float64 }
 
-// glareOf sums lamps as lib/glare.glsl reads them, with every tile flagged.
+// glareOf sums lamps as lib/glare.glsl reads them.
 func (r *darkroom) glareOf(lamps []lamp) []uint32 {
 	cells := r.grid.X * r.grid.Y
-	words := append(make([]uint32, layout.GlareWords*cells), slices.Repeat([]uint32{1}, cells)...)
+	words := make([]uint32, (layout.GlareWords+2)*cells)
+	tiles := r.grid.Div(layout.GlareTile).Add(image.Pt(1, 1))
 	for _, l := range lamps {
 		x, y := math.Floor(l.x), math.Floor(l.y)
 		for plane, share := range []float64{1, 1, 1, (l.x - x + 0.5) / 2, (l.y - y + 0.5) / 2, l.width / 2} {
 			words[plane*cells+int(y)*r.grid.X+int(x)] += uint32(share * l.exposed / layout.GlareUnit)
+		}
+		for i := range tiles.X * tiles.Y {
+			origin := image.Pt(i%tiles.X-1, i/tiles.X-1).Mul(layout.GlareTile)
+			if at := image.Pt(int(x), int(y)).Sub(origin); at.In(image.Rect(0, 0, 8, 8)) {
+				words[layout.GlareWords*cells+2*i+at.Y/4] |= 1 << (at.Y%4*8 + at.X)
+			}
 		}
 	}
 	return words

@@ -43,6 +43,7 @@ func New(d *gpu.Device, c Config) (*Rasterizer, error) {
 	r := &Rasterizer{device: d, config: c, scope: s, targets: frame.Targets{
 		Visibility: s.Buffer("visibility", 8*c.Size.X*c.Size.Y),
 		Cascades:   s.Buffer("no cascades", 4),
+		BodyTiles:  s.Buffer("body tiles", headBytes+4*(c.Size.X/layout.BodyTile+1)*(c.Size.Y/layout.BodyTile+1)),
 	}}
 	if c.Hardware {
 		r.method = newHardware(s, c)

@@ -1,10 +1,10 @@
 // One invocation traces one pixel's ray against the bodies and the tubes, and
 // puts what it meets in the visibility buffer if that is nearer than what is there.
 #version 460
-#include "layout/view.glsl"
-#include "trace/bodies.glsl"
+#define TILE_ACCESS readonly
+#include "bodies/tiles.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = BODY_TILE, local_size_y = BODY_TILE) in;
 
 layout(binding = 0) buffer VisibilityBlock { uvec2 visibility[]; };
 
@@ -50,7 +50,9 @@ BodyHit traceSegments(vec2 point, BodyHit hit) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    uint n = gl_WorkGroupID.y * BODY_TILE_COLUMNS + gl_WorkGroupID.x;
+    if (n >= listed.count) return;
+    ivec2 pixel = ivec2(tiles[n] & 0xffffu, tiles[n] >> 16) + ivec2(gl_LocalInvocationID.xy);
     if (!inPicture(pixel)) return;
     int address = pixel.y * view.size.x + pixel.x;
     uint drawn = visibility[address].y;

@@ -11,10 +11,11 @@ const float GLARE_UNIT = 0.0009765625;
 // GlareWords is how many sums a work pixel has.
 const int GLARE_WORDS = 6;
 
-// GlareTile is the side of the squares of work pixels that are flagged as lit.
-const int GLARE_TILE = 8;
+// GlareTile is the side of the squares of work pixels that each have a mask: a bit
+// for each of the 8×8 work pixels around the square, set if it has light.
+const int GLARE_TILE = 3;
 
-// GlareGroup is how many lamps one workgroup draws.
-const int GLARE_GROUP = 32;
+// GlareLamps is how many lamps one workgroup draws, with an invocation for each quarter.
+const int GLARE_LAMPS = 32;
 
 #endif

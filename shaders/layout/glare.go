@@ -6,8 +6,9 @@ const (
 	GlareUnit = 1.0 / (1 << 10)
 	// GlareWords is how many sums a work pixel has.
 	GlareWords = 6
-	// GlareTile is the side of the squares of work pixels that are flagged as lit.
-	GlareTile = 8
-	// GlareGroup is how many lamps one workgroup draws.
-	GlareGroup = 32
+	// GlareTile is the side of the squares of work pixels that each have a mask: a bit
+	// for each of the 8×8 work pixels around the square, set if it has light.
+	GlareTile = 3
+	// GlareLamps is how many lamps one workgroup draws, with an invocation for each quarter.
+	GlareLamps = 32
 )

@@ -19,6 +19,10 @@ const int PYRAMID_SHIFT = 2;
 const int PYRAMID_LEVELS = 4;
 const int PYRAMID_SIDE = 8; // in the finest tiles
 
+// Bodies are traced in square tiles of pixels, which are dispatched in rows of BodyTileColumns.
+const int BODY_TILE = 8;
+const int BODY_TILE_COLUMNS = 64;
+
 // RasterParams is the same for all parts of the compute rasterizer.
 struct RasterParams {
     uint queueRoom;

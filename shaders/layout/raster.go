@@ -25,6 +25,12 @@ const (
 	PyramidSide   = 1 << (PyramidLevels - 1) // in the finest tiles
 )
 
+// Bodies are traced in square tiles of pixels, which are dispatched in rows of BodyTileColumns.
+const (
+	BodyTile        = 8
+	BodyTileColumns = 64
+)
+
 // RasterQueue heads a list of work that one part leaves to the next.
 type RasterQueue struct {
 	Groups [3]uint32 // dispatches it

@@ -3,7 +3,7 @@
 // sharp at any pixel of the picture, and a crowd of them costs no more than one.
 //
 // The includer declares `uint glare[]`: GLARE_WORDS planes of the work grid, then
-// a flag for each tile that has light in or near it.
+// two words of mask for each tile.
 #ifndef LIB_GLARE
 #define LIB_GLARE
 #include "layout/glare.glsl"
@@ -28,23 +28,35 @@ int glareWord(ivec2 grid, ivec2 cell, int plane) {
     return (plane * grid.y + cell.y) * grid.x + cell.x;
 }
 
-int glareFlag(ivec2 grid, ivec2 cell) {
-    ivec2 tile = clamp(cell, ivec2(0), grid - 1) / GLARE_TILE;
-    return GLARE_WORDS * grid.x * grid.y + tile.y * ((grid.x + GLARE_TILE - 1) / GLARE_TILE) + tile.x;
+// Tiles hold the corners of work pixels, so the last is at the grid's size.
+int glareMask(ivec2 grid, ivec2 tile) {
+    return GLARE_WORDS * grid.x * grid.y + 2 * (tile.y * (grid.x / GLARE_TILE + 1) + tile.x);
 }
 
-// The work pixels whose spots may reach a point.
+// The work pixel of a mask's first bit.
+ivec2 maskOrigin(ivec2 tile) {
+    return tile * GLARE_TILE - SPOT_WINDOW;
+}
+
+// The work pixels whose spots may reach a point: four rows of eight in each word.
 struct Window {
-    ivec2 low, high;
+    ivec2 origin;
+    uvec2 bits;
 };
 
 Window spotsAround(ivec2 grid, vec2 point) {
-    ivec2 corner = ivec2(round(point)), low = max(corner - SPOT_WINDOW, 0);
-    return Window(low, glare[glareFlag(grid, corner)] != 0u ? min(corner + SPOT_WINDOW, grid) : low);
+    ivec2 corner = min(ivec2(round(point)), grid), tile = corner / GLARE_TILE, within = corner - tile * GLARE_TILE;
+    uvec2 bits = uvec2(glare[glareMask(grid, tile)], glare[glareMask(grid, tile) + 1]) & 0x3f3f3f3fu << within.x;
+    return Window(maskOrigin(tile), bits & uvec2(~0u << 8 * within.y, ~0u >> 16 - 8 * within.y));
 }
 
-bool hasSpot(ivec2 grid, ivec2 cell) {
-    return glare[glareWord(grid, cell, GLARE_WIDTH)] != 0u;
+// Takes the next work pixel out of a window. False if it has none.
+bool nextSpot(inout Window w, out ivec2 cell) {
+    bool first = w.bits.x != 0u, found = w.bits != uvec2(0);
+    int bit = first ? findLSB(w.bits.x) : 32 + findLSB(w.bits.y);
+    cell = w.origin + ivec2(bit & 7, bit >> 3);
+    w.bits &= w.bits - uvec2(first, !first);
+    return found;
 }
 
 Spot spotIn(ivec2 grid, ivec2 cell) {

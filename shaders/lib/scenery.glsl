@@ -8,11 +8,9 @@
 #include "sky/cloud.glsl"
 #include "sky/heavens.glsl"
 
-// False if withScenery would leave the surface at a point as it is.
-bool mayBeClouded(vec3 p) {
-    // The cloud spares what stands against the sky. This allows for the Earth's curvature.
-    bool low = p.y - curvatureDrop(p.xz) < CLOUD_TOP * length(p);
-    return hasCloud() && (beyondTerrain() > 0.0 || (low && cloudEdge(p).x < cloudEdge(p).y));
+// False if withScenery changes no surface within so many metres, whose elevation has at least this sine.
+bool mayBeClouded(float sine, float metres) {
+    return hasCloud() && (beyondTerrain() > 0.0 || (sine < CLOUD_TOP && mayReachCloud(metres)));
 }
 
 // The radiance that reaches a pixel: of the sky, or else of the surface at p, given what the air leaves of it.

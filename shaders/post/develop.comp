@@ -78,13 +78,12 @@ float ditherThreshold(uvec2 pixel) {
 vec3 lampsAt(vec2 point) {
     Window w = spotsAround(sizes.grid, point);
     vec3 sum = vec3(0);
-    for (int y = w.low.y; y < w.high.y; y++) {
-        for (int x = w.low.x; x < w.high.x; x++) {
-            if (!hasSpot(sizes.grid, ivec2(x, y))) continue;
-            Spot s = spotIn(sizes.grid, ivec2(x, y));
-            sum += s.light * spotProfile(s, point);
-        }
-    }
+    ivec2 cell;
+    do {
+        if (!nextSpot(w, cell)) break;
+        Spot s = spotIn(sizes.grid, cell);
+        sum += s.light * spotProfile(s, point);
+    } while (w.bits != uvec2(0));
     return sum;
 }
 

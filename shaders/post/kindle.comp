@@ -21,13 +21,11 @@ vec3 lampsOn(ivec2 texel, vec2 size) {
     vec2 scale = size / vec2(sizes.grid), centre = vec2(texel) + 0.5;
     Window w = spotsAround(sizes.grid, centre / scale);
     vec3 sum = vec3(0);
-    for (int y = w.low.y; y < w.high.y; y++) {
-        for (int x = w.low.x; x < w.high.x; x++) {
-            if (!hasSpot(sizes.grid, ivec2(x, y))) continue;
-            Spot s = spotIn(sizes.grid, ivec2(x, y));
-            vec2 shares = saturate(1.0 - abs(clamp(s.centre * scale, vec2(0.5), size - 0.5) - centre));
-            sum += s.light * (shares.x * shares.y);
-        }
+    ivec2 cell;
+    while (nextSpot(w, cell)) {
+        Spot s = spotIn(sizes.grid, cell);
+        vec2 shares = saturate(1.0 - abs(clamp(s.centre * scale, vec2(0.5), size - 0.5) - centre));
+        sum += s.light * (shares.x * shares.y);
     }
     return sum * (scale.x * scale.y);
 }

@@ -9,7 +9,9 @@
 #include "lib/visibility.glsl"
 #include "trace/bodies.glsl"
 
-layout(local_size_x = GLARE_GROUP) in;
+const int QUARTERS = 4, GROUP = GLARE_LAMPS * QUARTERS;
+
+layout(local_size_x = GROUP) in;
 layout(push_constant) uniform Push { int pictureHeight; };
 layout(binding = 0) buffer GlareBlock { uint glare[]; };
 layout(binding = 1) readonly buffer MeterBlock { MeterState meter; };
@@ -46,10 +48,13 @@ float clearAt(vec2 point, float depth) {
     return traceBodies(vec3(0), normalize(to), 0.0, length(to), true).index >= 0 ? 0.0 : saturate(1.0 - behind);
 }
 
-// A sum that overflows ends at its greatest value, in whatever order it was made.
-void add(int word, float steps) {
-    uint whole = uint(steps);
-    if (atomicAdd(glare[word], whole) > ~whole) atomicMax(glare[word], ~0u);
+// Sets a work pixel's bit in each mask that holds it.
+void mark(ivec2 cell) {
+    [[dont_unroll]] for (int i = 0; i < 9; i++) {
+        ivec2 tile = cell / GLARE_TILE + ivec2(i % 3, i / 3) - 1, at = cell - maskOrigin(tile);
+        bool holds = all(lessThanEqual(uvec2(tile), uvec2(view.grid / GLARE_TILE))) && max(at.x, at.y) < 8;
+        if (holds) atomicOr(glare[glareMask(view.grid, tile) + at.y / 4], 1u << at.y % 4 * 8 + at.x);
+    }
 }
 
 // `dither` rounds, so that many lamps fainter than a step still add up.
@@ -61,8 +66,16 @@ void deposit(ivec2 cell, Spot s, float dither) {
     if (!(mean > 0.0) || !inGrid(cell)) return;
     vec3 shares = saturate(vec3(0.5 * (s.centre - vec2(cell) + 0.5), s.width / WIDEST_SPOT)) * mean;
     shares = vec3(shares.xy + dither, max(shares.z, 1.0));
-    [[dont_unroll]] for (int c = 0; c < GLARE_WORDS; c++) add(glareWord(view.grid, cell, c), c < 3 ? steps[c % 3] : shares[c % 3]);
-    [[unroll]] for (int i = 0; i < 4; i++) glare[glareFlag(view.grid, cell + (2 * ivec2(i & 1, i >> 1) - 1) * SPOT_WINDOW)] = 1u;
+    uint added[GLARE_WORDS], before[GLARE_WORDS];
+    [[unroll]] for (int c = 0; c < GLARE_WORDS; c++) {
+        added[c] = uint(c < 3 ? steps[c % 3] : shares[c % 3]);
+        before[c] = atomicAdd(glare[glareWord(view.grid, cell, c)], added[c]);
+    }
+    mark(cell);
+    // A sum that overflows ends at its greatest value, in whatever order it was made.
+    [[unroll]] for (int c = 0; c < GLARE_WORDS; c++) {
+        if (before[c] > ~added[c]) atomicMax(glare[glareWord(view.grid, cell, c)], ~0u);
+    }
 }
 
 // A lamp on the work grid.
@@ -120,21 +133,21 @@ void splat(Disc d, int first, int stride) {
     }
 }
 
-shared Disc large[GLARE_GROUP];
+shared Disc large[GLARE_LAMPS];
 shared int larges;
 
 void main() {
-    int lane = int(gl_LocalInvocationIndex);
+    int lane = int(gl_LocalInvocationIndex), quarter = lane % QUARTERS;
     if (lane == 0) larges = 0;
     barrier();
     // Neighbouring lamps go to different workgroups, since they are large together.
-    int lamp = lane * int(gl_NumWorkGroups.x) + int(gl_WorkGroupID.x);
+    int lamp = lane / QUARTERS * int(gl_NumWorkGroups.x) + int(gl_WorkGroupID.x);
     Disc own = discOf(uint(manifest.firstLamp + min(lamp, manifest.lamps - 1)));
     if (lamp >= manifest.lamps) own.span = ivec2(0);
-    if (own.span.x * own.span.y > 4) {
-        large[atomicAdd(larges, 1)] = own;
+    if (own.span.x * own.span.y > QUARTERS) {
+        if (quarter == 0) large[atomicAdd(larges, 1)] = own;
         own.span = ivec2(0);
     }
     barrier();
-    [[dont_unroll]] for (int i = -1; i < larges; i++) splat(i < 0 ? own : large[max(i, 0)], i < 0 ? 0 : lane, i < 0 ? 1 : GLARE_GROUP);
+    [[dont_unroll]] for (int i = -1; i < larges; i++) splat(i < 0 ? own : large[max(i, 0)], i < 0 ? quarter : lane, GROUP);
 }

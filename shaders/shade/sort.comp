@@ -11,20 +11,25 @@ layout(local_size_x = 4, local_size_y = 32) in;
 shared uint counts[BLOCK_LISTS], firsts[BLOCK_LISTS];
 
 // A bit for each list.
-uint kindsAt(ivec2 pixel) {
-    uvec2 seen = visibilityAt(pixel);
-    if (showsSky(seen)) return 1u << SHOWS_SKY;
-    bool clouded = mayBeClouded(seenPosition(pixel, seen));
-    return 1u << ((seen.x & (BODY_BIT | PROP_BIT)) == 0u ? SHOWS_SNOW : SHOWS_OBJECTS) | uint(clouded) << SHOWS_SKY;
+uint kindsIn(ivec2 first) {
+    uint kinds = 0u, farthest = ~0u;
+    [[unroll]] for (uint n = 0u; n < BLOCK_PIXELS; n++) {
+        uvec2 seen = visibilityAt(min(first + withinBlock(n), view.size - 1));
+        kinds |= 1u << (showsSky(seen) ? SHOWS_SKY : (seen.x & (BODY_BIT | PROP_BIT)) == 0u ? SHOWS_SNOW : SHOWS_OBJECTS);
+        farthest = min(farthest, seen.y);
+    }
+    vec3 ray = rayThrough(view.lens, vec2(first + BLOCK / 2));
+    float spread = length(vec2(BLOCK / 2)) * pixelAngle(), longest = length(ray) + spread;
+    bool clouded = mayBeClouded((ray.y - spread) / longest, longest * seenDepth(uvec2(0u, max(farthest, 1u))));
+    return kinds | uint(clouded) << SHOWS_SKY;
 }
 
 void main() {
-    uint thread = gl_LocalInvocationIndex, kinds = 0u, places[BLOCK_LISTS];
+    uint thread = gl_LocalInvocationIndex, places[BLOCK_LISTS];
     if (thread < BLOCK_LISTS) counts[thread] = 0u;
     barrier();
     ivec2 first = ivec2(gl_GlobalInvocationID.xy) * BLOCK;
-    [[unroll]] for (uint n = 0u; n < BLOCK_PIXELS; n++) kinds |= kindsAt(min(first + withinBlock(n), view.size - 1));
-    if (!inPicture(first)) kinds = 0u;
+    uint kinds = inPicture(first) ? kindsIn(first) : 0u;
     [[unroll]] for (int list = 0; list < BLOCK_LISTS; list++) places[list] = atomicAdd(counts[list], kinds >> list & 1u);
     barrier();
     if (thread < BLOCK_LISTS && counts[thread] > 0u) {

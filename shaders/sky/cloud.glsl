@@ -36,12 +36,16 @@ vec3 skyOverCloud(vec3 dir, float width) {
 // The sine of the elevation above which nothing is lost in the cloud.
 const float CLOUD_TOP = 0.02;
 
-// How far a point is inside the terrain's edge, and the width of the band along it that the cloud may reach.
-vec2 cloudEdge(vec3 p) {
+// The width of the band along the terrain's edge that the cloud may cover, so far from the camera.
+float cloudBand(float metres) {
     const float widest = 0.22, perMetreAway = 0.45;
-    float band = min(widest * landSize(), perMetreAway * length(p)), corner = 2.0 * band; // its radius
-    vec2 within = min(p.xz - skyState.scenery.landLow.xz, skyState.scenery.landHigh.xz - p.xz);
-    return vec2(corner - length(max(corner - within, 0.0)), band);
+    return min(widest * landSize(), perMetreAway * metres);
+}
+
+bool mayReachCloud(float metres) {
+    const float inCorners = 1.3; // the band's greatest reach from a side, in its widths
+    vec2 toSides = min(-skyState.scenery.landLow.xz, skyState.scenery.landHigh.xz);
+    return min(toSides.x, toSides.y) - metres < inCorners * cloudBand(metres);
 }
 
 // How much of a point, given from the camera, is lost in the cloud: all of it
@@ -50,7 +54,9 @@ vec2 cloudEdge(vec3 p) {
 // is a skyline like any other.
 float lostInCloud(vec3 p, vec3 dir) {
     vec3 low = skyState.scenery.landLow, high = skyState.scenery.landHigh;
-    float inside = cloudEdge(p).x, band = cloudEdge(p).y;
+    float band = cloudBand(length(p)), corner = 2.0 * band; // its radius
+    vec2 within = min(p.xz - low.xz, high.xz - p.xz);
+    float inside = corner - length(max(corner - within, 0.0));
     if (!hasCloud() || inside >= band) return 0.0;
     // It reaches farther up the valleys than over the ridges.
     float height = saturate((p.y - low.y) / (high.y - low.y));
