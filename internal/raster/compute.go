@@ -11,37 +11,37 @@ import (
 	"github.com/firn/firn/shaders/layout"
 )
 
-// defaultQueueRoom holds the shadows of a village's trees in the nearest cascades.
-// The queue of large triangles is the scene's scratch.
-const defaultQueueRoom = (frame.ScratchBytes - headBytes) / int(unsafe.Sizeof(layout.LargeShare{}))
+// defaultQueueRoom gives half of the scene's scratch to large triangles, and half to medium ones.
+const defaultQueueRoom = frame.ScratchBytes / 2 / int(unsafe.Sizeof(layout.LargeShare{}))
 
 const headBytes = int(unsafe.Sizeof(layout.RasterQueue{}))
 
-// compute draws small triangles an invocation each. It queues those that need
-// clipping, and then the large ones, which get a workgroup or more each.
+// compute draws small triangles an invocation each. It queues those that need clipping, the
+// medium ones, which get a few invocations each, and the large ones, which get a workgroup or more.
 //
 // Clusters of props that look small are drawn last, unless the rest hides them.
 type compute struct {
-	camera, allViews            drawers
-	clip, late                  *gpu.Pipeline
-	siftEarly, siftLate, reduce *gpu.Pipeline
-	clusterQueue, clipQueue     *gpu.Buffer
-	pyramid                     *gpu.Buffer
-	tiles                       image.Point // the pyramid's finest
-	empty                       [2]layout.RasterQueue
-	drawsHidden                 bool
-	params                      layout.RasterParams
+	camera, allViews               drawers
+	clip, late, lateMedium         *gpu.Pipeline
+	siftEarly, siftLate, reduce    *gpu.Pipeline
+	clusterQueue, clipQueue, heads *gpu.Buffer
+	pyramid                        *gpu.Buffer
+	tiles                          image.Point // the pyramid's finest
+	empty                          [3]layout.RasterQueue
+	drawsHidden                    bool
+	params                         layout.RasterParams
 }
 
 // drawers are the pipelines that are quicker when there are no cascades.
-type drawers struct{ snow, props, large *gpu.Pipeline }
+type drawers struct{ snow, props, medium, large *gpu.Pipeline }
 
 func newDrawers(s *gpu.Scope, cameraOnly bool) drawers {
 	small, only := shaders.Load("raster/small.comp"), frame.Flag(cameraOnly)
 	return drawers{
-		snow:  s.Compute(small, only, frame.Flag(false)),
-		props: s.Compute(small, only, frame.Flag(true)),
-		large: s.Compute(shaders.Load("raster/large.comp"), only),
+		snow:   s.Compute(small, only, frame.Flag(false)),
+		props:  s.Compute(small, only, frame.Flag(true)),
+		medium: s.Compute(shaders.Load("raster/medium.comp"), only, frame.Flag(false)),
+		large:  s.Compute(shaders.Load("raster/large.comp"), only),
 	}
 }
 
@@ -54,6 +54,8 @@ func newCompute(s *gpu.Scope, c Config) *compute {
 		camera:       newDrawers(s, true),
 		allViews:     newDrawers(s, false),
 		late:         s.Compute(shaders.Load("raster/small.comp"), yes, yes, yes),
+		lateMedium:   s.Compute(shaders.Load("raster/medium.comp"), yes, yes),
+		heads:        s.Buffer("queue heads", int(unsafe.Sizeof(layout.RasterQueues{}))),
 		clip:         s.Compute(shaders.Load("raster/clip.comp")),
 		siftEarly:    s.Compute(sift, frame.Flag(false)),
 		siftLate:     s.Compute(sift, frame.Flag(true)),
@@ -62,16 +64,16 @@ func newCompute(s *gpu.Scope, c Config) *compute {
 		clipQueue:    s.Buffer("clip queue", headBytes+4*room),
 		pyramid:      s.Buffer("depth pyramid", 4*layout.PyramidLevels*tiles.X*tiles.Y),
 		tiles:        tiles,
-		empty:        [2]layout.RasterQueue{empty, empty},
+		empty:        [3]layout.RasterQueue{empty, empty, empty},
 		params:       layout.RasterParams{QueueRoom: uint32(room)},
 	}
 }
 
 func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Targets, views int) {
 	c.params.Views = uint32(views)
-	f.Upload(sc.Scratch, 0, gpu.Bytes(&c.empty[0]))
+	f.Upload(c.heads, 0, gpu.Bytes(&c.empty))
 	f.Upload(c.clipQueue, 0, gpu.Bytes(&c.empty[0]))
-	f.Upload(c.clusterQueue, 0, gpu.Bytes(&c.empty))
+	f.Upload(c.clusterQueue, 0, gpu.SliceBytes(c.empty[:2]))
 	f.Fill(t.Visibility, 0)
 	const cameraGroups = int(unsafe.Offsetof(layout.DrawPlan{}.CameraGroups))
 	with, groups := c.camera, cameraGroups
@@ -81,7 +83,7 @@ func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Tar
 	}
 	draw := func(p *gpu.Pipeline, clipQueue gpu.Use) *gpu.Dispatch {
 		return sc.Compute(f, p, gpu.Write(t.Visibility), gpu.Write(t.Cascades), gpu.Write(sc.Scratch), gpu.Read(d.Snow.Plan),
-			gpu.Read(d.Snow.Items), gpu.Read(d.Snow.Indices), clipQueue, gpu.Read(c.clusterQueue)).Push(gpu.Bytes(&c.params))
+			gpu.Read(d.Snow.Items), gpu.Read(d.Snow.Indices), clipQueue, gpu.Read(c.clusterQueue), gpu.Write(c.heads)).Push(gpu.Bytes(&c.params))
 	}
 	sift := func(p *gpu.Pipeline) *gpu.Dispatch {
 		uses := [...]gpu.Use{gpu.Read(d.Props.Plan), gpu.Read(c.pyramid), 7: gpu.Write(c.clusterQueue)}
@@ -94,7 +96,8 @@ func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Tar
 		draw(with.props, gpu.Write(c.clipQueue)).Indirect(c.clusterQueue, 0)
 	}
 	draw(c.clip, gpu.Read(c.clipQueue)).Indirect(c.clipQueue, 0)
-	draw(with.large, gpu.Use{}).Indirect(sc.Scratch, 0)
+	draw(with.medium, gpu.Use{}).Indirect(c.heads, 0)
+	draw(with.large, gpu.Use{}).Indirect(c.heads, int(unsafe.Offsetof(layout.RasterQueues{}.Large)))
 	if d.Props.Plan == nil {
 		return
 	}
@@ -106,6 +109,7 @@ func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Tar
 	}
 	sift(c.siftLate).Indirect(d.Props.Plan, cameraGroups)
 	draw(c.late, gpu.Write(c.clipQueue)).Indirect(c.clusterQueue, headBytes)
+	draw(c.lateMedium, gpu.Use{}).Indirect(c.heads, headBytes)
 }
 
 // DrawHidden turns the compute rasterizer's occlusion culling off, so that tests can compare.

@@ -25,7 +25,7 @@ const int BODY_TILE_COLUMNS = 64;
 
 // RasterParams is the same for all parts of the compute rasterizer.
 struct RasterParams {
-    uint queueRoom;
+    uint queueRoom; // for triangles to clip, and for shares of large ones; twice as many medium ones fit
     uint views;
 };
 
@@ -44,6 +44,20 @@ struct ScreenTriangle {
     ivec2 c;
     int view;
     int pad0;
+};
+
+// MediumTriangle is a ScreenTriangle whose sides fit in 16 bits.
+struct MediumTriangle {
+    vec3 depths;
+    uint word;
+    ivec2 a; // with the view below x
+    ivec2 sides; // to B and to C: y << 16 | x
+};
+
+// RasterQueues heads the work that one part of the compute rasterizer leaves to the next.
+struct RasterQueues {
+    RasterQueue medium[2]; // early and late
+    RasterQueue large;
 };
 
 // LargeShare is one workgroup's share of a large triangle. A triangle's shares

@@ -13,7 +13,7 @@ const ClipGroup = 32
 
 // RasterParams is the same for all parts of the compute rasterizer.
 type RasterParams struct {
-	QueueRoom uint32
+	QueueRoom uint32 // for triangles to clip, and for shares of large ones; twice as many medium ones fit
 	Views     uint32
 }
 
@@ -44,6 +44,20 @@ type ScreenTriangle struct {
 	A, B, C IVec2  // in subpixels
 	View    int32
 	_       int32
+}
+
+// MediumTriangle is a ScreenTriangle whose sides fit in 16 bits.
+type MediumTriangle struct {
+	Depths mgl32.Vec3
+	Word   uint32
+	A      IVec2 // with the view below x
+	Sides  IVec2 // to B and to C: y << 16 | x
+}
+
+// RasterQueues heads the work that one part of the compute rasterizer leaves to the next.
+type RasterQueues struct {
+	Medium [2]RasterQueue // early and late
+	Large  RasterQueue
 }
 
 // LargeShare is one workgroup's share of a large triangle. A triangle's shares

@@ -51,7 +51,7 @@ void clipTriangle(uint entry) {
     Triangle t;
     bool isProp = (entry & PROP_BIT) != 0u;
     bool exists = isProp ? fetchProp(0u, entry & ~PROP_BIT, t) : fetchSnow(int(entry % params.views), entry / params.views, t);
-    if (!exists || offScreen(t) || (!needsClipping(t) && isSmall(toScreen(t, isProp)))) return;
+    if (!exists || offScreen(t) || (!needsClipping(t) && isNarrow(toScreen(t, isProp)))) return;
     corners[0] = t.a, corners[1] = t.b, corners[2] = t.c;
     cornerCount = 3;
     for (int plane = 0; plane < PLANES; plane++) clip(plane);

@@ -1,6 +1,6 @@
 // One workgroup draws its share of a large triangle, eight rows at a time.
 #version 460
-#define LARGE_ACCESS readonly
+#define QUEUE_ACCESS readonly
 #include "raster/screen.glsl"
 
 const int BLOCK = SHARE_ROWS;
@@ -18,7 +18,7 @@ void drawShare(uint share) {
 
 void main() {
     uint share = gl_WorkGroupID.x;
-    uint filled = min(large.count, params.queueRoom);
+    uint filled = min(queues.large.count, params.queueRoom);
     do {
         if (share < filled) drawShare(share);
     } while ((share += gl_NumWorkGroups.x) < filled);

@@ -14,13 +14,22 @@ layout(constant_id = 0) const bool CAMERA_ONLY = false;
 layout(push_constant) uniform Push { RasterParams params; };
 layout(binding = 0) buffer VisibilityBlock { uint64_t visibility[]; };
 layout(binding = 1) buffer CascadeBlock { uint cascades[]; };
-#ifndef LARGE_ACCESS
-#define LARGE_ACCESS restrict
+
+// The shares of large triangles come first in the buffer, and the medium triangles after them.
+#ifndef QUEUE_ACCESS
+#define QUEUE_ACCESS
 #endif
-layout(binding = 2) LARGE_ACCESS buffer LargeBlock {
-    RasterQueue large;
-    LargeShare shares[];
-};
+layout(binding = 2) QUEUE_ACCESS buffer LargeBlock { LargeShare shares[]; };
+layout(binding = 2) QUEUE_ACCESS buffer MediumBlock { MediumTriangle mediums[]; };
+layout(binding = 8) QUEUE_ACCESS buffer HeadBlock { RasterQueues queues; };
+
+// The invocations that share a medium triangle, and how many of those a workgroup takes.
+const ivec2 MEDIUM_LANES = ivec2(2, 4);
+const uint MEDIUM_GROUP = 16u;
+
+uint mediumRoom() { return 2u * params.queueRoom; }
+
+uint mediumPlace(uint n) { return 2u * params.queueRoom + n; }
 
 const int SUBPIXELS = 1 << SUBPIXEL_BITS;
 
@@ -96,6 +105,31 @@ void writePixel(ScreenTriangle t, ivec2 pixel, vec2 edges, float perArea) {
         int side = view.cascadeSize;
         atomicMax(cascades[((t.view - 1) * side + pixel.y) * side + pixel.x], depth);
     }
+}
+
+// As wideEdge, for a triangle that is narrow.
+int edge(ivec2 from, ivec2 to, ivec2 p) {
+    return (to.x - from.x) * (p.y - from.y) - (to.y - from.y) * (p.x - from.x);
+}
+
+// As drawWide, for a triangle that covers pixels and whose edge functions fit in an int.
+void drawNarrow(ScreenTriangle t, ivec2 first, ivec2 stride) {
+    Rect r = pixelsOf(t);
+    ivec2 centre = centreOf(r.low + ivec2(0, first.y));
+    ivec3 least = fillRule(t), perX = edgesPerX(t), perY = ivec3(t.c.x - t.b.x, t.a.x - t.c.x, t.b.x - t.a.x) * SUBPIXELS;
+    ivec3 row = ivec3(edge(t.b, t.c, centre), edge(t.c, t.a, centre), edge(t.a, t.b, centre)) - least;
+    precise float perArea = 1.0 / float(edge(t.a, t.b, t.c));
+    int y = first.y;
+    do {
+        ivec2 span = y < r.size.y ? spanOf(vec3(row), perX, r.size.x) : ivec2(0, -1);
+        int x = span.x + first.x;
+        ivec3 e = row + perX * x;
+        do {
+            if (x <= span.y && (e.x | e.y | e.z) >= 0) writePixel(t, r.low + ivec2(x, y), vec2(e.yz + least.yz), perArea);
+            e += perX * stride.x;
+        } while ((x += stride.x) <= span.y);
+        row += perY * stride.y;
+    } while ((y += stride.y) < r.size.y);
 }
 
 // Draws a triangle of any size on every stride.y-th row of its box from first.y,

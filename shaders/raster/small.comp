@@ -6,7 +6,7 @@
 layout(local_size_x = RASTER_GROUP) in;
 
 layout(constant_id = 1) const bool PROPS = false;
-// A late cluster is too small to need clipping, or to hold a triangle with a side over SMALL_SIDE.
+// A late cluster is too small to need clipping, or to hold a triangle with a side over NARROW_SIDE.
 layout(constant_id = 2) const bool LATE = false;
 
 layout(binding = 6) buffer ClipBlock {
@@ -23,42 +23,33 @@ void queueForClipping(uint entry) {
     atomicMax(clipped.groups[0], at < params.queueRoom ? at / CLIP_GROUP + 1u : OVERFLOW_GROUPS);
 }
 
-// As wideEdge, for a triangle that is small.
-int edge(ivec2 from, ivec2 to, ivec2 p) {
-    return (to.x - from.x) * (p.y - from.y) - (to.y - from.y) * (p.x - from.x);
+// Leaves a narrow triangle to medium.comp. False if the queue is full.
+bool queueMedium(ScreenTriangle t) {
+    uint n = atomicAdd(queues.medium[uint(LATE)].count, 1u);
+    if (n >= mediumRoom()) return false;
+    ivec2 b = t.b - t.a, c = t.c - t.a;
+    mediums[mediumPlace(n)] = MediumTriangle(t.depths, t.word, ivec2(t.a.x << 3 | t.view, t.a.y), ivec2(b.y, c.y) << 16 | ivec2(b.x, c.x) & 0xffff);
+    if (n % MEDIUM_GROUP == 0u) atomicAdd(queues.medium[uint(LATE)].groups[0], 1u);
+    return true;
 }
 
-void drawSmall(ScreenTriangle t) {
-    int area = edge(t.a, t.b, t.c);
-    if (area <= 0) return;
-    Rect r = pixelsOf(t);
-    if (min(r.size.x, r.size.y) <= 0) return;
+// A pass lasts as long as its slowest invocation, so each draws only a few pixels. There
+// are so many triangles in the cascades that the queue would not hold those of such a size.
+void drawOrQueue(ScreenTriangle t) {
+    const int smallInPicture = 24, smallInCascades = 128; // pixels of its box
+    ivec2 box = pixelsOf(t).size;
+    if (edge(t.a, t.b, t.c) <= 0 || min(box.x, box.y) <= 0) return;
+    if (box.x * box.y > (CAMERA_ONLY ? smallInPicture : smallInCascades) && queueMedium(t)) return;
     if (PROPS) fetchMask(t);
-    ivec2 centre = centreOf(r.low);
-    ivec3 least = fillRule(t);
-    ivec3 row = ivec3(edge(t.b, t.c, centre), edge(t.c, t.a, centre), edge(t.a, t.b, centre)) - least;
-    ivec3 perX = edgesPerX(t);
-    ivec3 perY = ivec3(t.c.x - t.b.x, t.a.x - t.c.x, t.b.x - t.a.x) * SUBPIXELS;
-    float perArea = 1.0 / float(area);
-
-    int y = 0;
-    do {
-        ivec2 span = spanOf(vec3(row), perX, r.size.x);
-        ivec3 e = row + perX * span.x;
-        do {
-            if (span.x <= span.y && (e.x | e.y | e.z) >= 0) writePixel(t, r.low + ivec2(span.x, y), vec2(e.yz + least.yz), perArea);
-            e += perX;
-        } while (++span.x <= span.y);
-        row += perY;
-    } while (++y < r.size.y);
+    drawNarrow(t, ivec2(0), ivec2(1));
 }
 
 void draw(Triangle t, uint entry) {
     if (!LATE && offScreen(t)) return;
     ScreenTriangle s = toScreen(t, PROPS);
     bool whole = LATE || !needsClipping(t);
-    if (LATE || (whole && isSmall(s))) {
-        drawSmall(s);
+    if (LATE || (whole && isNarrow(s))) {
+        drawOrQueue(s);
     } else if (!whole || !queueLarge(s)) {
         queueForClipping(entry);
     }

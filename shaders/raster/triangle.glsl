@@ -103,13 +103,13 @@ ScreenTriangle toScreen(Triangle t, bool isProp) {
     return s;
 }
 
-// A triangle is small if its box is within this side and this area, in pixels.
+// A triangle is narrow if its box is within this side and this area, in pixels, and else large.
 // The side keeps its edge functions inside an int.
-const int SMALL_SIDE = 96, SMALL_AREA = 300;
+const int NARROW_SIDE = 96, NARROW_AREA = 1024;
 
-bool isSmall(ScreenTriangle t) {
+bool isNarrow(ScreenTriangle t) {
     ivec2 extent = max(t.a, max(t.b, t.c)) - min(t.a, min(t.b, t.c)), box = pixelsOf(t).size;
-    return max(extent.x, extent.y) <= SMALL_SIDE * SUBPIXELS && box.x * box.y <= SMALL_AREA;
+    return max(extent.x, extent.y) <= NARROW_SIDE * SUBPIXELS && box.x * box.y <= NARROW_AREA;
 }
 
 // Leaves a triangle to large.comp. False if the queue is full.
@@ -121,7 +121,7 @@ bool queueLarge(ScreenTriangle t) {
     // The last of the room is kept for the larger ones, which would take longest alone.
     uint room = pixels < MODEST_PIXELS ? params.queueRoom / 2u : count == 1u ? params.queueRoom * 3u / 4u : params.queueRoom;
     // A stale count only lets a modest one in late.
-    uint first = large.count < room ? atomicAdd(large.count, count) : params.queueRoom, end = min(first + count, params.queueRoom);
+    uint first = queues.large.count < room ? atomicAdd(queues.large.count, count) : params.queueRoom, end = min(first + count, params.queueRoom);
     if (first >= params.queueRoom) return false;
     bool fits = end == first + count;
     shares[first].triangle = t;
@@ -132,7 +132,7 @@ bool queueLarge(ScreenTriangle t) {
     // Atomics on one address take turns, so the dispatch grows in batches.
     const uint batch = 32u;
     uint batches = (end + batch - 1u) / batch;
-    if (batches != (first + batch - 1u) / batch) atomicMax(large.groups[0], min(batches * batch, MAX_GROUPS));
+    if (batches != (first + batch - 1u) / batch) atomicMax(queues.large.groups[0], min(batches * batch, MAX_GROUPS));
     return fits;
 }
 
