@@ -18,6 +18,24 @@ func (r *Renderer) DrawnClusters() (int, error) {
 	return int(heads[0].Count + heads[1].Count), err
 }
 
+// ShadedBlocks counts the blocks of pixels that each of the last frame's shaders ran on.
+func (r *Renderer) ShadedBlocks() (snow, objects, sky int, err error) {
+	heads, err := queueHeads(r, r.main.shader.Blocks(), layout.BlockLists)
+	return int(heads[layout.ShowsSnow].Count), int(heads[layout.ShowsObjects].Count), int(heads[layout.ShowsSky].Count), err
+}
+
+// BodyTiles counts the tiles in which the last frame traced bodies.
+func (r *Renderer) BodyTiles() (int, error) {
+	heads, err := queueHeads(r, r.main.raster.Targets().BodyTiles, 1)
+	return int(heads[0].Count), err
+}
+
+// MediumTriangles counts those that the last frame shared among several invocations.
+func (r *Renderer) MediumTriangles() (int, error) {
+	heads, err := queueHeads(r, r.main.raster.Heads(), 2)
+	return int(heads[0].Count + heads[1].Count), err
+}
+
 func queueHeads(r *Renderer, of *gpu.Buffer, count int) ([]layout.RasterQueue, error) {
 	heads := make([]layout.RasterQueue, count)
 	scope := r.device.Scope("test")

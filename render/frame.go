@@ -85,10 +85,8 @@ func (r *Renderer) drawSurfaces(f *gpu.Frame, s *stage) frame.Targets {
 	r.uploadView(f, s, &r.view)
 	s.snow.Build(f, &s.scene, &r.view, buildLimit(&r.settings))
 	views := r.view.Views()
-	s.draws = frame.Draws{Snow: s.snow.Cull(f, &s.scene), Props: r.props.Cull(f, &s.scene, views)}
-	targets := s.raster.Draw(f, &s.scene, s.draws, views)
-	r.bodies.Draw(f, &s.scene, &r.view, targets, views)
-	return targets
+	s.draws = frame.Draws{Snow: s.snow.Cull(f, &s.scene), Props: r.props.Cull(f, &s.scene, views), Bodies: r.bodies}
+	return s.raster.Draw(f, &s.scene, s.draws, views)
 }
 
 // light turns those surfaces into radiance.
@@ -193,7 +191,7 @@ func (r *Renderer) resample(f *gpu.Frame, s *stage, jitter mgl64.Vec2, before fr
 	v.Size = v.Picture
 	r.uploadView(f, s, &v)
 	cascades := s.scene.Cascades
-	r.bodies.Draw(f, &s.scene, &v, s.fullRaster(r.device, f).Draw(f, &s.scene, s.draws, 1), 1)
+	s.fullRaster(r.device, f).Draw(f, &s.scene, s.draws, 1)
 	s.scene.Cascades = cascades
 }
 

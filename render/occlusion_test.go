@@ -10,6 +10,7 @@ import (
 	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
+	"github.com/firn/firn/shaders/layout"
 )
 
 func TestHiddenClustersAreLeftOutAndChangeNothing(t *testing.T) {
@@ -45,5 +46,38 @@ func TestHiddenClustersAreLeftOutAndChangeNothing(t *testing.T) {
 	}
 	if few[0] == 0 || few[0] > all[0]/2 {
 		t.Errorf("%d clusters of %d are drawn, though a boulder hides most", few[0], all[0])
+	}
+}
+
+func TestEachShaderRunsOnlyWhereItIsNeeded(t *testing.T) {
+	const width, height, blocks = 160, 96, 160 * 96 / (layout.BlockWidth * layout.BlockHeight)
+	r := newRig(t, hamlet, sized(width, height))
+	r.draw(0, 1)
+	snow, objects, sky, err := r.ShadedBlocks()
+	must(t, err)
+	// Blocks on an edge are in several lists, and so is ground that the cloud may reach.
+	if min(snow, objects, sky) < blocks/20 || snow+objects+sky < blocks || snow+objects+sky > blocks*13/10 {
+		t.Errorf("of %d blocks, %d are shaded as snow, %d as objects and %d as sky", blocks, snow, objects, sky)
+	}
+	tiles, err := r.BodyTiles()
+	must(t, err)
+	if all := width * height / (layout.BodyTile * layout.BodyTile); tiles == 0 || tiles > all/8 {
+		t.Errorf("one snowman is traced in %d tiles of %d", tiles, all)
+	}
+	if medium, err := r.MediumTriangles(); err != nil || medium == 0 {
+		t.Errorf("%d triangles are shared out as medium ones: %v", medium, err)
+	}
+}
+
+func TestAPixelTakesLittleMemoryOutsideTheSampler(t *testing.T) {
+	const width, height = 1920, 1080
+	r := newRig(t, tinyFlat+noSky, sized(width, height))
+	var bytes int64
+	for _, owner := range []string{"raster", "shade", "glare", "post", "output"} {
+		bytes += r.GPU().Memory().Owners[owner].Bytes
+	}
+	// 8 each for the visibility, the radiance, its history and the scratch, 4 for the picture, and 9 for all the rest.
+	if each := float64(bytes) / (width * height); each > 45 {
+		t.Errorf("a pixel takes %.1f bytes", each)
 	}
 }

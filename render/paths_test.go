@@ -93,7 +93,7 @@ func TestRasterizersAgree(t *testing.T) {
 }
 
 func TestFullRasterQueuesChangeNothing(t *testing.T) {
-	r := newRig(t, "[terrain]\nsize = 100.0\n"+noSky)
+	r := newRig(t, "[terrain]\nsize = 100.0\n[[prop]]\nkind = \"cabin\"\nposition = [6.0, -2.0]\n"+noSky)
 	f := render.Frame{Camera: r.standing(0, 0, 0.04, 30, -20, 120)}
 	want := r.surfaces(f)
 	must(t, r.WithQueueRoom(1))

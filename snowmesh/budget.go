@@ -32,7 +32,7 @@ const (
 	leastReach = 2 * leastQuads
 	// spareShare caps the slots kept beyond the worst frame's need. They hold
 	// tiles that were just left behind, or are about to be needed.
-	spareShare = 0.25
+	spareShare = 0.0625
 )
 
 // A plan is a pyramid, and the most that any camera can need of it.

@@ -22,7 +22,7 @@ const (
 // Bodies is one world's bodies and tubes on one device.
 type Bodies struct {
 	scope                              *gpu.Scope
-	sift, camera, shadow               *gpu.Pipeline
+	sift, camera, beside, shadow       *gpu.Pipeline
 	bodyBuffer, treeBuffer, partBuffer *gpu.Buffer
 	bindings                           gpu.Group
 	noTiles                            layout.RasterQueue
@@ -51,6 +51,9 @@ func New(d *gpu.Device, w *world.World) (*Bodies, error) {
 		bodyBuffer: s.Buffer("bodies", max(len(state.bodies), 1)*bodyBytes),
 		treeBuffer: s.Buffer("body tree", setBytes+max(cap(state.tree.nodes), 1)*nodeBytes),
 		partBuffer: s.Buffer("body parts", max(len(state.parts)+len(state.crowd.parts), 1)*partBytes),
+	}
+	if d.Info().Features.Atomics64 {
+		b.beside = s.Compute(shaders.Load("bodies/beside.comp"))
 	}
 	if err := s.Err(); err != nil {
 		s.Free()
@@ -101,17 +104,28 @@ func upload[T layout.Body | layout.Part | layout.BodyNode](f *gpu.Frame, to *gpu
 	}
 }
 
-// Draw traces the bodies into the targets of the first few views, and the tubes into the camera's.
-func (b *Bodies) Draw(f *gpu.Frame, sc *frame.Scene, v *frame.View, t frame.Targets, views int) {
+// Sift lists the tiles of the picture that may show a body or a tube.
+func (b *Bodies) Sift(f *gpu.Frame, sc *frame.Scene, t frame.Targets) {
 	if len(b.state.bodies) == 0 {
 		return
 	}
-	f.Pass("bodies")
 	const tile = layout.BodyTile
 	f.Upload(t.BodyTiles, 0, gpu.Bytes(&b.noTiles))
-	sc.Compute(f, b.sift, gpu.Use{}, gpu.Write(t.BodyTiles)).Over((v.Size.X+tile-1)/tile, (v.Size.Y+tile-1)/tile)
-	sc.Compute(f, b.camera, gpu.Write(t.Visibility), gpu.Read(t.BodyTiles)).Indirect(t.BodyTiles, 0)
+	sc.Compute(f, b.sift, gpu.Use{}, gpu.Write(t.BodyTiles)).Over((t.Size.X+tile-1)/tile, (t.Size.Y+tile-1)/tile)
+}
+
+// Trace puts the bodies in the targets of the first few views, and the tubes in the camera's.
+// With atomic, it needs 64-bit atomics, and can run beside a rasterizer that shares the targets.
+func (b *Bodies) Trace(f *gpu.Frame, sc *frame.Scene, t frame.Targets, views int, atomic bool) {
+	if len(b.state.bodies) == 0 {
+		return
+	}
+	camera, visibility := b.camera, gpu.Write(t.Visibility)
+	if atomic {
+		camera, visibility = b.beside, gpu.Share(t.Visibility)
+	}
+	sc.Compute(f, camera, visibility, gpu.Read(t.BodyTiles)).Indirect(t.BodyTiles, 0)
 	if solids := len(b.state.shapes) + b.state.crowd.end; views > 1 && solids > 0 {
-		sc.Compute(f, b.shadow, gpu.Write(t.Cascades)).Groups(solids, layout.ShadowSlices, views-1)
+		sc.Compute(f, b.shadow, gpu.Share(t.Cascades)).Groups(solids, layout.ShadowSlices, views-1)
 	}
 }

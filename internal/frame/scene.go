@@ -2,7 +2,11 @@
 // draw lists, and the bindings behind the shared shader includes.
 package frame
 
-import "github.com/firn/firn/internal/gpu"
+import (
+	"image"
+
+	"github.com/firn/firn/internal/gpu"
+)
 
 // Scene gathers the bindings of the shared shader includes. The renderer
 // fills each in as the pass that owns it runs.
@@ -42,8 +46,16 @@ func Reads(first int, resources ...gpu.Resource) gpu.Group {
 
 // Draws is what the cull passes hand the rasterizers.
 type Draws struct {
-	Snow  DrawLists // a word for each patch
-	Props DrawLists // two for each cluster; no buffers if the world has no props
+	Bodies Traced
+	Snow   DrawLists // a word for each patch
+	Props  DrawLists // two for each cluster; no buffers if the world has no props
+}
+
+// Traced is what is traced into the targets. Its rays are few and slow, so a rasterizer
+// starts them beside its own work.
+type Traced interface {
+	Sift(f *gpu.Frame, sc *Scene, t Targets)
+	Trace(f *gpu.Frame, sc *Scene, t Targets, views int, atomic bool)
 }
 
 // DrawLists is a list for each view, and the commands that draw them.
@@ -55,6 +67,7 @@ type DrawLists struct {
 
 // Targets is what the rasterizers fill, and bodies are then traced into.
 type Targets struct {
+	Size       image.Point // of the visibility buffer
 	Visibility *gpu.Buffer // per pixel: a visibility word, then reversed depth
 	Cascades   *gpu.Buffer // per texel of each cascade: depth, greater towards the sun
 	BodyTiles  *gpu.Buffer // room to list every tile of the picture, after a layout.RasterQueue

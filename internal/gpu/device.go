@@ -63,6 +63,7 @@ type Device struct {
 	traffic *Traffic // nil unless it is being counted
 
 	failAllocation func(owner, name string) bool
+	validates      bool
 	dropBarriers   bool // the negative control of barrier derivation
 }
 
@@ -72,7 +73,7 @@ func Open(c Config) (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Device{instance: in, pipelines: map[pipelineKey]*Pipeline{}}
+	d := &Device{instance: in, validates: c.Validate, pipelines: map[pipelineKey]*Pipeline{}}
 	if err := d.open(c); err != nil {
 		err = errors.Join(err, d.release())
 		d.destroy()

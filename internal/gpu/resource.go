@@ -14,6 +14,7 @@ type resource struct {
 	Allocation
 	c       *C.FirnResource
 	alive   bool // made without error, and not freed
+	shared  bool // its last use was a Share
 	history history
 	lastUse Ticket
 	// The device's count of barriers at the last use, and at the last write.

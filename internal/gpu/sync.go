@@ -7,6 +7,7 @@ import "C"
 type claim struct {
 	r *resource
 	touch
+	shared bool
 }
 
 // claimBuffer declares that the next command touches b. It reports whether the frame is still sound.
@@ -37,7 +38,7 @@ func (f *Frame) claim(r *resource, t touch) bool {
 		return f.failf("%s was freed, or could not be made", r.label())
 	}
 	if r.claim >= len(f.claims) || f.claims[r.claim].r != r {
-		r.claim, f.claims = len(f.claims), append(f.claims, claim{r, t})
+		r.claim, f.claims = len(f.claims), append(f.claims, claim{r: r, touch: t})
 		return f.err == nil
 	}
 	c := &f.claims[r.claim]
@@ -72,6 +73,7 @@ func (f *Frame) synchronize() {
 		switch {
 		case b.from != b.to:
 			f.changeLayout(c.r, b)
+		case c.shared && c.r.shared:
 		case needed && last >= f.latest.opened && !d.dropBarriers:
 			src, dst, clashes = src.with(b.src), dst.with(b.dst), clashes || last == d.barriers
 		}
@@ -86,6 +88,7 @@ func (f *Frame) synchronize() {
 	}
 	for i := range f.claims {
 		f.claims[i].r.note(f.claims[i].touch, f.ticket, d.barriers)
+		f.claims[i].r.shared = f.claims[i].shared
 	}
 	for _, r := range f.rereads {
 		r.lastUse, r.touched = f.ticket, d.barriers
@@ -98,7 +101,7 @@ func (r *resource) note(t touch, frame Ticket, barriers int) {
 	if t.writes() || t.layout != r.history.layout {
 		r.written = barriers
 	}
-	r.history, r.lastUse, r.touched, r.uploads = r.history.after(t), frame, barriers, r.uploads[:0]
+	r.history, r.lastUse, r.touched, r.uploads, r.shared = r.history.after(t), frame, barriers, r.uploads[:0], false
 }
 
 func (f *Frame) changeLayout(r *resource, b barrier) {

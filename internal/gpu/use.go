@@ -16,6 +16,7 @@ type Use struct {
 	buffer *Buffer
 	image  *Image
 	write  bool
+	shared bool
 }
 
 // Read declares that a shader only reads r: as a uniform block, a sampler2D, or a readonly buffer or image.
@@ -32,6 +33,13 @@ func Write(r Resource) Use {
 	u := Read(r)
 	u.write = true
 	return u
+}
+
+// Share is Write for a shader whose writes are atomic, or go to a part of b that is its own.
+// Dispatches that follow each other and all share b may run side by side. Under validation
+// they do not, since the layer cannot tell such writes from clashing ones.
+func Share(b *Buffer) Use {
+	return Use{buffer: b, write: true, shared: true}
 }
 
 // Group is the uses for bindings First, First+1 and so on: what a shared GLSL include declares.
@@ -162,7 +170,11 @@ func (f *Frame) describe(to *C.FirnDescriptor, b *binding, u *Use) (fault string
 		how.access |= writeShader
 	}
 	if wantsBuffer {
-		return f.describeBuffer(to, b, u.buffer, how)
+		fault = f.describeBuffer(to, b, u.buffer, how)
+		if u.shared && b.writable && fault == "" && f.err == nil {
+			f.claims[u.buffer.r.claim].shared = !f.device.validates
+		}
+		return fault
 	}
 	return f.describeImage(to, b, u.image, how)
 }

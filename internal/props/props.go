@@ -44,8 +44,7 @@ type Props struct {
 	// instances are the world's props, and then the previous pose of each that moves.
 	instances                   []layout.Instance
 	instanceBuffer, arenaBuffer *gpu.Buffer
-	arena                       []byte      // until it is uploaded
-	mips                        []placedMip // likewise
+	updated                     bool
 }
 
 // New packs a world's models and builds the tree over its props. A listRoom
@@ -59,14 +58,14 @@ func New(d *gpu.Device, w *world.World, listRoom int, warn func(string)) (*Props
 	p := &Props{scope: s, world: w, trees: trees, top: newTop(trees, w)}
 	p.paged = newPaged(a, trees, w, &p.top.set, models, len(w.Props)+len(p.top.moving))
 	a.addOwners(&p.top.set, len(w.Props), w.Owners())
-	p.arena = a.bytes
+	arena := a.bytes
 	if size := max(len(a.bytes), trees.size*recordBytes); size > mostArenaBytes {
 		return nil, fmt.Errorf("the scene's models take %d MiB, and the limit is %d; use fewer or simpler ones",
 			size>>20, mostArenaBytes>>20)
 	}
 	p.placeAll(models)
 	size, warning := a.placeMaps(roomOn(d))
-	if p.mips = a.mips; warning != "" && size <= roomOn(d) {
+	if warning != "" && size <= roomOn(d) {
 		warn(warning)
 	}
 
@@ -74,7 +73,7 @@ func New(d *gpu.Device, w *world.World, listRoom int, warn func(string)) (*Props
 	p.arenaBuffer = s.Buffer("models", size)
 	p.recordBuffer, p.aimer = s.Buffer("ray trees", trees.size*recordBytes), s.Compute(shaders.Load("props/aim.comp"))
 	p.culler = newCuller(s, w, p.paged, listRoom)
-	if err := s.Err(); err != nil {
+	if err := p.send(d, arena, a.mips); err != nil {
 		s.Free()
 		if errors.Is(err, gpu.ErrTooLarge) {
 			err = fmt.Errorf("%w; the scene needs fewer or simpler props", err)
@@ -87,6 +86,31 @@ func New(d *gpu.Device, w *world.World, listRoom int, warn func(string)) (*Props
 		gpu.Read(p.instanceBuffer), gpu.Read(p.arenaBuffer), gpu.Write(p.culler.draws.Items),
 	}}
 	return p, nil
+}
+
+// send fills the buffers with all that stays the same.
+func (p *Props) send(d *gpu.Device, arena []byte, mips []placedMip) error {
+	if err := p.scope.Err(); err != nil {
+		return err
+	}
+	f, err := d.Begin()
+	if err != nil {
+		return err
+	}
+	// The aiming pass takes room that is not in use for nodes.
+	f.Fill(p.recordBuffer, layout.RecordNode)
+	if _, err := f.Submit(); err != nil {
+		return err
+	}
+	parcels := []gpu.Parcel{{To: p.arenaBuffer, Data: arena}, {To: p.instanceBuffer, Offset: setBytes, Data: gpu.SliceBytes(p.instances)}}
+	for _, mip := range mips {
+		parcels = append(parcels, gpu.Parcel{To: p.arenaBuffer, Offset: mip.offset, Data: mip.codes})
+	}
+	for _, piece := range p.trees.pieces {
+		parcels = append(parcels, gpu.Parcel{To: p.recordBuffer, Offset: piece.first * recordBytes, Data: gpu.SliceBytes(piece.records)})
+	}
+	p.trees.pieces = nil
+	return d.Send(parcels...)
 }
 
 func (p *Props) placeAll(models []uint32) {
@@ -137,20 +161,8 @@ func (p *Props) Move() bool { return len(p.top.moving) > 0 }
 
 // Update poses the moving props for a frame and the one before it.
 func (p *Props) Update(f *gpu.Frame, v *frame.View) gpu.Group {
-	setChanged := p.weigh(v.Time) || p.arena != nil
-	if p.arena != nil {
-		f.Upload(p.arenaBuffer, 0, p.arena)
-		f.Upload(p.instanceBuffer, setBytes, gpu.SliceBytes(p.instances))
-		for _, mip := range p.mips {
-			f.Upload(p.arenaBuffer, mip.offset, mip.codes)
-		}
-		// The aiming pass takes room that is not in use for nodes.
-		f.Fill(p.recordBuffer, layout.RecordNode)
-		for _, piece := range p.trees.pieces {
-			f.Upload(p.recordBuffer, piece.first*recordBytes, gpu.SliceBytes(piece.records))
-		}
-		p.arena, p.mips, p.trees.pieces = nil, nil, nil
-	}
+	setChanged := p.weigh(v.Time) || !p.updated
+	p.updated = true
 	if setChanged = p.sendPages(f) || setChanged; setChanged {
 		f.Upload(p.instanceBuffer, 0, gpu.Bytes(&p.top.set))
 	}

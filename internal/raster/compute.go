@@ -11,8 +11,11 @@ import (
 	"github.com/firn/firn/shaders/layout"
 )
 
-// defaultQueueRoom gives half of the scene's scratch to large triangles, and half to medium ones.
-const defaultQueueRoom = frame.ScratchBytes / 2 / int(unsafe.Sizeof(layout.LargeShare{}))
+// sunlitQueueBytes holds the shadows of a village's trees in the nearest cascades.
+const sunlitQueueBytes = 32 << 20
+
+// roomIn gives half of a buffer to the shares of large triangles, and half to medium ones.
+func roomIn(bytes int) int { return bytes / 2 / int(unsafe.Sizeof(layout.LargeShare{})) }
 
 const headBytes = int(unsafe.Sizeof(layout.RasterQueue{}))
 
@@ -28,6 +31,8 @@ type compute struct {
 	pyramid                        *gpu.Buffer
 	tiles                          image.Point // the pyramid's finest
 	empty                          [3]layout.RasterQueue
+	queues                         *gpu.Buffer // in place of the scene's scratch, if there is one
+	room                           int
 	drawsHidden                    bool
 	params                         layout.RasterParams
 }
@@ -47,7 +52,7 @@ func newDrawers(s *gpu.Scope, cameraOnly bool) drawers {
 
 func newCompute(s *gpu.Scope, c Config) *compute {
 	const tile = 1 << layout.PyramidShift
-	room, tiles := cmp.Or(c.QueueRoom, defaultQueueRoom), c.Size.Add(image.Pt(tile-1, tile-1)).Div(tile)
+	room, tiles := cmp.Or(c.QueueRoom, roomIn(sunlitQueueBytes)), c.Size.Add(image.Pt(tile-1, tile-1)).Div(tile)
 	sift, yes := shaders.Load("raster/sift.comp"), frame.Flag(true)
 	empty := layout.RasterQueue{Groups: [3]uint32{0, 1, 1}}
 	return &compute{
@@ -65,39 +70,42 @@ func newCompute(s *gpu.Scope, c Config) *compute {
 		pyramid:      s.Buffer("depth pyramid", 4*layout.PyramidLevels*tiles.X*tiles.Y),
 		tiles:        tiles,
 		empty:        [3]layout.RasterQueue{empty, empty, empty},
-		params:       layout.RasterParams{QueueRoom: uint32(room)},
+		room:         room,
 	}
 }
 
 func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Targets, views int) {
-	c.params.Views = uint32(views)
+	queues := cmp.Or(c.queues, sc.Scratch)
+	c.params = layout.RasterParams{QueueRoom: uint32(min(c.room, roomIn(queues.Size()))), Views: uint32(views)}
 	f.Upload(c.heads, 0, gpu.Bytes(&c.empty))
 	f.Upload(c.clipQueue, 0, gpu.Bytes(&c.empty[0]))
 	f.Upload(c.clusterQueue, 0, gpu.SliceBytes(c.empty[:2]))
-	f.Fill(t.Visibility, 0)
 	const cameraGroups = int(unsafe.Offsetof(layout.DrawPlan{}.CameraGroups))
 	with, groups := c.camera, cameraGroups
 	if views > 1 {
 		with, groups = c.allViews, int(unsafe.Offsetof(layout.DrawPlan{}.AllGroups))
 		f.Fill(t.Cascades, 0)
 	}
+	f.Fill(t.Visibility, 0)
 	draw := func(p *gpu.Pipeline, clipQueue gpu.Use) *gpu.Dispatch {
-		return sc.Compute(f, p, gpu.Write(t.Visibility), gpu.Write(t.Cascades), gpu.Write(sc.Scratch), gpu.Read(d.Snow.Plan),
-			gpu.Read(d.Snow.Items), gpu.Read(d.Snow.Indices), clipQueue, gpu.Read(c.clusterQueue), gpu.Write(c.heads)).Push(gpu.Bytes(&c.params))
+		return sc.Compute(f, p, gpu.Share(t.Visibility), gpu.Share(t.Cascades), gpu.Share(queues), gpu.Read(d.Snow.Plan),
+			gpu.Read(d.Snow.Items), gpu.Read(d.Snow.Indices), clipQueue, gpu.Read(c.clusterQueue), gpu.Share(c.heads)).Push(gpu.Bytes(&c.params))
 	}
 	sift := func(p *gpu.Pipeline) *gpu.Dispatch {
 		uses := [...]gpu.Use{gpu.Read(d.Props.Plan), gpu.Read(c.pyramid), 7: gpu.Write(c.clusterQueue)}
 		return sc.Compute(f, p, uses[:]...).Push(gpu.Bytes(&c.params))
 	}
 
-	draw(with.snow, gpu.Write(c.clipQueue)).Indirect(d.Snow.Plan, groups)
 	if d.Props.Plan != nil {
 		sift(c.siftEarly).Indirect(d.Props.Plan, groups)
-		draw(with.props, gpu.Write(c.clipQueue)).Indirect(c.clusterQueue, 0)
+		draw(with.props, gpu.Share(c.clipQueue)).Indirect(c.clusterQueue, 0)
 	}
+	d.Bodies.Sift(f, sc, t)
+	draw(with.snow, gpu.Share(c.clipQueue)).Indirect(d.Snow.Plan, groups)
 	draw(c.clip, gpu.Read(c.clipQueue)).Indirect(c.clipQueue, 0)
-	draw(with.medium, gpu.Use{}).Indirect(c.heads, 0)
 	draw(with.large, gpu.Use{}).Indirect(c.heads, int(unsafe.Offsetof(layout.RasterQueues{}.Large)))
+	d.Bodies.Trace(f, sc, t, views, true)
+	draw(with.medium, gpu.Use{}).Indirect(c.heads, 0)
 	if d.Props.Plan == nil {
 		return
 	}
@@ -121,4 +129,9 @@ func (r *Rasterizer) DrawHidden() {
 // compute rasterizer drew early and late.
 func (r *Rasterizer) Sifted() *gpu.Buffer {
 	return r.method.(*compute).clusterQueue
+}
+
+// Heads holds the compute rasterizer's [layout.RasterQueues].
+func (r *Rasterizer) Heads() *gpu.Buffer {
+	return r.method.(*compute).heads
 }

@@ -51,6 +51,8 @@ func (h *hardware) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Ta
 		h.drawView(f, sc, d, view, h.cascade, gpu.Target{Depth: h.shadow})
 		f.CopyImage(t.Cascades, (view-1)*h.config.cascadeBytes(), h.shadow)
 	}
+	d.Bodies.Sift(f, sc, t)
+	d.Bodies.Trace(f, sc, t, views, false)
 }
 
 func (h *hardware) drawView(f *gpu.Frame, sc *frame.Scene, d frame.Draws, view int, p pipelines, t gpu.Target) {

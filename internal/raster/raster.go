@@ -41,6 +41,7 @@ type Rasterizer struct {
 func New(d *gpu.Device, c Config) (*Rasterizer, error) {
 	s := d.Scope("raster")
 	r := &Rasterizer{device: d, config: c, scope: s, targets: frame.Targets{
+		Size:       c.Size,
 		Visibility: s.Buffer("visibility", 8*c.Size.X*c.Size.Y),
 		Cascades:   s.Buffer("no cascades", 4),
 		BodyTiles:  s.Buffer("body tiles", headBytes+4*(c.Size.X/layout.BodyTile+1)*(c.Size.Y/layout.BodyTile+1)),
@@ -75,9 +76,17 @@ func (r *Rasterizer) Close() {
 func (r *Rasterizer) makeCascades() error {
 	s := r.device.Scope("raster")
 	cascades := s.Buffer("cascades", layout.CascadeCount*r.config.cascadeBytes())
+	// Texels this fine make more triangles large than the scene's scratch holds.
+	var queues *gpu.Buffer
+	if r.config.CascadeSize > 1024 && !r.config.Hardware {
+		queues = s.Buffer("queues", sunlitQueueBytes)
+	}
 	if err := s.Err(); err != nil {
 		s.Free()
 		return err
+	}
+	if queues != nil {
+		r.method.(*compute).queues = queues
 	}
 	r.sunlit, r.targets.Cascades, r.cascades = s, cascades, frame.Reads(layout.CascadesBinding, cascades)
 	return nil
@@ -94,5 +103,10 @@ func (r *Rasterizer) Draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, views in
 	}
 	r.method.draw(f, sc, d, r.targets, views)
 	sc.Visibility, sc.Cascades = r.visibility, r.cascades
+	return r.targets
+}
+
+// Targets returns what the last Draw filled.
+func (r *Rasterizer) Targets() frame.Targets {
 	return r.targets
 }

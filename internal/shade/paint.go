@@ -10,7 +10,7 @@ import (
 	"github.com/firn/firn/shaders/layout"
 )
 
-const listBytes = int(unsafe.Sizeof(layout.BlockList{}))
+const listBytes = int(unsafe.Sizeof(layout.RasterQueue{}))
 
 // A painter shades one frame. It sorts blocks of pixels by what they show, and
 // gives each kind a shader of its own.
@@ -20,7 +20,7 @@ type painter struct {
 	lists           *gpu.Buffer
 	answers         *gpu.Buffer // of the sun's rays, on the work grid
 	blocks          image.Point
-	empty           [layout.BlockLists]layout.BlockList
+	empty           [layout.BlockLists]layout.RasterQueue
 	params          layout.BlockParams
 }
 
@@ -64,12 +64,16 @@ func (p *painter) paint(f *gpu.Frame, sc *frame.Scene, v *frame.View) {
 		sc.Compute(f, p.far, gpu.Write(p.answers)).Over(v.Grid.X, v.Grid.Y)
 	}
 	sc.Compute(f, p.sort, gpu.Write(p.lists)).Push(params).Over(p.blocks.X, p.blocks.Y)
-	for kind, shader := range kinds {
-		sc.Compute(f, shader, gpu.Read(p.lists), gpu.Write(sc.Scratch), gpu.Read(p.answers)).Push(params).Indirect(p.lists, kind*listBytes)
+	shade := func(kind int, shaded gpu.Use) {
+		sc.Compute(f, kinds[kind], gpu.Read(p.lists), shaded, gpu.Read(p.answers)).Push(params).Indirect(p.lists, kind*listBytes)
 	}
+	shade(layout.ShowsObjects, gpu.Share(sc.Scratch))
+	shade(layout.ShowsSnow, gpu.Share(sc.Scratch))
+	// The cloud goes over those two.
+	shade(layout.ShowsSky, gpu.Write(sc.Scratch))
 }
 
-// Blocks starts with a [layout.BlockList] for each kind, which counts the blocks that the last frame shaded.
+// Blocks starts with a [layout.RasterQueue] for each kind, which counts the blocks that the last frame shaded.
 func (s *Shader) Blocks() *gpu.Buffer {
 	return s.painter.lists
 }

@@ -23,6 +23,7 @@ type Shader struct {
 	average             *gpu.Pipeline
 	picture, history    *gpu.Buffer
 	mean                *gpu.Image // made on first use
+	columns             int        // that the blend cuts each of the picture's into
 	size                image.Point
 
 	params layout.ShadeParams
@@ -34,12 +35,13 @@ type Shader struct {
 
 // New allocates the radiance and its history, for a visibility buffer of the size `seen`.
 func New(d *gpu.Device, size, seen, grid image.Point) (*Shader, error) {
-	s, blend := d.Scope("shade"), "shade/blend.comp"
+	s, blend, rows := d.Scope("shade"), "shade/blend.comp", layout.BlendRows
 	if seen != size {
-		blend = "shade/upscale.comp"
+		blend, rows = "shade/upscale.comp", 1
 	}
 	sh := &Shader{
 		scope:   s,
+		columns: (size.Y + rows - 1) / rows,
 		size:    size,
 		painter: newPainter(s, seen, grid),
 		blend:   s.Compute(shaders.Load(blend)),
@@ -102,7 +104,7 @@ func (s *Shader) Resolve(f *gpu.Frame, sc *frame.Scene, v *frame.View, accumulat
 	s.params = layout.ShadeParams{Size: layout.IVec2{int32(s.size.X), int32(s.size.Y)}, Alone: frame.Flag(accumulate)}
 	f.Pass("resolve")
 	s.painter.paint(f, sc, v)
-	sc.Compute(f, s.blend, gpu.Read(s.history), gpu.Write(s.picture), gpu.Read(sc.Scratch)).Push(gpu.Bytes(&s.params)).Over(s.size.X, s.size.Y)
+	sc.Compute(f, s.blend, gpu.Read(s.history), gpu.Write(s.picture), gpu.Read(sc.Scratch)).Push(gpu.Bytes(&s.params)).Over(s.size.X, s.columns)
 	if accumulate && v.HasHistory {
 		s.updateMean(f, layout.MeanAdd)
 	} else if accumulate {

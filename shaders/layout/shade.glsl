@@ -19,6 +19,9 @@ const int SHOWS_OBJECTS = 1;
 const int SHOWS_SKY = 2;
 const int BLOCK_LISTS = 3;
 
+// BlendRows is how many pixels of a column one invocation blends into the history.
+const int BLEND_ROWS = 4;
+
 // What mean.comp does.
 const uint MEAN_START = 0u; // the mean becomes the picture's frame
 const uint MEAN_ADD = 1u; // that frame joins it
@@ -52,12 +55,6 @@ const uint PLANE_RADIANCE = 5u;
 
 // CascadeDepth is how many radii of depth a cascade holds on each side of its centre.
 const float CASCADE_DEPTH = 2.0;
-
-// BlockList heads the blocks that show one kind of thing.
-struct BlockList {
-    uint groups[3]; // dispatches them
-    uint count;
-};
 
 // BlockParams is the same for all that write or read the lists.
 struct BlockParams {

@@ -18,17 +18,14 @@ const (
 	BlockLists
 )
 
-// BlockList heads the blocks that show one kind of thing.
-type BlockList struct {
-	Groups [3]uint32 // dispatches them
-	Count  uint32
-}
-
 // BlockParams is the same for all that write or read the lists.
 type BlockParams struct {
 	Room    uint32 // of each list
 	Columns uint32 // of workgroups, so that the rows stay within what every device can dispatch
 }
+
+// BlendRows is how many pixels of a column one invocation blends into the history.
+const BlendRows = 4
 
 // ShadeParams steers the blend of a frame into its history.
 type ShadeParams struct {

@@ -123,6 +123,13 @@ float packedVariance(uvec4 words) {
     return deviation * deviation;
 }
 
+// The colour of a packed light, turned to a normal.
+vec3 colourOn(uvec4 words, vec3 normal) {
+    vec2 rb = unpackUnorm2x16(words.y);
+    float change = dot(vec3(unpackHalf2x16(words.z), unpackHalf2x16(words.w).x), normal);
+    return vec3(rb.x, max(1.0 - rb.x - rb.y, 0.0), rb.y) * (3.0 * packedBrightness(words) * clamp(1.0 + change, 0.0, 2.0));
+}
+
 Light unpackLight(uvec4 words) {
     float b = packedBrightness(words);
     vec2 rb = unpackUnorm2x16(words.y);

@@ -36,7 +36,7 @@ bool queueMedium(ScreenTriangle t) {
 // A pass lasts as long as its slowest invocation, so each draws only a few pixels. There
 // are so many triangles in the cascades that the queue would not hold those of such a size.
 void drawOrQueue(ScreenTriangle t) {
-    const int smallInPicture = 24, smallInCascades = 128; // pixels of its box
+    const int smallInPicture = 40, smallInCascades = 128; // pixels of its box
     ivec2 box = pixelsOf(t).size;
     if (edge(t.a, t.b, t.c) <= 0 || min(box.x, box.y) <= 0) return;
     if (box.x * box.y > (CAMERA_ONLY ? smallInPicture : smallInCascades) && queueMedium(t)) return;

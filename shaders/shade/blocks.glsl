@@ -1,6 +1,7 @@
 // The lists of the blocks of pixels that show snow, objects or sky.
 #ifndef SHADE_BLOCKS
 #define SHADE_BLOCKS
+#include "layout/raster.glsl"
 #include "layout/shade.glsl"
 #include "lib/view.glsl"
 
@@ -9,7 +10,7 @@
 #endif
 layout(push_constant) uniform Push { BlockParams params; };
 layout(binding = 0) BLOCK_ACCESS buffer BlockListBlock {
-    BlockList lists[BLOCK_LISTS];
+    RasterQueue lists[BLOCK_LISTS];
     uint blocks[]; // the first pixel: y << 16 | x
 };
 
