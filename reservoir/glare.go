@@ -38,8 +38,9 @@ func NewGlare(d *gpu.Device, size, grid image.Point) (*Glare, error) {
 // reads them. They are exposed by meter, which holds a [layout.MeterState].
 func (g *Glare) Draw(f *gpu.Frame, sc *frame.Scene, m *Manifest, meter *gpu.Buffer) *gpu.Buffer {
 	const row = 1 << 14 // of invocations
-	f.Pass("glare")
+	// Before the pass starts, so that it runs beside the meter.
 	f.Compute(g.wipe, gpu.Write(sc.Scratch)).Push(gpu.Bytes(&g.quads)).Over(row, (int(g.quads)+row-1)/row)
+	f.Pass("glare")
 	sc.Compute(f, g.splat, gpu.Write(sc.Scratch), gpu.Read(meter)).Push(gpu.Bytes(&g.height)).
 		Groups((int(m.head.Lamps) + layout.GlareLamps - 1) / layout.GlareLamps)
 	return sc.Scratch

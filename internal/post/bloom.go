@@ -23,15 +23,16 @@ const (
 // bloom is a pyramid of ever coarser copies of the picture, the first at half
 // the work grid's size. They are exposed, so that half floats hold them.
 type bloom struct {
-	shrink, spread *gpu.Pipeline
-	levels         []*gpu.Image
-	sum            *gpu.Image // their weighted mean
-	weights        [layout.BloomLevels]float32
-	uses           []gpu.Use // of spread.comp
+	halve, quarter, spread *gpu.Pipeline
+	levels                 []*gpu.Image
+	sum                    *gpu.Image // their weighted mean
+	weights                [layout.BloomLevels]float32
+	uses                   []gpu.Use // of spread.comp
 }
 
 func newBloom(scope *gpu.Scope, grid image.Point) bloom {
-	b := bloom{shrink: scope.Compute(shaders.Load("post/shrink.comp")), spread: scope.Compute(shaders.Load("post/spread.comp"))}
+	shrink := shaders.Load("post/shrink.comp")
+	b := bloom{halve: scope.Compute(shrink, 5), quarter: scope.Compute(shrink, 9), spread: scope.Compute(shaders.Load("post/spread.comp"))}
 	var total float32
 	for size, weight := grid, float32(1); len(b.levels) < layout.BloomLevels; weight *= bloomFalloff {
 		size = halved(size)
@@ -55,8 +56,13 @@ func halved(size image.Point) image.Point { return size.Add(image.Pt(1, 1)).Div(
 
 // blur spreads the finest level, which must be filled, and returns the scattered light.
 func (b *bloom) blur(f *gpu.Frame) *gpu.Image {
+	// Two levels come from each source, since waiting for a level takes longer than making it.
 	for i, level := range b.levels[1:] {
-		f.Compute(b.shrink, gpu.Read(b.levels[i]), gpu.Write(level)).Over(level.Size())
+		shrink := b.halve
+		if i%2 == 1 {
+			shrink = b.quarter
+		}
+		f.Compute(shrink, gpu.Read(b.levels[i&^1]), gpu.Write(level)).Over(level.Size())
 	}
 	f.Compute(b.spread, b.uses...).Push(gpu.Bytes(&b.weights)).Over(b.sum.Size())
 	return b.sum

@@ -11,11 +11,10 @@ import (
 	"github.com/firn/firn/shaders/layout"
 )
 
-// sunlitQueueBytes holds the shadows of a village's trees in the nearest cascades.
-const sunlitQueueBytes = 32 << 20
+const shareBytes = int(unsafe.Sizeof(layout.LargeShare{}))
 
-// roomIn gives half of a buffer to the shares of large triangles, and half to medium ones.
-func roomIn(bytes int) int { return bytes / 2 / int(unsafe.Sizeof(layout.LargeShare{})) }
+// mostRoom holds the shadows of a village's trees in the nearest cascades.
+const mostRoom = frame.ScratchBytes / shareBytes
 
 const headBytes = int(unsafe.Sizeof(layout.RasterQueue{}))
 
@@ -31,7 +30,7 @@ type compute struct {
 	pyramid                        *gpu.Buffer
 	tiles                          image.Point // the pyramid's finest
 	empty                          [3]layout.RasterQueue
-	queues                         *gpu.Buffer // in place of the scene's scratch, if there is one
+	shares                         *gpu.Buffer // if they do not share the scene's scratch with the medium triangles
 	room                           int
 	drawsHidden                    bool
 	params                         layout.RasterParams
@@ -52,7 +51,7 @@ func newDrawers(s *gpu.Scope, cameraOnly bool) drawers {
 
 func newCompute(s *gpu.Scope, c Config) *compute {
 	const tile = 1 << layout.PyramidShift
-	room, tiles := cmp.Or(c.QueueRoom, roomIn(sunlitQueueBytes)), c.Size.Add(image.Pt(tile-1, tile-1)).Div(tile)
+	room, tiles := cmp.Or(c.QueueRoom, mostRoom), c.Size.Add(image.Pt(tile-1, tile-1)).Div(tile)
 	sift, yes := shaders.Load("raster/sift.comp"), frame.Flag(true)
 	empty := layout.RasterQueue{Groups: [3]uint32{0, 1, 1}}
 	return &compute{
@@ -67,7 +66,7 @@ func newCompute(s *gpu.Scope, c Config) *compute {
 		reduce:       s.Compute(shaders.Load("raster/pyramid.comp")),
 		clusterQueue: s.Buffer("cluster queue", 2*headBytes+4*layout.ListRoom),
 		clipQueue:    s.Buffer("clip queue", headBytes+4*room),
-		pyramid:      s.Buffer("depth pyramid", 4*layout.PyramidLevels*tiles.X*tiles.Y),
+		pyramid:      s.Buffer("depth pyramid", 4*tiles.X*(2*tiles.Y+layout.PyramidLevels)),
 		tiles:        tiles,
 		empty:        [3]layout.RasterQueue{empty, empty, empty},
 		room:         room,
@@ -75,8 +74,11 @@ func newCompute(s *gpu.Scope, c Config) *compute {
 }
 
 func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Targets, views int) {
-	queues := cmp.Or(c.queues, sc.Scratch)
-	c.params = layout.RasterParams{QueueRoom: uint32(min(c.room, roomIn(queues.Size()))), Views: uint32(views)}
+	c.params = layout.RasterParams{QueueRoom: uint32(c.room), Views: uint32(views)}
+	if c.shares == nil {
+		c.params.QueueRoom = uint32(min(c.room, mostRoom/2))
+		c.params.FirstMedium = uint32(frame.ScratchBytes / 2 / unsafe.Sizeof(layout.MediumTriangle{}))
+	}
 	f.Upload(c.heads, 0, gpu.Bytes(&c.empty))
 	f.Upload(c.clipQueue, 0, gpu.Bytes(&c.empty[0]))
 	f.Upload(c.clusterQueue, 0, gpu.SliceBytes(c.empty[:2]))
@@ -88,8 +90,8 @@ func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Tar
 	}
 	f.Fill(t.Visibility, 0)
 	draw := func(p *gpu.Pipeline, clipQueue gpu.Use) *gpu.Dispatch {
-		return sc.Compute(f, p, gpu.Share(t.Visibility), gpu.Share(t.Cascades), gpu.Share(queues), gpu.Read(d.Snow.Plan),
-			gpu.Read(d.Snow.Items), gpu.Read(d.Snow.Indices), clipQueue, gpu.Read(c.clusterQueue), gpu.Share(c.heads)).Push(gpu.Bytes(&c.params))
+		return sc.Compute(f, p, gpu.Share(t.Visibility), gpu.Share(t.Cascades), gpu.Share(cmp.Or(c.shares, sc.Scratch)), gpu.Read(d.Snow.Plan),
+			gpu.Read(d.Snow.Items), gpu.Read(d.Snow.Indices), clipQueue, gpu.Read(c.clusterQueue), gpu.Share(c.heads), gpu.Share(sc.Scratch)).Push(gpu.Bytes(&c.params))
 	}
 	sift := func(p *gpu.Pipeline) *gpu.Dispatch {
 		uses := [...]gpu.Use{gpu.Read(d.Props.Plan), gpu.Read(c.pyramid), 7: gpu.Write(c.clusterQueue)}

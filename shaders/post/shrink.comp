@@ -1,8 +1,11 @@
-// One invocation makes one texel of a bloom level from the next finer level.
+// One invocation makes one texel of a bloom level from the next finer level, or the one before that.
 #version 460
 #include "lib/prelude.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
+
+// How many finer texels the tent covers each way: twice the greatest ratio of the sizes, and one.
+layout(constant_id = 0) const int TAPS = 5;
 
 layout(binding = 0) uniform sampler2D finer;
 layout(binding = 1, rgba16f) writeonly uniform image2D level;
@@ -22,19 +25,18 @@ void main() {
     if (any(greaterThanEqual(texel, size))) return;
 
     ivec2 finerSize = textureSize(finer, 0);
-    vec2 ratio = vec2(finerSize) / vec2(size); // at most 2, so the tent covers 5 texels
+    vec2 ratio = vec2(finerSize) / vec2(size);
     vec2 centre = (vec2(texel) + 0.5) * ratio;
     ivec2 first = ivec2(floor(centre - ratio));
-    const int taps = 5;
-    vec2 weights[taps];
-    [[unroll]] for (int i = 0; i < taps; i++) {
+    vec2 weights[TAPS];
+    [[unroll]] for (int i = 0; i < TAPS; i++) {
         vec2 edge = vec2(first + i) - centre;
         weights[i] = tentIntegral((edge + 1.0) / ratio) - tentIntegral(edge / ratio);
     }
 
     vec3 sum = vec3(0.0);
-    [[unroll]] for (int y = 0; y < taps; y++) {
-        [[unroll]] for (int x = 0; x < taps; x++) {
+    [[unroll]] for (int y = 0; y < TAPS; y++) {
+        [[unroll]] for (int x = 0; x < TAPS; x++) {
             // Mirrored at the border, which hands back the light that would leave.
             ivec2 at = first + ivec2(x, y);
             at = clamp(min(max(at, -1 - at), 2 * finerSize - 1 - at), ivec2(0), finerSize - 1);

@@ -4,10 +4,10 @@
 #include "layout/raster.glsl"
 #include "lib/view.glsl"
 
-// The levels follow each other, and each has the room of the finest.
+// The levels lie below each other, in rows as long as the finest one's.
 int pyramidAddress(int level, ivec2 tile) {
     ivec2 size = (view.size + (1 << PYRAMID_SHIFT) - 1) >> PYRAMID_SHIFT;
-    return (level * size.y + tile.y) * size.x + tile.x;
+    return (2 * size.y - (2 * size.y >> level) + level + tile.y) * size.x + tile.x;
 }
 
 #endif

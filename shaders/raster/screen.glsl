@@ -5,6 +5,7 @@
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #extension GL_EXT_shader_atomic_int64 : require
 #include "layout/raster.glsl"
+#include "layout/snow.glsl"
 #include "lib/view.glsl"
 #include "raster/holes.glsl"
 
@@ -15,21 +16,22 @@ layout(push_constant) uniform Push { RasterParams params; };
 layout(binding = 0) buffer VisibilityBlock { uint64_t visibility[]; };
 layout(binding = 1) buffer CascadeBlock { uint cascades[]; };
 
-// The shares of large triangles come first in the buffer, and the medium triangles after them.
 #ifndef QUEUE_ACCESS
 #define QUEUE_ACCESS
 #endif
 layout(binding = 2) QUEUE_ACCESS buffer LargeBlock { LargeShare shares[]; };
-layout(binding = 2) QUEUE_ACCESS buffer MediumBlock { MediumTriangle mediums[]; };
+layout(binding = 9) QUEUE_ACCESS buffer MediumBlock { MediumTriangle mediums[]; };
 layout(binding = 8) QUEUE_ACCESS buffer HeadBlock { RasterQueues queues; };
 
 // The invocations that share a medium triangle, and how many of those a workgroup takes.
-const ivec2 MEDIUM_LANES = ivec2(2, 4);
-const uint MEDIUM_GROUP = 16u;
+// The late ones are few, so they get more each.
+ivec2 mediumLanes(bool late) { return late ? ivec2(4, 8) : ivec2(2, 4); }
 
-uint mediumRoom() { return 2u * params.queueRoom; }
+uint mediumGroup(bool late) { return RASTER_GROUP / (mediumLanes(late).x * mediumLanes(late).y); }
 
-uint mediumPlace(uint n) { return 2u * params.queueRoom + n; }
+uint mediumRoom(bool late) { return min(2u * params.queueRoom, MAX_GROUPS * mediumGroup(late)); }
+
+uint mediumPlace(uint n) { return params.firstMedium + n; }
 
 const int SUBPIXELS = 1 << SUBPIXEL_BITS;
 

@@ -13,15 +13,17 @@ const float CIRRUS_BANK = 6.5e3;
 float cirrusDepth(vec2 p, float blur) {
     const mat2 finer = mat2(1.9, -0.45, 0.25, 2.05);
     p.x /= 2.3;
-    float sum = 0.0, weight = 0.5;
-    [[dont_unroll]] for (int i = 0; i < 9; i++) {
+    const float falloff = 0.7;
+    float sum = mix(-0.4, 0.45, skyState.scenery.cirrus), weight = 0.5;
+    // It stops once the finer octaves are too fine to show, or could make no cloud between them.
+    [[dont_unroll]] for (int i = 0; i < 9 && blur < 0.5 && sum + weight / (1.0 - falloff) > 0.0; i++) {
         vec3 n = swell(p + float(i) * 17.3);
         sum += weight * n.x * saturate(1.5 - 3.0 * blur);
         p = finer * (p + (i < 4 ? 0.15 : 0.07) * vec2(0.5 * n.z, 1.6 * n.x));
-        weight *= 0.7;
+        weight *= falloff;
         blur *= 2.0;
     }
-    float excess = max(sum + mix(-0.4, 0.45, skyState.scenery.cirrus), 0.0);
+    float excess = max(sum, 0.0);
     return 1.2 * skyState.scenery.cirrus * excess * excess / (0.4 + excess);
 }
 

@@ -32,8 +32,9 @@ vec3 stars(vec3 dir, vec2 angles, float deviation) {
     // The four nearest cells hold all that lie within three deviations.
     deviation = min(deviation, STAR_CELL / 6.0);
     vec3 sum = vec3(0);
-    [[dont_unroll]] for (int i = 0; i < 4; i++) {
-        float ring = floor(angles.y / STAR_CELL - 0.5) + float(i >> 1);
+    vec2 rings = floor((angles.y + vec2(-3, 3) * deviation) / STAR_CELL);
+    [[dont_unroll]] for (int i = 0; i < (rings.y > rings.x ? 4 : 2); i++) {
+        float ring = rings.x + float(i >> 1);
         float cells = floor(2.0 * float(STAR_RINGS) * cos((ring + 0.5) * STAR_CELL));
         if (cells < 8.0) continue;
         float cell = floor(angles.x / (2.0 * PI) * cells - 0.5) + float(i & 1);
