@@ -21,7 +21,7 @@ func (r *Renderer) DrawnClusters() (int, error) {
 // ShadedBlocks counts the blocks of pixels that each of the last frame's shaders ran on.
 func (r *Renderer) ShadedBlocks() (snow, objects, sky int, err error) {
 	heads, err := queueHeads(r, r.main.shader.Blocks(), layout.BlockLists)
-	return int(heads[layout.ShowsSnow].Count), int(heads[layout.ShowsObjects].Count), int(heads[layout.ShowsSky].Count), err
+	return int(heads[layout.ShowsSnow].Count), int(heads[layout.ShowsObjects].Count), int(heads[layout.ShowsSky].Count + heads[layout.ShowsCloud].Count), err
 }
 
 // BodyTiles counts the tiles in which the last frame traced bodies.

@@ -45,11 +45,12 @@ func newPainter(s *gpu.Scope, seen, grid image.Point) painter {
 }
 
 func kindShaders(s *gpu.Scope, sunlit bool) [layout.BlockLists]*gpu.Pipeline {
-	shade, sun := shaders.Load("shade/shade.comp"), frame.Flag(sunlit)
+	shade, scenery, sun := shaders.Load("shade/shade.comp"), shaders.Load("shade/scenery.comp"), frame.Flag(sunlit)
 	return [...]*gpu.Pipeline{
 		layout.ShowsSnow:    s.Compute(shade, sun, frame.Flag(false)),
 		layout.ShowsObjects: s.Compute(shade, sun, frame.Flag(true)),
-		layout.ShowsSky:     s.Compute(shaders.Load("shade/scenery.comp"), sun),
+		layout.ShowsSky:     s.Compute(scenery, sun, frame.Flag(false)),
+		layout.ShowsCloud:   s.Compute(scenery, sun, frame.Flag(true)),
 	}
 }
 
@@ -69,8 +70,9 @@ func (p *painter) paint(f *gpu.Frame, sc *frame.Scene, v *frame.View) {
 	}
 	shade(layout.ShowsObjects, gpu.Share(sc.Scratch))
 	shade(layout.ShowsSnow, gpu.Share(sc.Scratch))
-	// The cloud goes over those two.
-	shade(layout.ShowsSky, gpu.Write(sc.Scratch))
+	shade(layout.ShowsSky, gpu.Share(sc.Scratch))
+	// The cloud goes over the surfaces.
+	shade(layout.ShowsCloud, gpu.Write(sc.Scratch))
 }
 
 // Blocks starts with a [layout.RasterQueue] for each kind, which counts the blocks that the last frame shaded.

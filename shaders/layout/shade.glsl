@@ -13,11 +13,12 @@ const int BLOCK_WIDTH = 4;
 const int BLOCK_HEIGHT = 2;
 const int SHADE_GROUP = 64; // invocations
 
-// What a block may show. The sky includes the cloud that is in front of some surfaces.
+// What a block may show. One that may show the cloud round the terrain has its sky drawn with that.
 const int SHOWS_SNOW = 0;
 const int SHOWS_OBJECTS = 1;
 const int SHOWS_SKY = 2;
-const int BLOCK_LISTS = 3;
+const int SHOWS_CLOUD = 3;
+const int BLOCK_LISTS = 4;
 
 // BlendRows is how many pixels of a column one invocation blends into the history.
 const int BLEND_ROWS = 4;

@@ -10,11 +10,12 @@ const (
 	ShadeGroup              = 64 // invocations
 )
 
-// What a block may show. The sky includes the cloud that is in front of some surfaces.
+// What a block may show. One that may show the cloud round the terrain has its sky drawn with that.
 const (
 	ShowsSnow = iota
 	ShowsObjects
 	ShowsSky
+	ShowsCloud
 	BlockLists
 )
 

@@ -8,20 +8,42 @@
 #include "sky/cloud.glsl"
 #include "sky/heavens.glsl"
 
-// False if withScenery changes no surface within so many metres, whose elevation has at least this sine.
+// False if withScenery adds no cloud within so many metres, at elevations of at least this sine.
 bool mayBeClouded(float sine, float metres) {
     return hasCloud() && (beyondTerrain() > 0.0 || (sine < CLOUD_TOP && mayReachCloud(metres)));
 }
 
+// The sky through one pixel.
+struct Sight {
+    vec3 dir, centre; // of its sample, and of itself
+    float width;      // radians
+};
+
+Sight sightThrough(ivec2 pixel) {
+    vec3 ray = rayThrough(view.lens, vec2(pixel) + 0.5);
+    float perLength = inversesqrt(dot(ray, ray));
+    return Sight(normalize(rayThrough(view.lens, samplePoint(pixel))), ray * perLength, pixelAngle() * perLength * sqrt(perLength));
+}
+
+vec3 withHeavens(vec3 sky, Sight s) {
+    return withCirrus(sky, heavens(s.dir, s.centre, s.width), s.dir, s.width);
+}
+
+// What withScenery gives for sky that is not clouded.
+vec3 openSky(ivec2 pixel) {
+    Sight sight = sightThrough(pixel);
+    return withHeavens(skyRadiance(sight.dir), sight);
+}
+
 // The radiance that reaches a pixel: of the sky, or else of the surface at p, given what the air leaves of it.
 vec3 withScenery(ivec2 pixel, bool isSky, vec3 p, vec3 radiance) {
-    vec3 dir = normalize(rayThrough(view.lens, samplePoint(pixel))), ray = rayThrough(view.lens, vec2(pixel) + 0.5);
-    float perLength = inversesqrt(dot(ray, ray)), width = pixelAngle() * perLength * sqrt(perLength);
+    Sight sight = sightThrough(pixel);
+    vec3 dir = sight.dir;
     float lost = isSky ? 1.0 : lostInCloud(p, dir);
     vec2 bank = bankAlong(dir);
     if (lost + bank.x == 0.0) return radiance;
-    vec3 sky = skyOverCloud(dir, width);
-    radiance = isSky ? withCirrus(sky, heavens(dir, ray * perLength, width), dir, width) : mix(radiance, sky, lost);
+    vec3 sky = skyOverCloud(dir, sight.width);
+    radiance = isSky ? withHeavens(sky, sight) : mix(radiance, sky, lost);
     if (bank.x == 0.0) return radiance;
     // Against the sky the bank has the colour of the sea of cloud.
     const float seaSine = -0.05;

@@ -1,4 +1,4 @@
-// The lists of the blocks of pixels that show snow, objects or sky.
+// The lists of the blocks of pixels that show snow, objects, sky or cloud.
 #ifndef SHADE_BLOCKS
 #define SHADE_BLOCKS
 #include "layout/raster.glsl"

@@ -21,7 +21,7 @@ uint kindsIn(ivec2 first) {
     vec3 ray = rayThrough(view.lens, vec2(first + BLOCK / 2));
     float spread = length(vec2(BLOCK / 2)) * pixelAngle(), longest = length(ray) + spread;
     bool clouded = mayBeClouded((ray.y - spread) / longest, longest * seenDepth(uvec2(0u, max(farthest, 1u))));
-    return kinds | uint(clouded) << SHOWS_SKY;
+    return clouded ? kinds & ~(1u << SHOWS_SKY) | 1u << SHOWS_CLOUD : kinds;
 }
 
 void main() {
