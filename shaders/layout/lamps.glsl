@@ -18,7 +18,7 @@ const uint DOMAIN_BOUNCE = 8u; // the point that a ray hit, in its object's spac
 // MaxFlocks is the most groups that the roamers are divided into.
 const int MAX_FLOCKS = 32;
 
-// FlockCandidates is how many roamers one resampling weighs.
+// FlockCandidates is how many roamers one resampling weighs: one batch of lib/lightgrid.glsl.
 const int FLOCK_CANDIDATES = 4;
 
 // CutSize is how many clusters a cell of the light grid divides the lamps into.

@@ -51,7 +51,7 @@ type Rows struct {
 // MaxFlocks is the most groups that the roamers are divided into.
 const MaxFlocks = 32
 
-// FlockCandidates is how many roamers one resampling weighs.
+// FlockCandidates is how many roamers one resampling weighs: one batch of lib/lightgrid.glsl.
 const FlockCandidates = 4
 
 // LightGrid heads the words of the light grid: its quadtree, its tickets, and

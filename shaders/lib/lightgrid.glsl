@@ -3,11 +3,11 @@
 #define LIB_LIGHTGRID
 #include "lib/emission.glsl"
 
-layout(std430, binding = LAMPS_BINDING + 2) readonly buffer CutBlock { Cluster clusters[]; };
+layout(std430, binding = LAMPS_BINDING + 2) readonly buffer CutBlock { uvec4 clusterPairs[]; }; // two to a fetch
 
 const float BELOW_ONE = 1.0 - 1.0 / 16777216.0;
 
-// The first cluster of the cut for a position. Every cut holds every lamp, so
+// The first pair of clusters of the cut for a position. Every cut holds every lamp, so
 // landing in the wrong cell costs only noise.
 int cutAt(vec3 position) {
     vec2 at = saturate((position.xz - fromPlace(lightGrid.centre).xz) / lightGrid.side + 0.5);
@@ -17,7 +17,7 @@ int cutAt(vec3 position) {
         at = 2.0 * at - vec2(child);
         node = gridWords[node + child.x + 2 * child.y];
     }
-    return -node * CUT_SIZE;
+    return -node * (CUT_SIZE / 2);
 }
 
 // A producer, and one over its chance.
@@ -26,13 +26,18 @@ struct Candidate {
     float weight;
 };
 
+Cluster clusterOf(uvec2 words) { return Cluster(words.x, uintBitsToFloat(words.y)); }
+
 Candidate drawFromCut(int cut, float chance, uint bits) {
-    int at = cut;
-    [[unroll]] for (int leap = CUT_SIZE / 2; leap > 0; leap /= 2) {
-        if (clusters[at + leap - 1].chance <= chance) at += leap;
+    // A binary search, which keeps the last cluster that it passes.
+    uvec2 passed = uvec2(0);
+    [[unroll]] for (int leap = CUT_SIZE / 4; leap > 0; leap /= 2) {
+        uvec2 probed = clusterPairs[cut + leap - 1].zw;
+        if (clusterOf(probed).chance <= chance) cut += leap, passed = probed;
     }
-    Cluster last = clusters[at], first = Cluster(0u, 0.0);
-    if (at > cut) first = clusters[at - 1];
+    uvec4 pair = clusterPairs[cut];
+    if (clusterOf(pair.xy).chance > chance) pair = uvec4(passed, pair.xy);
+    Cluster first = clusterOf(pair.xy), last = clusterOf(pair.zw);
     uint tickets = last.end - first.end, ticket, fraction;
     umulExtended(bits, tickets, ticket, fraction);
     uint producer = uint(gridWords[lightGrid.ticketsAt + int(first.end + ticket)]);
@@ -55,35 +60,56 @@ Candidate drawFlock(vec3 position, inout Rng rng) {
     return Candidate(chosen, chosenGuess > 0.0 ? total / chosenGuess : 0.0);
 }
 
+// Candidates are weighed four at a time, so that their fetches overlap.
+struct Batch {
+    uvec4 producers;
+    vec4 sums; // of the weights of all candidates so far
+};
+
+void weigh(inout Batch batch, int i, Candidate c, bool counts, vec3 position, vec3 normal, inout float total) {
+    float weight = lampGuess(c.producer, position, normal) * c.weight;
+    total += counts ? weight : 0.0;
+    batch.producers[i] = c.producer, batch.sums[i] = total;
+}
+
 // Resamples candidates by their guessed light. u.x stratifies them and u.y
 // chooses, both in the lamps' order, so evenly spread numbers give evenly
 // spread lamps. There must be a producer.
 Pick pickLamp(vec3 position, vec3 normal, int candidates, vec2 u, inout Rng rng) {
-    int cut = cutAt(position), fromGrid = manifest.count > manifest.roamers ? candidates : 0;
+    int cut = cutAt(position);
     Candidate flock = drawFlock(position, rng);
-    int members = flock.weight > 0.0 ? producers[flock.producer].detail : 0, fromFlock = min(members, FLOCK_CANDIDATES);
+    float total = 0.0, each = 1.0 / float(candidates);
 
-    uint drawn[MAX_CANDIDATES + FLOCK_CANDIDATES];
-    float sums[MAX_CANDIDATES + FLOCK_CANDIDATES], total = 0.0;
-    drawn[0] = 0u;
-    for (int i = 0; i < fromGrid + fromFlock; i++) {
-        Candidate c;
-        if (i < fromGrid) {
-            c = drawFromCut(cut, min((float(i) + u.x) / float(fromGrid), BELOW_ONE), randomBits(rng));
-            c.weight /= float(fromGrid);
-        } else {
-            float stride = float(members) / float(fromFlock);
-            int member = min(int((float(i - fromGrid) + u.x) * stride), members - 1);
-            c = Candidate(uint(producers[flock.producer].source + member), flock.weight * stride);
+    Batch batches[MAX_CANDIDATES / 4], batch = Batch(uvec4(0), vec4(0));
+    int count = 0;
+    if (manifest.count > manifest.roamers) [[dont_unroll]] do {
+        [[unroll]] for (int i = 0; i < 4; i++) {
+            Candidate c = drawFromCut(cut, min((float(4 * count + i) + u.x) * each, BELOW_ONE), randomBits(rng));
+            weigh(batch, i, Candidate(c.producer, c.weight * each), 4 * count + i < candidates, position, normal, total);
         }
-        total += lampGuess(c.producer, position, normal) * c.weight;
-        drawn[i] = c.producer;
-        sums[i] = total;
+        batches[count++] = batch;
+    } while (4 * count < candidates);
+    float fromGrid = total;
+
+    if (flock.weight > 0.0) {
+        int members = producers[flock.producer].detail, first = producers[flock.producer].source;
+        float stride = float(members) / float(min(members, FLOCK_CANDIDATES));
+        [[unroll]] for (int i = 0; i < FLOCK_CANDIDATES; i++) {
+            int member = min(int((float(i) + u.x) * stride), members - 1);
+            weigh(batch, i, Candidate(uint(first + member), flock.weight * stride), i < members, position, normal, total);
+        }
     }
-    int chosen = 0;
-    while (chosen < fromGrid + fromFlock - 1 && sums[chosen] <= u.y * total) chosen++;
-    float guess = lampGuess(drawn[chosen], position, normal);
-    return drawPoint(drawn[chosen], guess > 0.0 ? total / guess : 0.0, position, rng);
+
+    float mark = min(u.y, BELOW_ONE) * total;
+    if (mark < fromGrid) {
+        int chosen = 0;
+        [[unroll]] for (int i = 0; i < MAX_CANDIDATES / 4 - 1; i++) chosen += int(i + 1 < count && batches[i].sums.w <= mark);
+        batch = batches[chosen];
+    }
+    bvec3 under = lessThan(vec3(mark), batch.sums.xyz);
+    uint producer = under.x ? batch.producers.x : under.y ? batch.producers.y : under.z ? batch.producers.z : batch.producers.w;
+    float guess = lampGuess(producer, position, normal);
+    return drawPoint(producer, guess > 0.0 ? total / guess : 0.0, position, rng);
 }
 
 #endif
