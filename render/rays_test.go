@@ -98,6 +98,20 @@ points = [[10.0, 0.0], [10.0, 9.0]]
 			t.Errorf("at x = %g a shadow ray meets %d, and one for movers %d", ray.Origin.X(), all[i].Object, movers[i].Object)
 		}
 	}
+
+	must(t, r.Draw(f))
+	f.Index, f.Time = 1, 4
+	now := r.probe(f, layout.ProbeMovers, rays)
+	f.Index, f.Time = 2, 0
+	back := r.probe(f, layout.ProbeMoversBefore, rays)
+	f.Index, f.Time = 3, 4
+	before := r.probe(f, layout.ProbeMoversBefore, rays)
+	for i, ray := range rays {
+		if now[i].Object != layout.ObjectSky || back[i].Object != layout.ObjectSky || before[i].Object != movers[i].Object {
+			t.Errorf("at x = %g a ray meets %d once they have left, %d before they return, and %d before they leave",
+				ray.Origin.X(), now[i].Object, back[i].Object, before[i].Object)
+		}
+	}
 }
 
 // The limits are a tenth over what was counted. A GPU's 32 lanes wait for the slowest of them.

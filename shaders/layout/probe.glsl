@@ -9,13 +9,14 @@ const uint PROBE_PROPS = 0u;
 const uint PROBE_SURFACE = 1u;
 const uint PROBE_SHADOW = 2u;
 const uint PROBE_MOVERS = 3u; // a shadow ray that only what moves can block
-const uint PROBE_DIFFUSE = 4u; // a cosine ray
+const uint PROBE_MOVERS_BEFORE = 4u; // the same on the previous frame
+const uint PROBE_DIFFUSE = 5u; // a cosine ray
 
 // For these two the origin is on the snow, the direction is towards the sun,
 // and the end is the snow's exposure. The distance that comes back is the
 // most in any channel: radiance per lux, or the albedo under other light.
-const uint PROBE_SUN_FINISH = 5u;
-const uint PROBE_FINISH = 6u;
+const uint PROBE_SUN_FINISH = 6u;
+const uint PROBE_FINISH = 7u;
 
 // The kinds of steps that a ray takes.
 const int STEP_RECORD = 0; // of the props' BVH

@@ -7,8 +7,9 @@ const (
 	ProbeProps uint32 = iota
 	ProbeSurface
 	ProbeShadow
-	ProbeMovers  // a shadow ray that only what moves can block
-	ProbeDiffuse // a cosine ray
+	ProbeMovers       // a shadow ray that only what moves can block
+	ProbeMoversBefore // the same on the previous frame
+	ProbeDiffuse      // a cosine ray
 	// For these two the origin is on the snow, the direction is towards the sun,
 	// and the end is the snow's exposure. The distance that comes back is the
 	// most in any channel: radiance per lux, or the albedo under other light.

@@ -4,7 +4,7 @@
 #include "layout/records.glsl"
 #include "lib/props.glsl"
 
-layout(local_size_x = 64) in;
+layout(local_size_x = 256) in;
 
 layout(push_constant) uniform Push { uint first, count; };
 layout(binding = 0) buffer RecordBlock { Record records[]; };

@@ -31,8 +31,8 @@ void main() {
         Ray traced = sightRay(ray.origin, ray.direction);
         Hit hit = trace(traced, DIFFUSE);
         hits[i] = ProbeHit(hit.t, hit.object, steps);
-    } else if (PROBE == PROBE_SHADOW || PROBE == PROBE_MOVERS) {
-        bool blocked = isBlocked(shadowRay(ray.origin, ray.direction, ray.end), SHARP, PROBE == PROBE_MOVERS);
+    } else if (PROBE == PROBE_SHADOW || PROBE == PROBE_MOVERS || PROBE == PROBE_MOVERS_BEFORE) {
+        bool blocked = isBlocked(Ray(ray.origin, ray.direction, ray.end, 0.0, PROBE == PROBE_MOVERS_BEFORE), SHARP, PROBE != PROBE_SHADOW);
         hits[i] = ProbeHit(0.0, blocked ? OBJECT_SNOW : OBJECT_SKY, steps);
     } else {
         Surface s = snowSurface(ray.origin);
