@@ -1,6 +1,7 @@
 package reservoir
 
 import (
+	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -21,14 +22,14 @@ func newCounts(scope *gpu.Scope) counts {
 }
 
 // clearCounts is a dispatch, since a fill would put a barrier before each of the counts' first users.
-func (s *Sampler) clearCounts(f *gpu.Frame) {
+func (s *Sampler) clearCounts(f *gpu.Frame, sc *frame.Scene) {
 	lamps, ambient := &s.channels[layout.ChannelLamps], s.choose(layout.ChannelAmbient)
-	f.Compute(s.counts.clear, gpu.Write(s.counts.work), gpu.Write(lamps.rays), gpu.Write(ambient.rays),
+	sc.Compute(f, s.counts.clear, gpu.Write(s.counts.work), gpu.Write(lamps.rays), gpu.Write(ambient.rays),
 		gpu.Write(s.queues), gpu.Write(s.paths.hits)).Push(gpu.Bytes(&s.sampling)).Groups(1)
 }
 
 func (s *Sampler) tally(f *gpu.Frame) {
-	f.Compute(s.counts.tally, gpu.Read(s.counts.work), gpu.Read(s.channels[layout.ChannelLamps].rays),
+	f.Compute(s.counts.tally, gpu.Read(s.queues), gpu.Read(s.channels[layout.ChannelLamps].rays),
 		gpu.Read(s.channels[layout.ChannelAmbient].rays), gpu.Write(s.counts.tallies[f.Slot()])).Groups(1)
 }
 

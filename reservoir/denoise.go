@@ -14,7 +14,7 @@ var filterStrides = [...]int32{1, 2, 4, 8}
 func (s *Sampler) denoise(f *gpu.Frame, sc *frame.Scene) {
 	s.history.swap()
 	surfaces, lamps, ambient := gpu.Read(s.surfaces.now), &s.channels[layout.ChannelLamps], &s.channels[layout.ChannelAmbient]
-	s.run(f, sc, s.pass.accumulate, surfaces, gpu.Write(s.links), gpu.Read(lamps.light), gpu.Read(ambient.light),
+	s.runQueue(f, sc, layout.QueueSurfaces, s.pass.accumulate, surfaces, gpu.Write(s.links), gpu.Read(lamps.light), gpu.Read(ambient.light),
 		gpu.Read(lamps.fresh), gpu.Read(ambient.fresh), gpu.Read(s.history.before), gpu.Write(s.history.now))
 	if s.light = s.history.now; !s.last.Denoise {
 		return
@@ -24,7 +24,7 @@ func (s *Sampler) denoise(f *gpu.Frame, sc *frame.Scene) {
 	scratch := pingPong{lamps.rows.before, s.history.before}
 	for _, stride := range filterStrides {
 		s.sampling.Stride = stride
-		s.run(f, sc, s.pass.filter, surfaces, gpu.Read(s.light), gpu.Write(scratch.now))
+		s.runQueue(f, sc, layout.QueueSurfaces, s.pass.filter, surfaces, gpu.Read(s.light), gpu.Write(scratch.now))
 		s.light = scratch.now
 		scratch.swap()
 	}

@@ -33,7 +33,7 @@ func newMerges(scope *gpu.Scope) (m merges) {
 func (s *Sampler) temporalUses(c *channel) [11]gpu.Use {
 	return [...]gpu.Use{
 		gpu.Read(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Read(s.links), gpu.Read(c.rows.before), gpu.Read(c.tints.before),
-		gpu.Write(c.rays), gpu.Write(c.rows.now), gpu.Write(c.tints.now), gpu.Write(c.light), gpu.Write(c.fresh), gpu.Read(s.paths.ends),
+		gpu.Write(c.rays), gpu.Write(c.rows.now), gpu.Write(c.tints.now), gpu.Write(c.light), gpu.Write(c.fresh), gpu.Read(s.pathEnds()),
 	}
 }
 
@@ -63,7 +63,7 @@ func (s *Sampler) mergeAmbient(f *gpu.Frame, sc *frame.Scene) {
 	if s.last.Exact {
 		blockers = layout.BlockersAll
 	}
-	s.run(f, sc, s.merge.ambient[blockers], uses[:]...)
+	s.runQueue(f, sc, layout.QueueSurfaces, s.merge.ambient[blockers], uses[:]...)
 }
 
 // mergeNeighbours takes both channels' spatial step.

@@ -1,6 +1,8 @@
 package reservoir
 
 import (
+	"cmp"
+
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/shaders/layout"
@@ -13,7 +15,7 @@ type paths struct {
 
 	scope *gpu.Scope
 	each  int         // how many a work pixel has room for
-	ends  *gpu.Buffer // layout.Path
+	many  *gpu.Buffer // layout.Path, if it has more than one
 	hits  *gpu.Buffer // a layout.Queue of the paths that hit something
 }
 
@@ -24,13 +26,17 @@ func (s *Sampler) reserve(each int) error {
 		return nil
 	}
 	scope, count := p.device.Scope("reservoir"), each*s.grid.X*s.grid.Y
-	ends, hits := scope.Buffer("paths", count*sizeOf[layout.Path]()), scope.Buffer("bounce queue", queueBytes(count))
+	hits := scope.Buffer("bounce queue", sizeOf[layout.Queue]()+count*sizeOf[uint32]())
+	var many *gpu.Buffer
+	if each > 1 {
+		many = scope.Buffer("paths", count*sizeOf[layout.Path]())
+	}
 	if err := scope.Err(); err != nil {
 		scope.Free()
 		return err
 	}
 	p.free()
-	p.scope, p.each, p.ends, p.hits = scope, each, ends, hits
+	p.scope, p.each, p.many, p.hits = scope, each, many, hits
 	return nil
 }
 
@@ -40,15 +46,18 @@ func (p *paths) free() {
 	}
 }
 
+// pathEnds is where this frame's paths lie. One each fits in the history that the denoiser will write next.
+func (s *Sampler) pathEnds() *gpu.Buffer { return cmp.Or(s.paths.many, s.history.before) }
+
 // castPaths traces the cosine rays.
 func (s *Sampler) castPaths(f *gpu.Frame, sc *frame.Scene) {
 	p, c := &s.paths, s.choose(layout.ChannelAmbient)
-	s.runQueue(f, sc, layout.QueueCasters, p.cast, gpu.Read(s.surfaces.now), gpu.Write(p.ends), gpu.Write(c.rays), gpu.Write(p.hits))
+	s.runQueue(f, sc, layout.QueueCasters, p.cast, gpu.Read(s.surfaces.now), gpu.Write(s.pathEnds()), gpu.Write(c.rays), gpu.Write(p.hits))
 }
 
 // lightBounces lights what they hit.
 func (s *Sampler) lightBounces(f *gpu.Frame, sc *frame.Scene) {
 	p, c := &s.paths, s.choose(layout.ChannelAmbient)
-	sc.Compute(f, p.bounce, gpu.Read(s.surfaces.now), gpu.Write(p.ends), gpu.Write(c.rays), gpu.Read(p.hits)).
-		Push(gpu.Bytes(&s.sampling)).Indirect(p.hits, 0)
+	s.withQueues(f, sc, gpu.Read(s.queues), p.bounce, gpu.Read(s.surfaces.now), gpu.Write(s.pathEnds()), gpu.Write(c.rays), gpu.Read(p.hits)).
+		Indirect(p.hits, 0)
 }

@@ -59,12 +59,12 @@ const defaultConfidence = 6
 type Sampler struct {
 	scope *gpu.Scope
 	grid  image.Point
-	pass  struct{ surface, cutoff, plan, sample, accumulate, filter, show, export *gpu.Pipeline }
+	pass  struct{ surface, pressure, cutoff, plan, sample, accumulate, filter, show, export *gpu.Pipeline }
 	merge merges
 
 	surfaces pingPong    // layout.WorkSurface
 	links    *gpu.Buffer // layout.Link
-	queues   *gpu.Buffer // layout.Queue for each, and then their work pixels
+	queues   *gpu.Buffer // layout.Plan, and then its queues' work pixels
 	channels [layout.Channels]channel
 	paths    paths
 	history  pingPong    // layout.WorkLight, averaged over time
@@ -98,6 +98,7 @@ func New(d *gpu.Device, grid image.Point) (*Sampler, error) {
 	scope := d.Scope("reservoir")
 	s := &Sampler{scope: scope, grid: grid, merge: newMerges(scope), counts: newCounts(scope)}
 	s.pass.surface = pipeline(scope, "surface")
+	s.pass.pressure = pipeline(scope, "pressure")
 	s.pass.cutoff = pipeline(scope, "cutoff")
 	s.pass.plan = pipeline(scope, "plan")
 	s.pass.sample = pipeline(scope, "sample")
@@ -109,7 +110,7 @@ func New(d *gpu.Device, grid image.Point) (*Sampler, error) {
 
 	s.surfaces = twice[layout.WorkSurface](s, "surfaces")
 	s.links = perPixel[layout.Link](s, "links")
-	s.queues = scope.Buffer("queues", layout.Queues*queueBytes(grid.X*grid.Y))
+	s.queues = scope.Buffer("queues", sizeOf[layout.Plan]()+layout.Queues*grid.X*grid.Y*sizeOf[uint32]())
 	for i := range s.channels {
 		s.channels[i] = channel{
 			rows: twice[layout.Reservoir](s, "rows"), tints: twice[uint32](s, "tints"),
@@ -144,8 +145,6 @@ func twice[Row any](s *Sampler, name string) pingPong {
 	return pingPong{perPixel[Row](s, name), perPixel[Row](s, name)}
 }
 
-func queueBytes(room int) int { return sizeOf[layout.Queue]() + room*sizeOf[uint32]() }
-
 // Close frees the sampler. It is safe on nil.
 func (s *Sampler) Close() {
 	if s != nil {
@@ -168,7 +167,7 @@ func (s *Sampler) Light(f *gpu.Frame, sc *frame.Scene, v *frame.View, p Params) 
 		f.Fail(err)
 	}
 	f.Pass("surface")
-	s.clearCounts(f)
+	s.clearCounts(f, sc)
 	s.findSurfaces(f, sc)
 
 	f.Pass("sample")
@@ -225,14 +224,17 @@ func (s *Sampler) has(flag uint32) bool { return s.sampling.Flags&flag != 0 }
 
 // findSurfaces also plans each work pixel's rays.
 func (s *Sampler) findSurfaces(f *gpu.Frame, sc *frame.Scene) {
-	counts := gpu.Write(s.counts.work)
-	s.run(f, sc, s.pass.surface, gpu.Write(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Write(s.links), counts)
+	s.run(f, sc, s.pass.surface, gpu.Write(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Write(s.links))
 	if s.last.Reuse != None && s.last.Adaptive {
-		f.Compute(s.pass.cutoff, counts).Push(gpu.Bytes(&s.sampling)).Groups(1)
+		s.findPressure(f, sc)
+		f.Compute(s.pass.cutoff, gpu.Write(s.counts.work)).Push(gpu.Bytes(&s.sampling)).Groups(1)
 	}
-	s.queued[0] = gpu.Write(s.queues)
-	sc.Compute(f, s.pass.plan, gpu.Read(s.surfaces.before), gpu.Read(s.light), gpu.Read(s.surfaces.now), gpu.Write(s.links), counts).
-		With(gpu.Group{First: layout.QueueBinding, Uses: s.queued[:]}).Push(gpu.Bytes(&s.sampling)).Over(s.grid.X, s.grid.Y)
+	s.withQueues(f, sc, gpu.Write(s.queues), s.pass.plan, gpu.Read(s.surfaces.before), gpu.Read(s.light), gpu.Read(s.surfaces.now), gpu.Write(s.links), gpu.Read(s.counts.work)).
+		Over(s.grid.X, s.grid.Y)
+}
+
+func (s *Sampler) findPressure(f *gpu.Frame, sc *frame.Scene) {
+	s.run(f, sc, s.pass.pressure, gpu.Read(s.surfaces.now), gpu.Write(s.links), gpu.Write(s.counts.work))
 }
 
 // choose points the push constants at a channel.
@@ -246,7 +248,7 @@ func (s *Sampler) choose(i int) *channel {
 
 func (s *Sampler) sampleProducers(f *gpu.Frame, sc *frame.Scene) {
 	c := s.choose(layout.ChannelLamps)
-	s.run(f, sc, s.pass.sample, gpu.Read(s.surfaces.now), gpu.Write(c.rows.now), gpu.Write(c.light), gpu.Write(c.fresh), gpu.Write(c.tints.now),
+	s.runQueue(f, sc, layout.QueueSurfaces, s.pass.sample, gpu.Read(s.surfaces.now), gpu.Write(c.rows.now), gpu.Write(c.light), gpu.Write(c.fresh), gpu.Write(c.tints.now),
 		gpu.Write(c.rays))
 }
 
@@ -267,7 +269,11 @@ func (s *Sampler) run(f *gpu.Frame, sc *frame.Scene, p *gpu.Pipeline, uses ...gp
 
 // runQueue runs a shader for the work pixels in one of the planned queues.
 func (s *Sampler) runQueue(f *gpu.Frame, sc *frame.Scene, queue int, p *gpu.Pipeline, uses ...gpu.Use) {
-	s.queued[0] = gpu.Read(s.queues)
-	sc.Compute(f, p, uses...).With(gpu.Group{First: layout.QueueBinding, Uses: s.queued[:]}).
-		Push(gpu.Bytes(&s.sampling)).Indirect(s.queues, queue*sizeOf[layout.Queue]())
+	s.withQueues(f, sc, gpu.Read(s.queues), p, uses...).Indirect(s.queues, queue*sizeOf[layout.Queue]())
+}
+
+// withQueues starts a dispatch of a shader that includes reservoir/queue.glsl.
+func (s *Sampler) withQueues(f *gpu.Frame, sc *frame.Scene, queues gpu.Use, p *gpu.Pipeline, uses ...gpu.Use) *gpu.Dispatch {
+	s.queued[0] = queues
+	return sc.Compute(f, p, uses...).With(gpu.Group{First: layout.QueueBinding, Uses: s.queued[:]}).Push(gpu.Bytes(&s.sampling))
 }

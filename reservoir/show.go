@@ -29,6 +29,9 @@ func Shows(view scene.View) bool {
 // full-size RGBA8 image.
 func (s *Sampler) Show(f *gpu.Frame, sc *frame.Scene, view scene.View, out *gpu.Image) {
 	what, lamps, ambient := shown[view], s.channels[layout.ChannelLamps], s.channels[layout.ChannelAmbient]
+	if view == scene.ViewPressure {
+		s.findPressure(f, sc) // only the adaptive budget has
+	}
 	sc.Compute(f, s.pass.show, gpu.Read(s.surfaces.now), gpu.Read(s.links), gpu.Read(lamps.light), gpu.Read(ambient.light),
 		gpu.Write(out), gpu.Read(lamps.rows.now), gpu.Read(ambient.rows.now)).Push(gpu.Bytes(&what)).Over(out.Size())
 }

@@ -56,7 +56,7 @@ void main() {
         vec3 p = q.origin + q.dir * hit.t, emission;
         bodyLook(hit.index, hit.face, p, a.normal, a.albedo, emission);
         a.t = hit.t;
-        a.pointBefore = bodyPointBefore(hit.index, p);
+        a.pointBefore = facePointBefore(hit.index, hit.face, p);
         a.distance = bodyDistance(hit.index, p, before);
         a.distanceBefore = bodyDistance(hit.index, a.pointBefore, true);
         for (int i = 0; i < 3; i++) {

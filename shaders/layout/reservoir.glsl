@@ -49,13 +49,14 @@ const int STATE_SUPPORT = 12;
 // QueueGroup is how many entries of a queue one workgroup takes.
 const int QUEUE_GROUP = 64;
 
-// The queues of work pixels that are planned on each frame. They share a buffer: first the heads, then a grid's room for each.
-const int QUEUE_CASTERS = 0; // have paths of their own
-const int QUEUE_WARY = 1; // merge the producers' history through the whole scene
-const int QUEUE_CALM = 2; // merge it past only what moves
-const int QUEUE_TURNS = 3; // merge a neighbour's reservoir of the producers
-const int QUEUE_AMBIENT_TURNS = 4; // merge a neighbour's ambient reservoir
-const int QUEUES = 5;
+// The queues of work pixels that are planned on each frame. Each has room for the whole grid.
+const int QUEUE_SURFACES = 0; // show one. Nothing is written for the others
+const int QUEUE_CASTERS = 1; // have paths of their own
+const int QUEUE_WARY = 2; // merge the producers' history through the whole scene
+const int QUEUE_CALM = 3; // merge it past only what moves
+const int QUEUE_TURNS = 4; // merge a neighbour's reservoir of the producers
+const int QUEUE_AMBIENT_TURNS = 5; // merge a neighbour's ambient reservoir
+const int QUEUES = 6;
 
 // QueueBinding is where a pass finds those queues.
 const int QUEUE_BINDING = 15;
@@ -116,7 +117,7 @@ struct Reservoir {
     uint state; // domain, shift, confidence and support, from the low bits up
     float weight; // W, whose expectation is one over the sample's density
     float target; // what the sample is worth to its own surface, shadows included
-    uint emitted; // what a bounce or a frozen sample sends out, with a shared exponent
+    uint emitted; // what the sky, a bounce or a frozen sample sends out, with a shared exponent
 };
 
 // WorkLight is the light on a work pixel, packed by lib/light.glsl.
@@ -147,10 +148,14 @@ struct Queue {
     uint count;
 };
 
-// WorkCounts is what the passes count on a frame, in work pixels.
+// Plan heads the work pixels of those queues.
+struct Plan {
+    Queue queues[6];
+    float zenith; // what the sky's radiance there is worth
+};
+
+// WorkCounts is how many work pixels have each rank on a frame.
 struct WorkCounts {
-    uint surface;
-    uint spatial;
     uint cutoff; // the least priority that the adaptive budget reaches
     uint ranked[512];
 };

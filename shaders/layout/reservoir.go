@@ -68,7 +68,7 @@ type Reservoir struct {
 	State      uint32  // domain, shift, confidence and support, from the low bits up
 	Weight     float32 // W, whose expectation is one over the sample's density
 	Target     float32 // what the sample is worth to its own surface, shadows included
-	Emitted    uint32  // what a bounce or a frozen sample sends out, with a shared exponent
+	Emitted    uint32  // what the sky, a bounce or a frozen sample sends out, with a shared exponent
 }
 
 // Where the fields of a reservoir's state start. Confidence counts frames of
@@ -110,9 +110,10 @@ type Queue struct {
 	Count  uint32
 }
 
-// The queues of work pixels that are planned on each frame. They share a buffer: first the heads, then a grid's room for each.
+// The queues of work pixels that are planned on each frame. Each has room for the whole grid.
 const (
-	QueueCasters      = iota // have paths of their own
+	QueueSurfaces     = iota // show one. Nothing is written for the others
+	QueueCasters             // have paths of their own
 	QueueWary                // merge the producers' history through the whole scene
 	QueueCalm                // merge it past only what moves
 	QueueTurns               // merge a neighbour's reservoir of the producers
@@ -120,18 +121,22 @@ const (
 	Queues
 )
 
+// Plan heads the work pixels of those queues.
+type Plan struct {
+	Queues [Queues]Queue
+	Zenith float32 // what the sky's radiance there is worth
+}
+
 // QueueBinding is where a pass finds those queues.
 const QueueBinding = 15
 
 // Priorities is how many ranks the adaptive budget tells apart.
 const Priorities = 512
 
-// WorkCounts is what the passes count on a frame, in work pixels.
+// WorkCounts is how many work pixels have each rank on a frame.
 type WorkCounts struct {
-	Surface uint32
-	Spatial uint32
-	Cutoff  uint32 // the least priority that the adaptive budget reaches
-	Ranked  [Priorities]uint32
+	Cutoff uint32 // the least priority that the adaptive budget reaches
+	Ranked [Priorities]uint32
 }
 
 // RayCounts is how many rays a channel sent through the whole scene on a frame, in each step.

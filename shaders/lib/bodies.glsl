@@ -165,13 +165,11 @@ vec3 facePointBefore(int index, uint face, vec3 p) {
     return isSegment(index) ? segmentPointBefore(index, p) : carryOnFace(index, face, p, true);
 }
 
-// The same for a point that is only near a body. It follows the nearest limb.
+// The same for a point whose part is not known. It follows the body as a whole, since finding the limb is slow.
 vec3 bodyPointBefore(int index, vec3 p) {
     if (!bodyHas(index, BODY_MOVES)) return p;
     if (isSegment(index)) return segmentPointBefore(index, p);
-    if (!bodyHas(index, BODY_JOINTED)) return fromBody(index, toBody(index, p, false), true);
-    float dist;
-    return carryOnFace(index, nearestFace(index, p, false, dist), p, true);
+    return fromBody(index, toBody(index, p, false), true);
 }
 
 #endif

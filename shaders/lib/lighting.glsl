@@ -67,7 +67,8 @@ vec3 resolveLighting(ivec2 pixel, Surface s) {
         ivec2 at = mix(from, to, far);
         Site other = Site(unproject(view.lens, samplePoint(at), taps[i].depth), unpackNormal(taps[i].normal), taps[i].depth, objectOf(taps[i]));
         float weight = share.x * share.y * likeness(here, other, 1.0) * (other.object == here.object ? 1.0 : otherObject);
-        sum += vec4(workLightOn(indices[i], s.normal), 1.0) * weight;
+        vec3 light = workLightOn(indices[i], s.normal); // anything at all, for the sky
+        sum += vec4(weight > 0.0 ? light : vec3(0), 1.0) * weight;
     }
     return sum.a > leastWeight ? sum.rgb / sum.a : strayLighting(low, here);
 }

@@ -107,7 +107,7 @@ bool isBody(uint object) {
     return object >= OBJECT_BODIES && !isProp(object);
 }
 
-// Where a point of an object was on the previous frame, in that frame's shader space.
+// Where a point of an object was on the previous frame, in that frame's shader space. It leaves out the swing of a limb.
 vec3 positionBefore(uint object, vec3 p) {
     if (isBody(object)) p = bodyPointBefore(int(object - OBJECT_BODIES), p);
     if (isProp(object)) p = propPointBefore(int(object - OBJECT_PROPS), p);

@@ -1,6 +1,7 @@
 // One invocation blends a work pixel's light into its history, and estimates
 // how much noise the blend still holds.
 #version 460
+#include "reservoir/queue.glsl"
 #include "reservoir/row.glsl"
 #include "reservoir/work.glsl"
 
@@ -44,6 +45,7 @@ Spread spreadAround(ivec2 cell, Site here) {
         int index = gridIndex(clampToGrid(cell + offset));
         float weight = i == 4 ? 1.0 : likeness(here, siteOf(surfaces[index], view.lens), 1.0);
         vec3 b = vec3(freshAt(index), packedBrightness(rawLamps[index]));
+        if (weight == 0.0) b = vec3(0); // the sky has none written
         sum += b * weight;
         squares += b * b * weight;
         alongX += b * (weight * float(offset.x));
@@ -113,11 +115,11 @@ Light blend(Light history, Light now, float share) {
 }
 
 void main() {
-    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
-    if (!inGrid(cell)) return;
+    ivec2 cell;
+    if (!dequeue(QUEUE_SURFACES, cell)) return;
     int index = gridIndex(cell);
     Site here = siteOf(surfaces[index], view.lens);
-    if (here.object == OBJECT_SKY || samplingHas(SAMPLING_RAW)) {
+    if (samplingHas(SAMPLING_RAW)) {
         after[index] = WorkLight(rawLamps[index], rawAmbient[index]);
         return;
     }

@@ -10,8 +10,8 @@ layout(binding = 8) writeonly buffer LightBlock { uvec4 lights[]; };
 layout(binding = 9) writeonly buffer FreshBlock { Fresh fresh[]; };
 layout(binding = 10) readonly buffer PathBlock { Path paths[]; };
 
-Reservoir sampleOf(Path path, Site site, vec3 dir) {
-    if (path.object == OBJECT_SKY) return skySample(dir);
+Reservoir sampleOf(Path path, Site site, vec3 dir, vec3 sky) {
+    if (path.object == OBJECT_SKY) return skySample(dir, sky);
     // Not so near that rounding would turn the direction.
     float dist = max(path.distance, 2e-3 + 1e-4 * site.depth);
     vec3 normal = unpackNormal(path.part);
@@ -19,8 +19,8 @@ Reservoir sampleOf(Path path, Site site, vec3 dir) {
 }
 
 void main() {
-    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
-    if (!inGrid(cell)) return;
+    ivec2 cell;
+    if (!dequeue(QUEUE_SURFACES, cell)) return;
     int index = gridIndex(cell);
     Site site = siteOf(surfaces[index], view.lens);
     ivec2 source = cell + sourceOf(links[index].flags);
@@ -30,22 +30,23 @@ void main() {
     Light light = NO_LIGHT;
     vec3 unshared = vec3(0);
     int i = 0, rays = sampling.rays;
-    if (site.object != OBJECT_SKY) do {
+    do {
         // A neighbour's path is moved over whole. Reconnecting to its hit would lose those that this pixel cannot see.
         vec3 dir = cosineDirection(site.normal, pathPoint(source, surfaces[gridIndex(source)], i));
         Path path = paths[pathIndex(source, i)];
         // This share of a glow depends on who looks at it.
         unshared += unpackShared(path.glow) / float(rays);
 
-        Reservoir found = sampleOf(path, site, dir);
-        vec3 radiance = (path.object == OBJECT_SKY ? skyRadiance(dir) : unpackShared(found.emitted)) / float(rays);
+        vec3 sky = skyRadiance(dir);
+        Reservoir found = sampleOf(path, site, dir, sky);
+        vec3 radiance = (path.object == OBJECT_SKY ? sky : unpackShared(found.emitted)) / float(rays);
         // The cosine and the Jacobian are in both the target and the density.
         float target = worth(replayAmbient(found, site, false).light);
         if (target > 0.0) offer(r, found, target, worth(radiance) / target, random(rng));
         addLight(light, lightAlong(LampRay(dir, path.distance, radiance), site, 1.0), 1.0);
     } while (++i < rays);
     Fresh found = Fresh(packShared(light.colour + unshared, random(rng)), packShared(unshared, random(rng)), packTint(light.colour));
-    if (site.object != OBJECT_SKY && samplingHas(SAMPLING_REUSED) && !samplingHas(SAMPLING_RESTART)) mergeHistory(cell, site, r, found.tint, light);
+    if (samplingHas(SAMPLING_REUSED) && !samplingHas(SAMPLING_RESTART)) mergeHistory(cell, site, r, found.tint, light);
     rows[index] = r;
     tints[index] = found.tint;
     lights[index] = packMerged(light, found.unshared);

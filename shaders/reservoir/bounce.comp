@@ -23,14 +23,15 @@ const float FAINT = 0.6;
 
 struct Leg {
     Ray ray;
-    vec3 weight; // of the radiance that it finds, which is 1 for a shadow ray with nothing in the way
+    vec3 weight; // of the radiance that it finds
+    vec3 beyond; // that radiance, if nothing is in the way
 };
 
 // The ray that lights a bounce: to the sun, a producer or the sky, with chances
 // that follow their unshadowed light. A faint bounce may get one of weight 0.
 Leg bounceLeg(Surface s, inout Rng rng) {
     vec3 origin = rayOrigin(s.position, s.normal);
-    vec3 skyward = cosineDirection(s.normal, random2(rng));
+    vec3 skyward = cosineDirection(s.normal, random2(rng)), sky = skyRadiance(skyward);
     vec3 sun = sunIlluminance(s.position.y) * (max(dot(s.normal, sunDirection()), 0.0) / PI);
     LampRay lamp = NO_RAY;
     if (manifest.count > 0) {
@@ -42,21 +43,21 @@ Leg bounceLeg(Surface s, inout Rng rng) {
 
     vec2 direct = vec2(worth(sun), worth(lamp.light));
     float both = direct.x + direct.y;
-    float total = max(both + worth(skyRadiance(skyward)), both / (1.0 - LEAST_SKY_CHANCE));
+    float total = max(both + worth(sky), both / (1.0 - LEAST_SKY_CHANCE));
     vec2 chance = direct / max(total, 1e-30);
     float traced = chanceToTrace(worth(s.albedo) * total, FAINT);
     s.albedo *= random(rng) < traced ? 1.0 / traced : 0.0;
     float u = random(rng);
-    if (u < chance.x) return Leg(shadowRay(origin, sunDirection(), RAY_END), s.albedo * sun / chance.x);
-    if (u < chance.x + chance.y) return Leg(shadowRay(origin, lamp.dir, lamp.dist), s.albedo * lamp.light / chance.y);
-    return Leg(Ray(origin, skyward, RAY_END, manifest.glowReach, false), s.albedo / (1.0 - chance.x - chance.y));
+    if (u < chance.x) return Leg(shadowRay(origin, sunDirection(), RAY_END), s.albedo / chance.x, sun);
+    if (u < chance.x + chance.y) return Leg(shadowRay(origin, lamp.dir, lamp.dist), s.albedo / chance.y, lamp.light);
+    return Leg(Ray(origin, skyward, RAY_END, manifest.glowReach, false), s.albedo / (1.0 - chance.x - chance.y), sky);
 }
 
 vec3 follow(Leg leg) {
     if (leg.weight == vec3(0)) return vec3(0);
     atomicAdd(rayCounts.bounce, 1u);
     Hit hit = trace(leg.ray, DIFFUSE);
-    if (hit.object == OBJECT_SKY) return isShadow(leg.ray) ? leg.weight : leg.weight * skyRadiance(leg.ray.dir);
+    if (hit.object == OBJECT_SKY) return leg.weight * leg.beyond;
     return hit.t > leg.ray.exact || hit.object == OBJECT_SNOW ? vec3(0) : leg.weight * foundSurface(leg.ray, hit).emission;
 }
 

@@ -17,7 +17,7 @@ void main() {
     if (!dequeue(QUEUE_CASTERS, cell)) return;
     int number = int(gl_WorkGroupID.z), index = pathIndex(cell, number);
     Ray ray = pathRay(cell, surfaces[gridIndex(cell)], number);
-    if (ownEntry() == 0u) atomicAdd(rayCounts.initial, queues[QUEUE_CASTERS].count);
+    if (ownEntry() == 0u) atomicAdd(rayCounts.initial, plan.queues[QUEUE_CASTERS].count);
     Hit hit = trace(ray, DIFFUSE);
     paths[index] = Path(hit.t, hit.object, hit.part, 0u, 0u);
     if (hit.object == OBJECT_SKY) return;

@@ -13,6 +13,6 @@ void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     if (!inGrid(cell)) return;
     int index = gridIndex(cell);
-    float code = objectOf(surfaces[index]) == OBJECT_SKY ? -1.0 : float(links[index].flags & LINK_REJECTION);
-    plane[index] = vec4(unpackLight(rawLamps[index]).colour + unpackLight(rawAmbient[index]).colour, code);
+    vec3 light = unpackLight(rawLamps[index]).colour + unpackLight(rawAmbient[index]).colour;
+    plane[index] = objectOf(surfaces[index]) == OBJECT_SKY ? vec4(0, 0, 0, -1) : vec4(light, links[index].flags & LINK_REJECTION);
 }

@@ -1,6 +1,7 @@
 // One invocation takes one à-trous step for a work pixel: a 3×3 mean over like
 // surfaces, as far as noise can explain the difference in their light.
 #version 460
+#include "reservoir/queue.glsl"
 #include "reservoir/work.glsl"
 
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
@@ -56,15 +57,11 @@ uvec4 packMean(Sum sum, vec3 normal) {
 }
 
 void main() {
-    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
-    if (!inGrid(cell)) return;
+    ivec2 cell;
+    if (!dequeue(QUEUE_SURFACES, cell)) return;
     int index = gridIndex(cell);
     Site here = siteOf(surfaces[index], view.lens);
     WorkLight own = source[index];
-    if (here.object == OBJECT_SKY) {
-        target[index] = own;
-        return;
-    }
 
     Sum lamps = sumOf(own.lamps), ambient = sumOf(own.ambient);
     float clean = CLEAN * (lamps.level + ambient.level);
@@ -76,8 +73,9 @@ void main() {
         Site other = siteOf(surfaces[at], view.lens);
         vec3 apart = (other.position - here.position) / (REACH * footprint(here.depth));
         float weight = inGrid(tap) ? kernel * likeness(here, other, float(sampling.stride)) / (1.0 + dot(apart, apart)) : 0.0;
-        addTap(lamps, own.lamps, source[at].lamps, here.normal, weight, TOLERANCE.x, clean);
-        addTap(ambient, own.ambient, source[at].ambient, here.normal, weight, TOLERANCE.y, clean);
+        WorkLight light = source[other.object == OBJECT_SKY ? index : at];
+        addTap(lamps, own.lamps, light.lamps, here.normal, weight, TOLERANCE.x, clean);
+        addTap(ambient, own.ambient, light.ambient, here.normal, weight, TOLERANCE.y, clean);
     }
     target[index] = WorkLight(packMean(lamps, here.normal), packMean(ambient, here.normal));
 }

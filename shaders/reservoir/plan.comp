@@ -13,7 +13,7 @@ layout(local_size_x = 16, local_size_y = 16) in;
 
 layout(binding = 2) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 3) buffer LinkBlock { Link links[]; };
-layout(binding = 4) buffer CountBlock { WorkCounts counts; };
+layout(binding = 4) readonly buffer CountBlock { WorkCounts counts; };
 
 bool hasTurn(ivec2 cell, uint flags) {
     if (!samplingHas(SAMPLING_ADAPTIVE)) return phaseOf(cell) < sampling.budget;
@@ -34,7 +34,7 @@ ivec2 findSource(ivec2 cell, Site here) {
 }
 
 // The flags of a pixel that shows a surface.
-uint plan(ivec2 cell, WorkSurface surface, Link link) {
+uint decide(ivec2 cell, WorkSurface surface, Link link) {
     Site here = siteOf(surface, view.lens);
     bool spares = isThrifty(surface);
     ivec2 source = spares ? findSource(cell, here) : ivec2(0);
@@ -50,42 +50,51 @@ uint queuesOf(uint flags, WorkSurface surface) {
     uint lamps = 1u << (calm ? QUEUE_CALM : QUEUE_WARY) | uint(turn) << QUEUE_TURNS;
     // A settled pixel's history has averaged more than an untraced merge could bring it.
     bool ambientTurn = turn && (isYoung(surface) || samplingHas(SAMPLING_EXACT));
-    return (manifest.count > 0 ? lamps : 0u) | uint(sourceOf(flags) == ivec2(0)) << QUEUE_CASTERS | uint(ambientTurn) << QUEUE_AMBIENT_TURNS;
+    uint ambient = uint(sourceOf(flags) == ivec2(0)) << QUEUE_CASTERS | uint(ambientTurn) << QUEUE_AMBIENT_TURNS;
+    return 1u << QUEUE_SURFACES | ambient | lamps;
 }
 
-// How many of the workgroup's pixels join each queue, and then where in it they start.
-shared uint joining[QUEUES];
-shared uint turns;
+int evenBits(int x) { return (x & 1) | (x >> 1 & 2) | (x >> 2 & 4) | (x >> 3 & 8); }
+
+// The workgroup counts its pixels in each queue, three to a word.
+const int COUNT_BITS = 10, PER_WORD = 3, WORDS = (QUEUES + PER_WORD - 1) / PER_WORD;
+
+uint countIn(uint word, int kind) { return bitfieldExtract(word, kind % PER_WORD * COUNT_BITS, COUNT_BITS); }
+
+shared uint joining[WORDS], starts[QUEUES];
+
+// With no producers, their queues only count.
+void reserve(int kind, uint count) {
+    uint first = atomicAdd(plan.queues[kind].count, count);
+    bool ofLamps = kind == QUEUE_WARY || kind == QUEUE_CALM || kind == QUEUE_TURNS;
+    uvec2 groups = groupsFor(ofLamps && manifest.count == 0 ? 0u : first + count);
+    atomicMax(plan.queues[kind].groups[0], groups.x);
+    atomicMax(plan.queues[kind].groups[1], groups.y);
+    starts[kind] = first;
+}
 
 void main() {
     int lane = int(gl_LocalInvocationIndex);
-    if (lane < QUEUES) joining[lane] = 0u;
-    if (lane == 0) turns = 0u;
+    if (lane < WORDS) joining[lane] = 0u;
     barrier();
 
-    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+    // Along a Z curve, so that any run of lanes covers a compact patch.
+    ivec2 cell = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) + ivec2(evenBits(lane), evenBits(lane >> 1));
     int index = gridIndex(clampToGrid(cell));
-    uint joins = 0u, places[QUEUES];
+    uint joins = 0u, ahead[WORDS];
     if (inGrid(cell) && objectOf(surfaces[index]) != OBJECT_SKY) {
-        uint flags = plan(cell, surfaces[index], links[index]);
+        uint flags = decide(cell, surfaces[index], links[index]);
         links[index].flags = flags;
-        if ((flags & LINK_SPATIAL) != 0u) atomicAdd(turns, 1u);
         joins = queuesOf(flags, surfaces[index]);
     }
-    [[unroll]] for (int i = 0; i < QUEUES; i++) {
-        if ((joins >> i & 1u) != 0u) places[i] = atomicAdd(joining[i], 1u);
+    [[unroll]] for (int i = 0; i < WORDS; i++) {
+        uint bits = joins >> i * PER_WORD, ones = (bits & 1u) | (bits >> 1 & 1u) << COUNT_BITS | (bits >> 2 & 1u) << 2 * COUNT_BITS;
+        if (ones != 0u) ahead[i] = atomicAdd(joining[i], ones);
     }
     barrier();
-    if (lane == 0) atomicAdd(counts.spatial, turns);
-    if (lane < QUEUES) {
-        uint added = joining[lane], first = atomicAdd(queues[lane].count, added);
-        uvec2 groups = groupsFor(first + added);
-        atomicMax(queues[lane].groups[0], groups.x);
-        atomicMax(queues[lane].groups[1], groups.y);
-        joining[lane] = first;
-    }
+    if (lane < QUEUES) reserve(lane, countIn(joining[lane / PER_WORD], lane));
     barrier();
     [[unroll]] for (int i = 0; i < QUEUES; i++) {
-        if ((joins >> i & 1u) != 0u) queuedCells[queueStart(i) + joining[i] + places[i]] = uint(cell.x | cell.y << 16);
+        if ((joins >> i & 1u) != 0u) queuedCells[queueStart(i) + starts[i] + countIn(ahead[i / PER_WORD], i)] = uint(cell.x | cell.y << 16);
     }
 }

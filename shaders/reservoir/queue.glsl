@@ -7,7 +7,7 @@
 #define QUEUE_ACCESS readonly
 #endif
 layout(binding = QUEUE_BINDING) QUEUE_ACCESS buffer QueueBlock {
-    Queue queues[QUEUES];
+    Plan plan;
     uint queuedCells[];
 };
 
@@ -27,7 +27,7 @@ uint queueStart(int queue) { return uint(queue * view.grid.x * view.grid.y); }
 
 // The work pixel that this invocation takes from a planned queue, if there is one.
 bool dequeue(int queue, out ivec2 cell) {
-    uint count = queues[queue].count, word = queuedCells[queueStart(queue) + min(ownEntry(), count - 1u)];
+    uint count = plan.queues[queue].count, word = queuedCells[queueStart(queue) + min(ownEntry(), count - 1u)];
     cell = ivec2(word & 0xffffu, word >> 16);
     return ownEntry() < count;
 }

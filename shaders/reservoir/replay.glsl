@@ -3,6 +3,7 @@
 #define RESERVOIR_REPLAY
 #include "lib/emission.glsl"
 #include "lib/sky.glsl"
+#include "reservoir/queue.glsl"
 #include "reservoir/row.glsl"
 #include "reservoir/work.glsl"
 
@@ -54,8 +55,9 @@ Reservoir frozenSample(Reservoir r, LampRay ray, Site site, float u) {
     return newSample(domainOf(r), SHIFT_FROZEN, r.producer, site.position + ray.dir * dist, 0u, packShared(intensity, u));
 }
 
-Reservoir skySample(vec3 dir) {
-    return newSample(DOMAIN_SKY, SHIFT_DIRECTION, 0u, dir, 0u, 0u);
+// The sky is slow to look up, so a sample holds its radiance for the length of a frame.
+Reservoir skySample(vec3 dir, vec3 radiance) {
+    return newSample(DOMAIN_SKY, SHIFT_DIRECTION, 0u, dir, 0u, packShared(radiance, 0.5));
 }
 
 Reservoir bounceSample(uint object, vec3 point, vec3 normal, uint emitted) {
@@ -65,9 +67,10 @@ Reservoir bounceSample(uint object, vec3 point, vec3 normal, uint emitted) {
                      normalSupport(unrotate(pose.rotation, normal)), emitted);
 }
 
-// The previous frame's sample, with any point of shader space moved into this frame's.
+// The previous frame's sample, with any point of shader space moved into this frame's, and the sky as it is now.
 Reservoir broughtForward(Reservoir r) {
     if (shiftOf(r) == SHIFT_FROZEN || (shiftOf(r) == SHIFT_RECONNECT && r.producer == OBJECT_SNOW)) r.coordinate -= view.eyeShift;
+    if (CHANNEL == CHANNEL_AMBIENT && domainOf(r) == DOMAIN_SKY) r.emitted = packShared(skyRadiance(r.coordinate), 0.5);
     return r;
 }
 
@@ -84,7 +87,7 @@ LampRay reconnect(Reservoir r, Site site, bool before) {
 
 LampRay replayAmbient(Reservoir r, Site site, bool before) {
     if (shiftOf(r) == SHIFT_RECONNECT) return reconnect(r, site, before);
-    return LampRay(r.coordinate, RAY_END, skyRadiance(r.coordinate) * (max(dot(site.normal, r.coordinate), 0.0) / PI));
+    return LampRay(r.coordinate, RAY_END, unpackShared(r.emitted) * (max(dot(site.normal, r.coordinate), 0.0) / PI));
 }
 
 // A sample's ray from a site, on this frame or the one before. No coordinate
@@ -106,7 +109,7 @@ bool sameSample(Reservoir a, Reservoir b) {
 // where that is faint beside a share of the sky's.
 float chanceToTrace(float light, float share) {
     const float leastChance = 1.0 / 16.0;
-    return clamp(light / max(share * worth(skyRadiance(vec3(0, 1, 0))), 1e-30), leastChance, 1.0);
+    return clamp(light / max(share * plan.zenith, 1e-30), leastChance, 1.0);
 }
 
 // Light from lower than this over a surface's horizon shades its relief as if at it.

@@ -20,38 +20,59 @@ bool mayMove(uint producer) {
     return producer < uint(manifest.roamers) || domain == DOMAIN_TUBE || domain == DOMAIN_BODY;
 }
 
-void main() {
-    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
-    if (!inGrid(cell)) return;
-    int index = gridIndex(cell);
-    Site site = siteOf(surfaces[index], view.lens);
+// A sample, before its shadow ray. With a weight of 0 it is not worth one.
+struct Draw {
+    Pick pick;
+    LampRay ray;
+    float weight;
+};
 
+Draw draw(ivec2 cell, Site site, int number, inout Rng rng) {
+    Pick pick = pickLamp(site.position, site.normal, sampling.candidates, evenPoint(cell, STREAM_SAMPLE, number), rng);
+    LampRay ray = lampRay(pick.producer, pick.coordinate, site.position, site.normal, false);
+    float light = worth(ray.light) * pick.weight, chance = ray.dist > REUSE_REACH ? chanceToTrace(light, FAINT) : 1.0;
+    return Draw(pick, ray, light > 0.0 && random(rng) < chance ? pick.weight / (chance * float(sampling.rays)) : 0.0);
+}
+
+bool isHidden(Draw d, Site site) {
+    atomicAdd(rayCounts.initial, 1u);
+    return occluded(rayOrigin(site.position, site.normal), d.ray.dir, d.ray.dist, SHARP);
+}
+
+// What a pixel's samples add up to.
+struct Sum {
+    Reservoir r;
+    Light light;
+    vec3 unshared;
+};
+
+void add(inout Sum sum, Draw d, Site site, inout Rng rng) {
+    addLight(sum.light, lightAlong(d.ray, site, d.weight), 1.0);
+    if (d.ray.dist > REUSE_REACH || d.pick.producer >= uint(manifest.cap)) {
+        sum.unshared += d.ray.light * d.weight;
+        return;
+    }
+    Reservoir picked = producerSample(d.pick);
+    if (samplingHas(SAMPLING_TEXEL) && mayMove(d.pick.producer)) picked = frozenSample(picked, d.ray, site, random(rng));
+    offer(sum.r, picked, worth(d.ray.light), d.weight, random(rng));
+}
+
+void main() {
+    ivec2 cell;
+    if (!dequeue(QUEUE_SURFACES, cell)) return;
+    int index = gridIndex(cell), number = 0;
+    Site site = siteOf(surfaces[index], view.lens);
     Rng rng = workRng(cell, STREAM_SAMPLE);
-    Reservoir r = emptyReservoir();
-    Light light = NO_LIGHT;
-    vec3 unshared = vec3(0);
-    int i = 0, rays = sampling.rays;
-    if (site.object != OBJECT_SKY && manifest.count > 0) [[dont_unroll]] do {
-        Pick pick = pickLamp(site.position, site.normal, sampling.candidates, evenPoint(cell, STREAM_SAMPLE, i), rng);
-        LampRay ray = lampRay(pick.producer, pick.coordinate, site.position, site.normal, false);
-        float target = worth(ray.light), weight = pick.weight / float(rays);
-        bool far = ray.dist > REUSE_REACH;
-        float chance = far ? chanceToTrace(target * pick.weight, FAINT) : 1.0;
-        if (!(target * weight > 0.0) || random(rng) >= chance) continue;
-        atomicAdd(rayCounts.initial, 1u);
-        if (occluded(rayOrigin(site.position, site.normal), ray.dir, ray.dist, SHARP)) continue;
-        addLight(light, lightAlong(ray, site, weight / chance), 1.0);
-        if (far || pick.producer >= uint(manifest.cap)) {
-            unshared += ray.light * (weight / chance);
-            continue;
-        }
-        Reservoir picked = producerSample(pick);
-        if (samplingHas(SAMPLING_TEXEL) && mayMove(pick.producer)) picked = frozenSample(picked, ray, site, random(rng));
-        offer(r, picked, target, weight, random(rng));
-    } while (++i < rays);
-    rows[index] = r;
-    lights[index] = packLight(light);
-    uint tint = packTint(max(light.colour - unshared, 0.0));
+    Sum sum = Sum(emptyReservoir(), NO_LIGHT, vec3(0));
+    if (manifest.count > 0) [[dont_unroll]] do {
+        Draw d = draw(cell, site, number, rng);
+        if (d.weight == 0.0 || isHidden(d, site)) continue;
+        add(sum, d, site, rng);
+    } while (++number < sampling.rays);
+
+    uint tint = packTint(max(sum.light.colour - sum.unshared, 0.0));
+    rows[index] = sum.r;
+    lights[index] = packLight(sum.light);
     tints[index] = tint;
-    fresh[index] = Fresh(packShared(light.colour, random(rng)), packShared(unshared, random(rng)), tint);
+    fresh[index] = Fresh(packShared(sum.light.colour, random(rng)), packShared(sum.unshared, random(rng)), tint);
 }

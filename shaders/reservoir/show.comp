@@ -67,6 +67,7 @@ vec3 colourOf(int index, bool sky) {
     if (shown == SHOW_DISOCCLUSION || shown == SHOW_REJECTION) return rejectionColour(flags & LINK_REJECTION);
     if (sky) return BLACK;
     if (shown == SHOW_BUDGET) return (flags & LINK_SPATIAL) != 0u ? GREEN : BLUE;
+    if (objectOf(surfaces[index]) == OBJECT_SKY) return BLACK;
     if (shown == SHOW_LIGHTING) return lightingColour(WorkLight(rawLamps[index], rawAmbient[index]));
     if (shown == SHOW_SHIFT) return PALETTE[shiftOf(strongerAt(index))] / 255.0;
     if (shown == SHOW_DOMAIN) return PALETTE[domainOf(strongerAt(index))] / 255.0;

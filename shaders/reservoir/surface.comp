@@ -1,14 +1,12 @@
 // One invocation takes a work pixel's surface from the visibility buffer, and
-// finds it on the previous frame or says why it cannot. A workgroup is a tile,
-// and ranks its pixels for the spatial budget.
+// finds it on the previous frame or says why it cannot.
 #version 460
 #include "lib/visibility.glsl"
-#include "reservoir/budget.glsl"
+#include "reservoir/work.glsl"
 
 layout(binding = 0) writeonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) readonly buffer BeforeBlock { WorkSurface surfacesBefore[]; };
 layout(binding = 2) writeonly buffer LinkBlock { Link links[]; };
-layout(binding = 3) buffer CountBlock { WorkCounts counts; };
 
 // Less relative motion than this is rounding, in pixels.
 const float STILL = 0.02;
@@ -34,37 +32,45 @@ Link rejected(uint code) {
     return Link(vec2(0), -1, code);
 }
 
-Link findHistory(ivec2 cell, vec2 now, Surface s) {
+int tapIndex(ivec2 corner, int tap) { return gridIndex(clampToGrid(corner + ivec2(tap & 1, tap >> 1))); }
+
+// Where a point of the seen surface was on the previous frame. That of a body follows its limb.
+vec3 seenBefore(uvec2 seen, uint object, vec3 p) {
+    if (isBody(object)) p = facePointBefore(int(object - OBJECT_BODIES), seenFace(seen), p);
+    if (isProp(object)) p = propPointBefore(int(object - OBJECT_PROPS), p);
+    return p + view.eyeShift;
+}
+
+Link findHistory(ivec2 cell, vec2 now, uvec2 seen, Surface s) {
     if (view.hasHistory == 0u) return rejected(REJECT_RESET);
     if (s.object == OBJECT_SKY) {
         return rejected(wasInPicture(projectDirection(view.before, rayThrough(view.lens, now))) ? REJECT_NONE : REJECT_OUTSIDE);
     }
-    vec3 position = positionBefore(s.object, s.position), then = project(view.before, position);
+    vec3 position = seenBefore(seen, s.object, s.position), then = project(view.before, position);
     if (!wasInPicture(then)) return rejected(REJECT_OUTSIDE);
-    vec3 normal = normalize(positionBefore(s.object, s.position + s.normal) - position);
+    vec3 normal = normalize(seenBefore(seen, s.object, s.position + s.normal) - position);
     Site expected = Site(position, normal, then.z, s.object);
 
     // The jitter is left out, so a still view reads its own pixel and never blurs.
     Link link = Link(vec2(cell) + (then.xy - now) / gridPitch(), -1, REJECT_NONE);
     ivec2 corner = ivec2(floor(link.at));
     vec2 f = link.at - vec2(corner);
+    vec4 shares = vec4(1.0 - f.x, f.x, 1.0 - f.x, f.x) * vec4(1.0 - f.yy, f.yy);
     float best = -1.0;
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        int index = tapIndex(corner, i);
+        if (!sameSurface(expected, siteOf(surfacesBefore[index], view.before))) continue;
+        link.flags |= LINK_FIRST_TAP << i;
+        if (shares[i] > best) link.nearest = index;
+        best = max(best, shares[i]);
+    }
     uint failure = REJECT_EDGE;
-    for (int i = 0; i < 4; i++) {
-        ivec2 tap = ivec2(i & 1, i >> 1);
-        vec2 shares = mix(1.0 - f, f, bvec2(tap));
-        float share = shares.x * shares.y;
-        int index = gridIndex(clampToGrid(corner + tap));
-        Site other = siteOf(surfacesBefore[index], view.before);
-        if (sameSurface(expected, other)) {
-            link.flags |= LINK_FIRST_TAP << i;
-            if (share > best) link.nearest = index;
-            best = max(best, share);
-            continue;
-        }
+    for (uint unlike = ~link.flags / LINK_FIRST_TAP & 15u; unlike != 0u; unlike &= unlike - 1u) {
+        int i = findLSB(unlike);
+        Site other = siteOf(surfacesBefore[tapIndex(corner, i)], view.before);
         float moved = parallax(other, then.xy, now);
         bool closer = other.object != OBJECT_SKY && other.depth < expected.depth;
-        if (closer && moved * share > UNCOVERS) return rejected(REJECT_COVERED);
+        if (closer && moved * shares[i] > UNCOVERS) return rejected(REJECT_COVERED);
         if (moved > STILL) failure = min(failure, closer ? REJECT_COVERED : REJECT_SUPPORT);
     }
     if (link.nearest >= 0) return link;
@@ -77,49 +83,15 @@ Link findHistory(ivec2 cell, vec2 now, Surface s) {
     return rejected(failure);
 }
 
-// From 0 to 1, how much a pixel stands to gain from its neighbours: most if it was
-// just uncovered, less at an edge that it keeps crossing, and a little if it moves fast.
-float needOf(ivec2 cell, Link link, uint age) {
-    const float atEdge = 0.1, whileYoung = 0.25, perPixelMoved = 0.001, mostForMotion = 0.02;
-    if (link.nearest < 0) return link.flags == REJECT_EDGE ? atEdge : 1.0;
-    return whileYoung * exp2(-float(min(age, 32u))) + min(perPixelMoved * distance(link.at, vec2(cell)), mostForMotion);
-}
-
-// A tile's pressure is half its greatest at this mean need.
-const float HALF_PRESSURE = 0.05;
-
-// Needs are summed as integers, in this many steps, so that their order does not matter.
-const float NEED_STEPS = 4096.0;
-
-shared uint tileNeed, tileSurfaces, squareSurfaces[WORK_GROUP * WORK_GROUP];
-
 void main() {
-    ivec2 local = ivec2(gl_LocalInvocationID.xy), square = local >> sampling.turnShift << sampling.turnShift;
-    if (local == ivec2(0)) tileNeed = tileSurfaces = 0u;
-    squareSurfaces[gl_LocalInvocationIndex] = 0u;
-    barrier();
-
-    ivec2 cell = clampToGrid(ivec2(gl_GlobalInvocationID.xy)), pixel = (2 * cell + 1) * view.size / (2 * view.grid);
-    bool inside = inGrid(ivec2(gl_GlobalInvocationID.xy));
+    ivec2 cell = ivec2(gl_GlobalInvocationID.xy), pixel = (2 * cell + 1) * view.size / (2 * view.grid);
+    if (!inGrid(cell)) return;
+    uvec2 seen = visibilityAt(pixel);
     Surface s = visibleSurface(pixel);
-    Link link = findHistory(cell, samplePoint(pixel), s);
+    Link link = findHistory(cell, samplePoint(pixel), seen, s);
     uint age = 0u;
     if (link.nearest >= 0 && !samplingHas(SAMPLING_RESTART)) age = min(ageOf(surfacesBefore[link.nearest]) + 1u, (1u << AGE_BITS) - 1u);
-    float depth = 0.0;
-    if (inside && s.object != OBJECT_SKY) {
-        depth = seenDepth(visibilityAt(pixel));
-        atomicAdd(tileNeed, uint(NEED_STEPS * needOf(cell, link, age)));
-        atomicAdd(tileSurfaces, 1u);
-        atomicAdd(squareSurfaces[square.y * WORK_GROUP + square.x], 1u);
-    }
-    barrier();
-    if (!inside) return;
-
-    float need = float(tileNeed) / (NEED_STEPS * float(max(tileSurfaces, 1u)));
-    uint pressure = uint(255.0 * (1.0 + HALF_PRESSURE) * need / (need + HALF_PRESSURE)), ranked = squareSurfaces[gl_LocalInvocationIndex];
-    if (local == ivec2(0)) atomicAdd(counts.surface, tileSurfaces);
-    if (ranked > 0u && samplingHas(SAMPLING_ADAPTIVE)) atomicAdd(counts.ranked[priorityOf(cell, pressure)], ranked);
-    link.flags |= pressure << LINK_PRESSURE;
+    float depth = s.object == OBJECT_SKY ? 0.0 : seenDepth(seen);
     surfaces[gridIndex(cell)] = WorkSurface(depth, packNormal(s.normal), s.object << AGE_BITS | age, uint(pixel.x | pixel.y << 16));
     links[gridIndex(cell)] = link;
 }
