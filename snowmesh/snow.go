@@ -3,6 +3,8 @@
 //
 // It also holds the legacy path, which rebuilds camera-centred grids whenever
 // the camera has moved a little. Both paths make the same surface.
+//
+// It is a part of package render, and its names may change in any release.
 package snowmesh
 
 import (

@@ -91,8 +91,8 @@ func (p *Props) Cull(f *gpu.Frame, sc *frame.Scene, views int) frame.DrawLists {
 	sc.Compute(f, c.cull, parts, gpu.Write(c.verdicts), gpu.Write(c.tallies), gpu.Write(c.totals)).Push(params).Groups(c.groups)
 	f.Compute(c.compact, parts, gpu.Read(c.verdicts), gpu.Read(c.tallies), gpu.Read(c.totals), gpu.Write(c.nextTotals),
 		gpu.Write(c.draws.Plan), gpu.Write(c.loads[f.Slot()])).With(sc.View, c.bindings).Push(params).Groups(c.groups, views)
-	c.totals, c.nextTotals = c.nextTotals, c.totals
 	p.aim(f, sc)
+	c.totals, c.nextTotals = c.nextTotals, c.totals
 	return c.draws
 }
 

@@ -38,7 +38,7 @@ type Props struct {
 	trees        *forest
 	recordBuffer *gpu.Buffer
 	aimer        *gpu.Pipeline
-	aimed        layout.Rows
+	aimed        layout.AimParams
 	poses        [2][]world.Prop // of the props that move, on this frame and the one before
 
 	// instances are the world's props, and then the previous pose of each that moves.

@@ -36,4 +36,11 @@ struct PropParams {
     uint biases; // 1 if the lists have room whatever the view
 };
 
+// AimParams says which records of the rays' trees may be instances.
+struct AimParams {
+    PropParams cull;
+    uint first;
+    uint count;
+};
+
 #endif

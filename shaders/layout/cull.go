@@ -31,3 +31,9 @@ type PropParams struct {
 	Room   uint32 // of the lists
 	Biases uint32 // 1 if the lists have room whatever the view
 }
+
+// AimParams says which records of the rays' trees may be instances.
+type AimParams struct {
+	Cull         PropParams
+	First, Count uint32
+}

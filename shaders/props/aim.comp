@@ -3,18 +3,19 @@
 #version 460
 #include "layout/records.glsl"
 #include "lib/props.glsl"
+#include "props/bias.glsl"
 
 layout(local_size_x = 256) in;
 
-layout(push_constant) uniform Push { uint first, count; };
+layout(push_constant) uniform Push { AimParams params; };
 layout(binding = 0) buffer RecordBlock { Record records[]; };
 
 void main() {
-    uint at = first + gl_GlobalInvocationID.x;
-    if (gl_GlobalInvocationID.x >= count) return;
+    uint at = params.first + gl_GlobalInvocationID.x;
+    if (gl_GlobalInvocationID.x >= params.count) return;
     uint link = records[at].link;
     if ((link & RECORD_KIND) != RECORD_INSTANCE) return;
     int instance = int(link >> RECORD_KIND_BITS);
-    uint root = lodWithin(instances[instance].model, ldexp(allowedError(instance), int(propLoad.bias))).root;
+    uint root = lodWithin(instances[instance].model, ldexp(allowedError(instance), int(chooseBias(params.cull)))).root;
     records[at].rest.xy = uvec2(root, floatBitsToUint(snowLoad(instance)));
 }

@@ -5,11 +5,11 @@
 #version 460
 #define LIST_ACCESS restrict
 #include "layout/snow.glsl"
+#include "props/bias.glsl"
 #include "props/judge.glsl"
 
 layout(binding = 1) readonly buffer VerdictBlock { PropVerdict verdicts[]; };
 layout(binding = 2) readonly buffer TallyBlock { uint tallies[]; };
-layout(binding = 3) uniform TotalBlock { PropTotals totals; };
 layout(binding = 4) writeonly buffer NextBlock { uint nextTotals[]; }; // for the next frame to count into
 layout(binding = 5) writeonly buffer PlanBlock { DrawPlan plan; };
 layout(binding = 6) writeonly buffer ReportBlock { PropLoad report; }; // to the host
@@ -20,21 +20,6 @@ const uint ROW = 8u;
 shared uint before; // clusters that earlier workgroups list
 shared uint rowCounts[PROP_GROUP / ROW];
 shared uint counts[PROP_GROUP];
-
-// Where a view's list starts, if all have room.
-uint listStart(uint bias, uint viewIndex) {
-    uint sum = 0u;
-    [[unroll]] for (uint v = 0u; v < VIEW_COUNT; v++) sum += v < viewIndex ? totals.counts[counterOf(bias, v)] : 0u;
-    return sum;
-}
-
-// The least at which the lists have room. Going back to finer detail takes room to
-// spare, so that a view on the brink does not flicker between the two.
-uint chooseBias() {
-    uint bias = 0u;
-    while (bias + 1u < params.biases && listStart(bias, VIEW_COUNT) > (bias < totals.biasBefore ? params.room / 2u : params.room)) bias++;
-    return bias;
-}
 
 // The workgroups of the compute rasterizer that go through so many clusters.
 uint[3] siftGroups(uint listed) {
@@ -56,7 +41,7 @@ void writePlan(uint bias) {
 
 void main() {
     uint group = gl_WorkGroupID.x, v = gl_WorkGroupID.y, thread = gl_LocalInvocationIndex, part = gl_GlobalInvocationID.x;
-    uint bias = chooseBias(), counter = counterOf(bias, v), instance = 0u;
+    uint bias = chooseBias(params), counter = counterOf(bias, v), instance = 0u;
     if (v == 0u && part == 0u) writePlan(bias);
     if (v == 0u && part < PROP_BIASES * VIEW_COUNT) nextTotals[part] = 0u;
     if (tallies[tallyOf(group, counter)] == 0u) return;

@@ -31,7 +31,7 @@ PropVerdict judge(uvec2 part) {
     for (int v = 0; v < view.views; v++) {
         if (!sees(v, Box(sphere.xyz, sphere.www))) continue;
         verdict.views |= 1u << v;
-        [[unroll]] for (uint bias = 0u; bias < PROP_BIASES; bias++) atomicAdd(counts[counterOf(bias, v)], clusters[bias]);
+        [[unroll]] for (uint bias = 0u; bias < PROP_BIASES; bias++) atomicAdd(counts[bias * VIEW_COUNT + v], clusters[bias]);
     }
     return verdict;
 }

@@ -28,8 +28,4 @@ uint tallyOf(uint group, uint counter) {
     return counter * ((params.parts + PROP_GROUP - 1u) / PROP_GROUP) + group;
 }
 
-uint counterOf(uint bias, uint viewIndex) {
-    return bias * VIEW_COUNT + viewIndex;
-}
-
 #endif

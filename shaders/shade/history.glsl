@@ -19,21 +19,25 @@ struct Past {
 
 const Past NO_PAST = Past(vec4(0), 0.0);
 
-// The history at a point. The filter is Catmull-Rom,
-// so that motion does not blur, less its four corners, which count for little.
+// The history at a point. The filter is Catmull-Rom, so that motion does not blur, less its
+// four corners. They count for little, and so do all but five taps near a pixel's centre.
 Past historyAt(vec2 point) {
-    vec2 corner = floor(point - 0.5), f = point - 0.5 - corner;
+    const float nearCentre = 0.05; // where no other tap weighs over 0.0012
+    // The taps lie at -1, 0, 1 and 2 steps from the nearest pixel, towards the point.
+    vec2 nearest = floor(point), offset = point - nearest - 0.5, f = abs(offset);
+    ivec2 step = mix(ivec2(1), ivec2(-1), lessThan(offset, vec2(0)));
     vec2 before = f * (f * (1.0 - 0.5 * f) - 0.5), after = f * f * (0.5 * f - 0.5), next = f * (0.5 + f * (2.0 - 1.5 * f));
     vec2 weights[4] = {before, 1.0 - before - after - next, next, after};
-    ivec4 columns = clamp(int(corner.x) + ivec4(-1, 0, 1, 2), 0, params.size.x - 1);
-    ivec4 rows = clamp(int(corner.y) + ivec4(-1, 0, 1, 2), 0, params.size.y - 1) * params.size.x;
+    ivec4 columns = clamp(int(nearest.x) + step.x * ivec4(-1, 0, 1, 2), 0, params.size.x - 1);
+    ivec4 rows = clamp(int(nearest.y) + step.y * ivec4(-1, 0, 1, 2), 0, params.size.y - 1) * params.size.x;
+    const ivec2 taps[12] = {{1, 1}, {0, 1}, {2, 1}, {1, 0}, {1, 2}, {3, 1}, {1, 3}, {2, 2}, {0, 2}, {2, 0}, {3, 2}, {2, 3}};
     vec4 sum = vec4(0);
-    [[unroll]] for (int i = 0; i < 16; i++) {
-        int x = i & 3, y = i >> 2;
-        if (x % 3 != 0 || y % 3 != 0) sum += vec4(unpackRadiance(history[rows[y] + columns[x]]), 1.0) * (weights[x].x * weights[y].y);
+#define ADD_TAP(at) sum += vec4(unpackRadiance(history[rows[at.y] + columns[at.x]]), 1.0) * (weights[at.x].x * weights[at.y].y)
+    [[unroll]] for (int i = 0; i < 5; i++) ADD_TAP(taps[i]);
+    [[dont_flatten]] if (max(f.x, f.y) > nearCentre) {
+        [[unroll]] for (int i = 5; i < 12; i++) ADD_TAP(taps[i]);
     }
-    ivec2 nearest = clamp(ivec2(point), ivec2(0), params.size - 1);
-    uvec2 words = history[nearest.y * params.size.x + nearest.x];
+    uvec2 words = history[rows[1] + columns[1]];
     return Past(vec4(sum.rgb / sum.a, unpackPallor(words)), unpackWeight(words));
 }
 
