@@ -1,5 +1,7 @@
 package gpu
 
+import "slices"
+
 // DropBarriers leaves out every barrier that changes no layout.
 func (d *Device) DropBarriers() { d.dropBarriers = true }
 
@@ -30,3 +32,33 @@ func (d *Device) Forget(b *Buffer) { d.ledger.remove(&b.r) }
 
 // CompileEagerly makes the device compile as a GPU does.
 func (d *Device) CompileEagerly() { d.compilers.eager = true }
+
+// LateUniformLoads counts a shader's loads of a constant place in a uniform block or the push
+// constants that come after its first branch, as it is and once they are hoisted.
+func LateUniformLoads(sh Shader) (before, after int, err error) {
+	m, err := reflectModule(sh.Code, nil)
+	if err != nil {
+		return 0, 0, err
+	}
+	count := func() (late int) {
+		constant, labels := map[uint32]bool{}, 0
+		for in := range instructions(m.code[spirvHeaderWords:]) {
+			switch {
+			case in.op == opVariable:
+				constant[in.arg(1)] = in.arg(2) == classUniform || in.arg(2) == classPushConstant
+			case in.op == opConstant:
+				constant[in.arg(1)] = true
+			case in.op == opAccessChain:
+				constant[in.arg(1)] = !slices.ContainsFunc(in.args[2:], func(id uint32) bool { return !constant[id] })
+			case in.op == opLabel:
+				labels++
+			case in.op == opLoad && constant[in.arg(2)] && labels > 1:
+				late++
+			}
+		}
+		return late
+	}
+	before = count()
+	m.hoistUniforms()
+	return before, count(), nil
+}

@@ -26,6 +26,7 @@ const (
 	opSpecConstantComposite = 51
 	opFunction              = 54
 	opFunctionCall          = 57
+	opLabel                 = 248
 	opVariable              = 59
 	opLoad                  = 61
 	opCopyMemory            = 63

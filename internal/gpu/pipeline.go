@@ -149,6 +149,7 @@ func (p *Pipeline) include(sh Shader, stage stages, spec []uint32, texels bool) 
 	}
 	if texels {
 		m.fetchTexels()
+		m.hoistUniforms()
 	}
 	for _, b := range m.bindings {
 		i, found := slices.BinarySearchFunc(p.bindings, b.number, func(b binding, n int) int { return b.number - n })

@@ -40,3 +40,9 @@ func TestBuffersReadTheSameAsTexels(t *testing.T) {
 		}
 	}
 }
+
+func TestUniformsAreLoadedBeforeAnyBranch(t *testing.T) {
+	if before, after, err := gpu.LateUniformLoads(shaders.Load("shade/shade.comp")); err != nil || before < 50 || after != 0 {
+		t.Errorf("%d loads follow a branch, of %d that did: %v", after, before, err)
+	}
+}
