@@ -46,6 +46,14 @@ func (a *affine) after(inner affine) (both affine) {
 	return both
 }
 
+// putRows writes the map's three rows.
+func (a *affine) putRows(rows []mgl32.Vec4) {
+	for i := range a.origin {
+		row := &rows[i]
+		row[0], row[1], row[2], row[3] = float32(a.axes[i]), float32(a.axes[3+i]), float32(a.axes[6+i]), float32(a.origin[i])
+	}
+}
+
 // A triple is a vector that the compiler keeps in registers, as it does no array.
 type triple struct{ x, y, z float64 }
 

@@ -27,6 +27,7 @@ type Bodies struct {
 	bindings                           gpu.Group
 	noTiles                            layout.RasterQueue
 	poser                              poser
+	puppeteer                          puppeteer
 
 	state    *state
 	uploaded bool
@@ -44,6 +45,7 @@ func New(d *gpu.Device, w *world.World) (*Bodies, error) {
 		scope:      s,
 		state:      state,
 		poser:      newPoser(s, &state.crowd),
+		puppeteer:  newPuppeteer(s, &state.puppets),
 		sift:       s.Compute(shaders.Load("bodies/sift.comp")),
 		noTiles:    layout.RasterQueue{Groups: [3]uint32{layout.BodyTileColumns, 0, 1}},
 		camera:     s.Compute(shaders.Load("bodies/camera.comp")),
@@ -81,19 +83,20 @@ func (b *Bodies) Update(f *gpu.Frame, v *frame.View) gpu.Group {
 		return b.bindings
 	}
 	s.advance(&q)
-	parts, nodes := 0, 0
+	nodes := 0
 	if b.uploaded {
-		parts, nodes = s.stillParts, s.tree.still
+		nodes = s.tree.still
 		for _, r := range s.changing {
 			upload(f, b.bodyBuffer, r.first*bodyBytes, s.bodies[r.first:r.end])
 		}
 	} else {
 		upload(f, b.bodyBuffer, 0, s.bodies)
+		upload(f, b.partBuffer, 0, s.parts)
 	}
-	upload(f, b.partBuffer, parts*partBytes, s.parts[parts:])
 	f.Upload(b.treeBuffer, 0, gpu.Bytes(&s.tree.set))
 	upload(f, b.treeBuffer, setBytes+nodes*nodeBytes, s.tree.nodes[nodes:])
 	b.poseCrowd(f)
+	b.posePuppets(f)
 	b.uploaded, b.holds = true, q
 	return b.bindings
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/mesh"
@@ -72,7 +70,7 @@ func (c *crowd) advance(q *request, t *tree) {
 		if fresh || at.seconds != q.before {
 			at.member, _ = q.state.Member(i, q.before)
 		}
-		t.graft(c.place(i, &m, &at.member, t.anchor), &c.members[i])
+		t.graft(boxFrom(t.anchor, c.place(i, &m, &at.member, t.anchor)), c.members[i].Nodes, &c.members[i].FirstNode)
 		at.member, at.seconds = m, q.now
 	}
 }
@@ -136,7 +134,7 @@ func newPoser(s *gpu.Scope, c *crowd) poser {
 	return poser{
 		pipeline:  s.Compute(shaders.Load("bodies/crowd.comp")),
 		members:   s.Buffer("members", len(c.members)*int(unsafe.Sizeof(layout.Member{}))),
-		rows:      s.Buffer("figures' poses", len(c.wardrobe.rows)*int(unsafe.Sizeof(mgl32.Vec4{}))),
+		rows:      s.Buffer("figures' poses", len(c.wardrobe.rows)*rowBytes),
 		nodes:     s.Buffer("figures' trees", len(c.wardrobe.nodes)*nodeBytes),
 		firstBody: int32(c.firstBody),
 	}
@@ -161,6 +159,6 @@ func (b *Bodies) poseCrowd(f *gpu.Frame) {
 		}
 	}
 	f.Upload(p.members, 0, gpu.SliceBytes(c.members[:c.end]))
-	f.Compute(p.pipeline, gpu.Read(p.members), gpu.Read(p.rows), gpu.Read(p.nodes), gpu.Read(b.bodyBuffer), gpu.Write(b.partBuffer), gpu.Write(b.treeBuffer)).
+	f.Compute(p.pipeline, gpu.Read(p.members), gpu.Read(p.rows), gpu.Read(p.nodes), gpu.Read(b.bodyBuffer), gpu.Share(b.partBuffer), gpu.Share(b.treeBuffer)).
 		Push(gpu.Bytes(&p.firstBody)).Groups(c.end, 1, 1)
 }

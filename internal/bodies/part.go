@@ -63,26 +63,21 @@ func (p part) on(j joint) part {
 
 // bounds is the least box around the part when a map places it.
 func (p *part) bounds(at affine) (b mesh.Box) {
-	for axis := range b.Min {
-		b.Min[axis], b.Max[axis] = p.extent(&at, axis)
+	for i, centre := range at.origin {
+		x, y, z := at.axes[i], at.axes[3+i], at.axes[6+i]
+		along, perRadius := y*p.half[1], 0.0
+		switch p.kind {
+		case layout.PartBox:
+			along = math.Abs(x*p.half[0]) + math.Abs(along) + math.Abs(z*p.half[2])
+		case layout.PartCone:
+			perRadius = math.Sqrt(x*x + z*z)
+		default:
+			perRadius = math.Sqrt(x*x + y*y + z*z)
+		}
+		b.Min[i] = centre + min(-along-p.lower*perRadius, along-p.upper*perRadius)
+		b.Max[i] = centre + max(-along+p.lower*perRadius, along+p.upper*perRadius)
 	}
 	return b
-}
-
-// extent is one axis of the bounds.
-func (p *part) extent(at *affine, axis int) (from, to float64) {
-	x, y, z, centre := at.axes[axis], at.axes[3+axis], at.axes[6+axis], at.origin[axis]
-	along, perRadius := y*p.half[1], 0.0
-	switch p.kind {
-	case layout.PartBox:
-		along = math.Abs(x*p.half[0]) + math.Abs(along) + math.Abs(z*p.half[2])
-	case layout.PartCone:
-		perRadius = math.Sqrt(x*x + z*z)
-	default:
-		perRadius = math.Sqrt(x*x + y*y + z*z)
-	}
-	lower, upper := p.lower*perRadius, p.upper*perRadius
-	return centre + min(-along-lower, along-upper), centre - min(along-lower, -along-upper)
 }
 
 // area estimates the surface of the part when a map places it, in m².

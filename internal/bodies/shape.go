@@ -57,6 +57,13 @@ func (s *shape) joints(outer affine, travelled, vigour float64) (joints [jointCo
 	return joints
 }
 
+func (s *shape) jointsInUse() int {
+	if s.jointed {
+		return jointCount
+	}
+	return 1
+}
+
 // halfSize is half of a box about the body's centre that holds it in every pose.
 func (s *shape) halfSize(b world.Body) vec {
 	half := b.Size.Mul(0.5)

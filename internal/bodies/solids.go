@@ -1,9 +1,6 @@
 package bodies
 
 import (
-	"math"
-	"slices"
-
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -18,14 +15,9 @@ type moment struct {
 	known    bool
 	time     float64
 	bodies   []world.Body
-	poses    []pose            // of each part
+	joints   []mgl32.Vec4      // the rows of the movers'
+	hulls    []box             // of each mover
 	segments [][]world.Segment // of each tube
-}
-
-// A pose is where a part is.
-type pose struct {
-	rows [3]mgl32.Vec4 // of the map to the part's space, from an offset from its body's fixed-point centre
-	box  box
 }
 
 // A walker's limbs swing fully once it has gone fullSwing metres in the last
@@ -45,12 +37,12 @@ func (s *state) reach(m *moment, seconds float64, live *world.State) {
 	} else if len(s.movers) > 0 {
 		m.bodies = s.world.Bodies(seconds, m.bodies)
 	}
-	for _, i := range s.movers {
+	for n, i := range s.movers {
 		vigour := 0.0
 		if s.shapes[i].jointed {
 			vigour = mgl64.Clamp((m.bodies[i].Travelled-s.world.Travelled(i, seconds-settling))/fullSwing, 0, 1)
 		}
-		s.pose(m, i, vigour)
+		s.swing(m, n, vigour)
 	}
 	for i, tube := range s.world.Tubes {
 		if tube.Moving || !m.known {
@@ -60,44 +52,27 @@ func (s *state) reach(m *moment, seconds float64, live *world.State) {
 	m.known, m.time, m.live = true, seconds, live
 }
 
-// pose places the parts of a body.
-func (s *state) pose(m *moment, index int, vigour float64) {
-	body, shape := &m.bodies[index], &s.shapes[index]
-	centre := frame.Placed(frame.Place(body.Position)).Sub(s.tree.anchor)
-	pad := padding(math.Abs(centre[0]) + math.Abs(centre[1]) + math.Abs(centre[2]) + body.Size[0] + body.Size[1] + body.Size[2])
-	joints := shape.joints(affine{axes: body.Rotation.Mat4().Mat3()}, body.Travelled, vigour)
-	poses := m.poses[s.bodies[index].FirstPart:]
-	var at affine
-	for i := range shape.parts {
-		part, to := &shape.parts[i], &poses[i]
-		at.compose(&joints[part.joint], &part.place)
-		at.putInverse(&to.rows)
-		for axis := range centre {
-			from, end := part.extent(&at, axis)
-			to.box.set(axis, centre[axis]+from, centre[axis]+end, pad)
-		}
-	}
-}
-
-// packBody writes a body's last two poses, and appends its parts' leaves, which hold both.
-func (s *state) packBody(index int, now, before *moment, leaves []leaf) []leaf {
+// packBody writes a body's last two places.
+func (s *state) packBody(index int, now, before *moment) *layout.Body {
 	b := &s.bodies[index]
 	b.Centre = frame.Place(now.bodies[index].Position)
 	b.Shift = frame.Narrow(frame.Placed(b.Centre).Sub(frame.Placed(frame.Place(before.bodies[index].Position))))
 	b.Rotation, b.RotationBefore = frame.Quaternion(now.bodies[index].Rotation), frame.Quaternion(before.bodies[index].Rotation)
-	first := len(leaves)
-	leaves = slices.Grow(leaves, int(b.Parts))[:first+int(b.Parts)]
-	for n := range leaves[first:] {
-		i, l := b.FirstPart+int32(n), &leaves[first+n]
-		part, is, was := &s.parts[i], &now.poses[i], &before.poses[i]
-		part.Centre, l.index = b.Centre, i
-		for r := range is.rows {
-			// Both maps start from this frame's centre.
-			old := &was.rows[r]
-			part.Rows[r], part.Rows[3+r] = is.rows[r], *old
-			part.Rows[3+r][3] = old[3] + old[0]*b.Shift[0] + old[1]*b.Shift[1] + old[2]*b.Shift[2]
-		}
-		l.join(&is.box, &was.box)
+	return b
+}
+
+// stand packs a body that never moves, and appends its parts' leaves.
+func (s *state) stand(index int, leaves []leaf) []leaf {
+	b, shape := s.packBody(index, &s.now, &s.now), &s.shapes[index]
+	joints := shape.joints(affine{axes: s.now.bodies[index].Rotation.Mat4().Mat3()}, 0, 0)
+	for n := range shape.parts {
+		part, i := &shape.parts[n], b.FirstPart+int32(n)
+		at, packed := joints[part.joint].after(part.place), &s.parts[i]
+		packed.Centre = b.Centre
+		at.putInverse((*[3]mgl32.Vec4)(packed.Rows[:3]))
+		copy(packed.Rows[3:], packed.Rows[:3])
+		at.origin = at.origin.Add(frame.Placed(b.Centre))
+		leaves = append(leaves, leaf{boxFrom(s.tree.anchor, part.bounds(at)), i})
 	}
 	return leaves
 }
@@ -118,5 +93,8 @@ func (s *state) addBody(index int, body world.Body, label uint32) {
 	}
 	for i := range shape.parts {
 		s.parts = append(s.parts, shape.parts[i].pack(uint32(index<<layout.FaceBits|i)))
+	}
+	if body.Moving {
+		s.puppets.add(&shape, &s.bodies[index])
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
@@ -18,11 +20,12 @@ const (
 
 // A state is the host's copy of what shaders read. It needs no device.
 type state struct {
-	world  *world.World
-	bodies []layout.Body // the world's, room for the crowd's, then the tubes' slots
-	parts  []layout.Part // of the bodies that stand still, then of the rest
-	tree   tree
-	crowd  crowd
+	world   *world.World
+	bodies  []layout.Body // the world's, room for the crowd's, then the tubes' slots
+	parts   []layout.Part // of the bodies that stand still, then of the rest without their poses
+	tree    tree
+	crowd   crowd
+	puppets puppets
 
 	shapes     []shape
 	movers     []int
@@ -101,7 +104,7 @@ func (s *state) packStill(all []world.Body) {
 	}
 	s.tree = newTree(anchor)
 	for _, m := range []*moment{&s.now, &s.before} {
-		*m = moment{bodies: slices.Clone(all), poses: make([]pose, len(s.parts))}
+		*m = moment{bodies: slices.Clone(all), joints: make([]mgl32.Vec4, s.puppets.rows), hulls: make([]box, len(s.movers))}
 		for _, tube := range s.world.Tubes {
 			m.segments = append(m.segments, make([]world.Segment, 0, tube.Segments))
 		}
@@ -110,8 +113,7 @@ func (s *state) packStill(all []world.Body) {
 	var still []leaf
 	for i, body := range all {
 		if !body.Moving {
-			s.pose(&s.now, i, 0)
-			still = s.packBody(i, &s.now, &s.now, still)
+			still = s.stand(i, still)
 		}
 	}
 	for i, segments := range s.now.segments {
@@ -141,9 +143,8 @@ func (s *state) advance(q *request) {
 
 	t := &s.tree
 	t.nodes = t.nodes[:t.still]
-	for _, i := range s.movers {
-		t.leaves = s.packBody(i, &s.now, &s.before, t.leaves)
-		t.endBunch()
+	for n := range s.movers {
+		s.packPuppet(n)
 	}
 	s.crowd.advance(q, t)
 	t.set.SolidNodes = t.build()

@@ -89,13 +89,25 @@ func TestAWalkerStandsOnceItHasStopped(t *testing.T) {
 	depth := func(seconds float64) float64 {
 		s.show(seconds, seconds)
 		all := nothing
-		for _, pose := range s.now.poses {
-			all = all.Union(pose.box.wide())
+		for _, part := range s.shapes[0].parts {
+			var joint affine
+			for r, row := range s.now.joints[3*int(part.joint):][:3] {
+				joint.axes[r], joint.axes[3+r], joint.axes[6+r], joint.origin[r] = float64(row[0]), float64(row[1]), float64(row[2]), float64(row[3])
+			}
+			all = all.Union(part.bounds(joint.after(part.place)))
 		}
 		return all.Max.Sub(all.Min).Len()
 	}
 	if standing, stopped := depth(0), depth(100); math.Abs(stopped-standing) > 0.03 {
 		t.Errorf("its box is %g m across before it starts, and %g m after it stops", standing, stopped)
+	}
+}
+
+func TestOneWorkgroupCanPoseAnyShape(t *testing.T) {
+	for _, shape := range []string{"box", "sphere", "capsule", "snowman", "sled", "walker"} {
+		if p := stateOf(t, lane+"[[body]]\nroute = 'lane'\nshape = '"+shape+"'\n").puppets.list[0]; p.Nodes > layout.MemberGroup || p.Nodes > 2*p.Parts {
+			t.Errorf("a %s has %d parts and %d nodes", shape, p.Parts, p.Nodes)
+		}
 	}
 }
 
@@ -173,7 +185,8 @@ func TestAFrameDependsOnNoEarlierOne(t *testing.T) {
 	}
 	fresh.show(5, 4.9)
 	used.show(5, 4.9)
-	if !reflect.DeepEqual(fresh.bodies, used.bodies) || !reflect.DeepEqual(fresh.parts, used.parts) || !reflect.DeepEqual(fresh.tree.nodes, used.tree.nodes) {
+	if !reflect.DeepEqual(fresh.bodies, used.bodies) || !reflect.DeepEqual(fresh.puppets, used.puppets) ||
+		!reflect.DeepEqual(fresh.now.joints, used.now.joints) || !reflect.DeepEqual(fresh.before.joints, used.before.joints) || !reflect.DeepEqual(fresh.tree.nodes, used.tree.nodes) {
 		t.Error("earlier frames leave a trace")
 	}
 }

@@ -33,7 +33,9 @@ type leaf struct {
 
 type bunch struct {
 	first, end int
-	graft      *layout.Member // whose tree the device writes under its one leaf
+	// The device writes so many nodes in place of a graft's one leaf, and is told where.
+	grafted   int32
+	firstNode *int32
 }
 
 // newTree returns an empty tree whose boxes count from near a point.
@@ -107,10 +109,10 @@ func (t *tree) endBunch() {
 	}
 }
 
-// graft adds a member of the crowd as a bunch.
-func (t *tree) graft(around mesh.Box, m *layout.Member) {
-	t.leaves = append(t.leaves, leaf{boxFrom(t.anchor, around), -1})
-	t.bunches = append(t.bunches, bunch{len(t.leaves) - 1, len(t.leaves), m})
+// graft adds a bunch whose nodes the device writes.
+func (t *tree) graft(around box, nodes int32, firstNode *int32) {
+	t.leaves = append(t.leaves, leaf{around, -1})
+	t.bunches = append(t.bunches, bunch{len(t.leaves) - 1, len(t.leaves), nodes, firstNode})
 }
 
 // A sort key is a Morton code of x and z above a bunch's index.
@@ -159,9 +161,10 @@ func (t *tree) addBunches(keys []uint64) {
 	if len(keys) == 1 {
 		b := t.bunches[keys[0]&(1<<indexBits-1)]
 		first := len(t.nodes)
-		if t.addLeaves(t.leaves[b.first:b.end]); b.graft != nil {
-			t.nodes = t.nodes[:first+int(b.graft.Nodes)]
-			b.graft.FirstNode, t.nodes[first].Skip = int32(first), int32(len(t.nodes))
+		if t.addLeaves(t.leaves[b.first:b.end]); b.grafted > 0 {
+			t.nodes = t.nodes[:first+int(b.grafted)]
+			clear(t.nodes[first+1:])
+			*b.firstNode, t.nodes[first].Skip = int32(first), int32(len(t.nodes))
 		}
 		return
 	}

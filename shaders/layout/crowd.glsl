@@ -21,4 +21,42 @@ struct Member {
     int pad0;
 };
 
+// Puppet tells the device how to pose one of the scene's own moving bodies.
+struct Puppet {
+    ivec3 centre; // in PlaceUnit
+    int firstPart; // among all parts
+    vec3 offset; // of its centre from BodySet.Anchor
+    float padding; // of its boxes
+    vec3 shift; // of its centre since the previous frame
+    int parts;
+    // Its joints' first rows, on this frame and the one before. Each has three, of the map from
+    // the body at rest to an offset from that frame's centre.
+    int firstRow;
+    int firstRowBefore;
+    int firstLimb;
+    int firstBranch;
+    int firstNode; // of its tree, among all nodes
+    int nodes;
+    int pad0[2];
+};
+
+// Limb is a puppet's part at rest.
+struct Limb {
+    vec4 rows[3]; // of the map from its own space to the body's
+    vec3 halfSize; // of a box; of a cone, only y
+    int joint;
+    float lower; // a cone's radii
+    float upper;
+    uint kind;
+    int pad0;
+};
+
+// Branch is a node of a puppet's tree, whose parts and nodes count from 0.
+struct Branch {
+    int first; // of the parts below it
+    int end;
+    int skip;
+    int pad0;
+};
+
 #endif
