@@ -222,58 +222,8 @@ func (s *Sampler) prepare(v *frame.View, p Params) {
 
 func (s *Sampler) has(flag uint32) bool { return s.sampling.Flags&flag != 0 }
 
-// findSurfaces also plans each work pixel's rays.
-func (s *Sampler) findSurfaces(f *gpu.Frame, sc *frame.Scene) {
-	s.run(f, sc, s.pass.surface, gpu.Write(s.surfaces.now), gpu.Read(s.surfaces.before), gpu.Write(s.links))
-	if s.last.Reuse != None && s.last.Adaptive {
-		s.findPressure(f, sc)
-		f.Compute(s.pass.cutoff, gpu.Write(s.counts.work)).Push(gpu.Bytes(&s.sampling)).Groups(1)
-	}
-	s.withQueues(f, sc, gpu.Write(s.queues), s.pass.plan, gpu.Read(s.surfaces.before), gpu.Read(s.light), gpu.Read(s.surfaces.now), gpu.Write(s.links), gpu.Read(s.counts.work)).
-		Over(s.grid.X, s.grid.Y)
-}
-
-func (s *Sampler) findPressure(f *gpu.Frame, sc *frame.Scene) {
-	s.run(f, sc, s.pass.pressure, gpu.Read(s.surfaces.now), gpu.Write(s.links), gpu.Write(s.counts.work))
-}
-
-// choose points the push constants at a channel.
-func (s *Sampler) choose(i int) *channel {
-	s.sampling.Rays = int32(max(s.last.LampRays, 1))
-	if i == layout.ChannelAmbient {
-		s.sampling.Rays = int32(s.paths.each)
-	}
-	return &s.channels[i]
-}
-
 func (s *Sampler) sampleProducers(f *gpu.Frame, sc *frame.Scene) {
 	c := s.choose(layout.ChannelLamps)
-	s.runQueue(f, sc, layout.QueueSurfaces, s.pass.sample, gpu.Read(s.surfaces.now), gpu.Write(c.rows.now), gpu.Write(c.light), gpu.Write(c.fresh), gpu.Write(c.tints.now),
-		gpu.Write(c.rays))
-}
-
-// turnShift sizes the squares of work pixels that spend spatial reuse together.
-// Whole workgroups save the most time, but a small grid has too few of them for
-// their share to come out close to the budget.
-func turnShift(grid image.Point) (shift int32) {
-	const leastSquares = 3000
-	for 2<<shift <= layout.WorkGroup && (grid.X>>(shift+1))*(grid.Y>>(shift+1)) >= leastSquares {
-		shift++
-	}
-	return shift
-}
-
-func (s *Sampler) run(f *gpu.Frame, sc *frame.Scene, p *gpu.Pipeline, uses ...gpu.Use) {
-	sc.Compute(f, p, uses...).Push(gpu.Bytes(&s.sampling)).Over(s.grid.X, s.grid.Y)
-}
-
-// runQueue runs a shader for the work pixels in one of the planned queues.
-func (s *Sampler) runQueue(f *gpu.Frame, sc *frame.Scene, queue int, p *gpu.Pipeline, uses ...gpu.Use) {
-	s.withQueues(f, sc, gpu.Read(s.queues), p, uses...).Indirect(s.queues, queue*sizeOf[layout.Queue]())
-}
-
-// withQueues starts a dispatch of a shader that includes reservoir/queue.glsl.
-func (s *Sampler) withQueues(f *gpu.Frame, sc *frame.Scene, queues gpu.Use, p *gpu.Pipeline, uses ...gpu.Use) *gpu.Dispatch {
-	s.queued[0] = queues
-	return sc.Compute(f, p, uses...).With(gpu.Group{First: layout.QueueBinding, Uses: s.queued[:]}).Push(gpu.Bytes(&s.sampling))
+	s.withQueues(f, sc, gpu.Read(s.queues), s.pass.sample, gpu.Read(s.surfaces.now),
+		gpu.Write(c.rows.now), gpu.Write(c.light), gpu.Write(c.fresh), gpu.Write(c.tints.now), gpu.Write(c.rays)).Over(s.grid.X, s.grid.Y)
 }

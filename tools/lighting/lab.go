@@ -215,14 +215,15 @@ func (l *lab) table(title string, setups ...setup) []*result {
 	for _, s := range setups {
 		results = append(results, l.measure(s))
 	}
-	l.printf("\n| %s | Sampling ms | Frame ms | Luminance | RGB | Masked | Mean | PSNR | Masked MSE | FLIP | Masked FLIP |\n", title)
-	l.printf("|---|---|---|---|---|---|---|---|---|---|---|\n")
+	l.printf("\n| %s | Sampling ms | Frame ms | Luminance | RGB | Masked | Mean | Sum | PSNR | Masked MSE | FLIP | Masked FLIP |\n", title)
+	l.printf("|---|---|---|---|---|---|---|---|---|---|---|---|\n")
 	for i, r := range results {
 		r.done.Wait()
 		s := r.score
-		light := fmt.Sprintf("%.3f | %.3f | %.2f | %+.2f%%", s[luminanceError], s[colourError], s[maskedError], 100*s[meanError])
+		light := fmt.Sprintf("%.3f | %.3f | %.2f | %+.2f%% | %+.2f%%",
+			s[luminanceError], s[colourError], s[maskedError], 100*s[meanError], 100*s[sumError])
 		if setups[i].elsewhere {
-			light = "| | |"
+			light = "| | | |"
 		}
 		l.printf("| %s | %.2f | %.2f | %s | %.2f | %.5f | %.4f | %.4f |\n",
 			r.name, r.sampling, r.frame, light, r.psnr(), s[maskedMSE], s[wholeFLIP], s[maskedFLIP])

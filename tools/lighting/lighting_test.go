@@ -22,7 +22,9 @@ func TestScores(t *testing.T) {
 	}}
 	truth := truth{light: light, picture: dark, seen: flip.See(dark), mask: marked}
 	got := truth.judge(light, marked)
-	for measure, want := range map[int]float64{luminanceError: 2 / 1.01, colourError: 2 / 1.01, maskedError: 4 / 1.01, wholeMSE: 0.01, maskedMSE: 0.04} {
+	for measure, want := range map[int]float64{
+		luminanceError: 2 / 1.01, colourError: 2 / 1.01, maskedError: 4 / 1.01, sumError: 1, wholeMSE: 0.01, maskedMSE: 0.04,
+	} {
 		if math.Abs(got[measure]-want) > 1e-6 {
 			t.Errorf("measure %d is %g, want %g", measure, got[measure], want)
 		}

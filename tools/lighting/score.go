@@ -18,6 +18,7 @@ const (
 	colourError
 	maskedError // of luminance, where history was lost
 	meanError   // the relative error itself, whose mean shows bias
+	sumError    // of the sum of all the luminance, which blur leaves as it is
 
 	// Errors of the final picture, with codes from 0 to 1.
 	wholeMSE
@@ -80,6 +81,8 @@ func (t *truth) judgeLight(light *render.WorkLight, sum *tally) {
 		}
 		off := relative(luminance(p.Sampled), luminance(want.Traced))
 		sum.add(meanError, off)
+		sum.sums[sumError] += luminance(p.Sampled) - luminance(want.Traced)
+		sum.counts[sumError] += luminance(want.Traced)
 		sum.add(luminanceError, off*off)
 		if want.Disoccluded {
 			sum.add(maskedError, off*off)
