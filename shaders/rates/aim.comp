@@ -12,22 +12,32 @@ layout(binding = 0) buffer RayBlock {
     ProbeRay rays[];
 };
 
-void main() {
-    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
-    if (!inGrid(cell)) return;
-    Site site = siteOf(litSurfaces[gridIndex(cell)], view.lens);
-    if (site.object == OBJECT_SKY) return;
+shared uint found, first;
+
+LampRay aim(ivec2 cell, Site site) {
+    if (site.object == OBJECT_SKY || KIND == RATE_SHADOW && manifest.count == 0) return NO_RAY;
     Rng rng = seedRng(view.seed, uvec2(cell), view.frame, gl_GlobalInvocationID.z);
     vec2 u = random2(rng);
-    LampRay ray = LampRay(cosineDirection(site.normal, u), RAY_END, vec3(1));
-    if (KIND == RATE_SHADOW) {
-        if (manifest.count == 0) return;
-        Pick pick = pickLamp(site.position, site.normal, MAX_CANDIDATES, u, rng);
-        if (pick.weight == 0.0) return;
-        ray = lampRay(pick.producer, pick.coordinate, site.position, site.normal, false);
-    }
-    if (ray.light == vec3(0)) return;
-    uint at = atomicAdd(list.count, 1u);
+    if (KIND == RATE_COSINE) return LampRay(cosineDirection(site.normal, u), RAY_END, vec3(1));
+    Pick pick = pickLamp(site.position, site.normal, MAX_CANDIDATES, u, rng);
+    if (pick.weight == 0.0) return NO_RAY;
+    return lampRay(pick.producer, pick.coordinate, site.position, site.normal, false);
+}
+
+// A workgroup's rays stay together in the list, so that they are as coherent as the sampler's.
+void main() {
+    if (gl_LocalInvocationIndex == 0u) found = 0u;
+    barrier();
+    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+    Site site = siteOf(litSurfaces[gridIndex(clampToGrid(cell))], view.lens);
+    LampRay ray = aim(cell, site);
+    bool listed = inGrid(cell) && ray.light != vec3(0);
+    uint at = listed ? atomicAdd(found, 1u) : 0u;
+    barrier();
+    if (gl_LocalInvocationIndex == 0u) first = atomicAdd(list.count, found);
+    barrier();
+    if (!listed) return;
+    at += first;
     rays[at].origin = rayOrigin(site.position, site.normal);
     rays[at].direction = ray.dir;
     rays[at].end = ray.dist;

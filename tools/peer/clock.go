@@ -1,6 +1,9 @@
 package main
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // A cost is in seconds: by the clock, and of all threads together.
 type cost struct{ wall, cpu float64 }
@@ -12,4 +15,8 @@ func now() cost { return cost{time.Since(started).Seconds(), cpuTime().Seconds()
 
 func (c cost) since(before cost) cost { return cost{c.wall - before.wall, c.cpu - before.cpu} }
 
-func (c cost) over(n int) cost { return cost{c.wall / float64(n), c.cpu / float64(n)} }
+func (c cost) times(n float64) cost { return cost{n * c.wall, n * c.cpu} }
+
+func (c cost) format(decimals int) string {
+	return fmt.Sprintf("%.*f (%.*f)", decimals, c.wall, decimals, c.cpu)
+}

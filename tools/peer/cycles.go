@@ -71,8 +71,8 @@ func (m *match) withCycles(ctx context.Context, use func(*cycles) error) error {
 
 // A job is the times of one render.
 type job struct {
-	began   cost // of this process, when Cycles took its first sample
-	tracing cost // of Blender, from then to its last
+	began   cost // at the first sample: by this process's clock, and in Blender's CPU time
+	tracing cost // from then to the last
 }
 
 var progress = regexp.MustCompile(`\| Sample (\d+)/\d+ at (\S+) (\S+)$`)
@@ -97,7 +97,7 @@ func (c *cycles) render(p part) (j job, err error) {
 			return j, err
 		}
 		if done == 0 {
-			first, j.began = at, now()
+			first, j.began = at, cost{now().wall, at.cpu}
 		} else if done == p.paths && j.tracing == (cost{}) {
 			j.tracing = at.since(first)
 		}
@@ -140,13 +140,13 @@ func (m *match) raceCycles(ctx context.Context, judge func(picture) score) (r ru
 		}
 		r.laps = append(r.laps, lap{l.paths, judge(p)})
 	}
-	began, paths := now(), 2*m.frames
+	began, paths := cost{wall: now().wall}, 2*m.frames
 	err = m.withCycles(ctx, func(c *cycles) error {
 		j, err := c.render(part{"cycles-timed.rgb", paths, 0})
 		if err == nil && j.tracing.wall == 0 {
 			err = fmt.Errorf("version %s of Blender does not report its samples as 3.4 does, so they cannot be timed", c.version)
 		}
-		r.name, r.setUp, r.sample = "Cycles "+c.version, j.began.since(began).wall, j.tracing.over(paths)
+		r.name, r.setUp, r.sample = "Cycles "+c.version, j.began.since(began), j.tracing.times(1/float64(paths))
 		return err
 	})
 	return r, err

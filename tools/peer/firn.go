@@ -85,8 +85,8 @@ func (m *match) raceFirn(ctx context.Context, run *runner, s scene.Settings, jud
 				kept = append(kept, p)
 			}
 		}
-		run.sample = now().since(first).over(m.frames - 1)
-		run.setUp, device = first.since(began).wall-run.sample.wall, r.Device().Name
+		run.sample = now().since(first).times(1 / float64(m.frames-1))
+		run.setUp, device = first.since(began).since(run.sample), r.Device().Name
 		for i, p := range kept {
 			run.laps = append(run.laps, lap{1 << i, judge(p)})
 		}

@@ -5,8 +5,9 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"image/draw"
 	"image/png"
+
+	"golang.org/x/image/draw"
 
 	"github.com/firn/firn/internal/output"
 )
@@ -14,8 +15,8 @@ import (
 // A runner is one way to make the picture, with its times and its errors.
 type runner struct {
 	name   string
-	setUp  float64 // seconds by the clock, from the start to the first sample
-	sample cost    // of one frame, or of one path for each pixel
+	setUp  cost // from the start to the first sample
+	sample cost // of one frame, or of one path for each pixel
 	laps   []lap
 }
 
@@ -74,11 +75,13 @@ func (m *match) race(ctx context.Context) error {
 	return err
 }
 
-// writePair sets the converged pictures side by side, Firn's on the left.
+// writePair sets the converged pictures side by side, Firn's on the left, with their pixels enlarged.
 func (m *match) writePair(left, right *image.RGBA) error {
-	pair := image.NewRGBA(image.Rect(0, 0, 2*left.Rect.Dx(), left.Rect.Dy()))
-	draw.Draw(pair, left.Rect, left, image.Point{}, draw.Src)
-	draw.Draw(pair, right.Rect.Add(image.Pt(left.Rect.Dx(), 0)), right, image.Point{}, draw.Src)
+	const leastWidth = 512
+	half := image.Rectangle{Max: left.Rect.Max.Mul((leastWidth-1)/left.Rect.Dx() + 1)}
+	pair := image.NewRGBA(image.Rect(0, 0, 2*half.Dx(), half.Dy()))
+	draw.NearestNeighbor.Scale(pair, half, left, left.Rect, draw.Src, nil)
+	draw.NearestNeighbor.Scale(pair, half.Add(image.Pt(half.Dx(), 0)), right, right.Rect, draw.Src, nil)
 	var file bytes.Buffer
 	if err := png.Encode(&file, pair); err != nil {
 		return err

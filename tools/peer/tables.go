@@ -61,17 +61,16 @@ func printHead(out io.Writer, label string, runners []runner) {
 
 // printLevels prints the time to each level of error that any runner reaches.
 func printLevels(out io.Writer, runners []runner) {
-	printHead(out, "Seconds", runners)
-	printRow(out, "Set-up", runners, func(r *runner) string { return fmt.Sprintf("%.1f", r.setUp) })
-	printRow(out, "One frame or sample", runners, func(r *runner) string { return fmt.Sprintf("%.3f", r.sample.wall) })
-	printRow(out, "The same, in CPU time", runners, func(r *runner) string { return fmt.Sprintf("%.3f", r.sample.cpu) })
+	printHead(out, "Seconds (CPU seconds)", runners)
+	printRow(out, "Set-up", runners, func(r *runner) string { return r.setUp.format(1) })
+	printRow(out, "One frame or sample", runners, func(r *runner) string { return r.sample.format(3) })
 	level := func(label string, limit float64, errorOf func(score) float64) {
 		if !slices.ContainsFunc(runners, func(r runner) bool { return r.samplesFor(limit, errorOf) > 0 }) {
 			return
 		}
 		printRow(out, label, runners, func(r *runner) string {
 			if samples := r.samplesFor(limit, errorOf); samples > 0 {
-				return fmt.Sprintf("%.2f", samples*r.sample.wall)
+				return r.sample.times(samples).format(2)
 			}
 			return "not reached"
 		})
