@@ -199,5 +199,6 @@ section_checks() {
 	tests internal/measure/flip -test.run Published -test.v
 	tests internal/sky -test.run Illuminance -test.v
 	tests render -test.run WalkersStandOn -test.v
+	tests render -test.run FewSteps -test.v
 	tests reservoir -test.run NoiseLow -test.v
 }
