@@ -26,7 +26,7 @@ struct Fetched {
 const float SLAB_SLACK = 1.000001;
 
 // A queue is a node's link, with the children that a ray has yet to visit in its low
-// ORDER_BITS, the nearest lowest. Each is its number plus WAITING.
+// ORDER_BITS, the next lowest. Each is its number plus WAITING.
 const uint CHILD_BITS = 3u, WAITING = 4u, ORDER = (1u << ORDER_BITS) - 1u;
 
 void clipToSlabs(uvec4 slabs, float start, float inv, inout vec4 near, inout vec4 far) {
@@ -35,16 +35,23 @@ void clipToSlabs(uvec4 slabs, float start, float inv, inout vec4 near, inout vec
     far = min(far, middle + radius * abs(inv));
 }
 
-// The children of a node that a ray enters before `end`, as a queue has them.
-uint enterNode(Fetched node, vec3 origin, vec3 inv, float end) {
+// The children of a node that a ray enters before `end`, as a queue has them:
+// the nearest first, if they are to be sorted.
+uint enterNode(Fetched node, vec3 origin, vec3 inv, float end, bool sorted) {
     vec3 start = uintBitsToFloat(node.rest.xyz) - origin;
     vec4 near = vec4(0), far = vec4(end);
     clipToSlabs(node.x, start.x, inv.x, near, far);
     clipToSlabs(node.y, start.y, inv.y, near, far);
     clipToSlabs(node.z, start.z, inv.z, near, far);
+    bvec4 entered = lessThanEqual(near, far * SLAB_SLACK);
+    if (!sorted) {
+        uint order = 0u;
+        [[unroll]] for (uint i = 0u; i < 4u; i++) order = entered[i] ? (order << CHILD_BITS) + (WAITING + i) : order;
+        return order;
+    }
     const uint child = (1u << CHILD_BITS) - 1u, distance = 0x7fffffffu & ~child;
     uvec4 keys = floatBitsToUint(near) & distance | uvec4(0, 1, 2, 3) + WAITING;
-    keys = mix(uvec4(distance), keys, lessThanEqual(near, far * SLAB_SLACK));
+    keys = mix(uvec4(distance), keys, entered);
     keys = uvec4(min(keys.xy, keys.zw), max(keys.xy, keys.zw));
     keys = uvec4(min(keys.xz, keys.yw), max(keys.xz, keys.yw));
     keys = uvec4(keys.x, min(keys.y, keys.z), max(keys.y, keys.z), keys.w) & child;
@@ -85,8 +92,8 @@ vec2 meetPair(Fetched pair, vec3 origin, vec3 dir, float load, bool shadow) {
 
 // A triangle under a root and before `end`: the nearest, unless all are beyond `exact`.
 // A shadow ray has an `exact` of 0. With `before`, props that move are where they were
-// on the previous frame.
-PropHit traceProps(uint root, vec3 origin, vec3 dir, float end, float exact, bool before) {
+// on the previous frame. `sorted` changes only the speed, and should be a constant.
+PropHit traceProps(uint root, vec3 origin, vec3 dir, float end, float exact, bool before, bool sorted) {
     PropHit hit = PropHit(end, -1, 0u);
     uint stack[TRACE_STACK];
     stack[0] = 0u;
@@ -101,7 +108,7 @@ PropHit traceProps(uint root, vec3 origin, vec3 dir, float end, float exact, boo
         Fetched r = Fetched(recordWords[4u * next], recordWords[4u * next + 1u], recordWords[4u * next + 2u], recordWords[4u * next + 3u]);
         uint kind = r.rest.w & RECORD_KIND, entered = 0u;
         if (kind == RECORD_NODE) {
-            entered = enterNode(r, o, inv, end);
+            entered = enterNode(r, o, inv, end, sorted);
             next = (r.rest.w >> ORDER_BITS) + entered % WAITING;
         } else if (kind == RECORD_PAIR) {
             COUNT(STEP_PAIR);
@@ -138,7 +145,7 @@ PropHit traceProps(uint root, vec3 origin, vec3 dir, float end, float exact, boo
 }
 
 PropHit traceProps(vec3 origin, vec3 dir, float end, float exact, bool before) {
-    return traceProps(ROOT_ALL, origin, dir, end, exact, before);
+    return traceProps(ROOT_ALL, origin, dir, end, exact, before, true);
 }
 
 #endif

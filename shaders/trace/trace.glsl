@@ -60,10 +60,11 @@ Hit trace(inout Ray ray, float dwell) {
 }
 
 // Whether a shadow ray meets anything, or with `movers` a body or a prop that
-// moves. Props come before the snow, which blocks few.
+// moves. Props come before the snow, which blocks few. The slowest rays are those
+// that meet nothing, and no order of a node's children would shorten them.
 bool isBlocked(Ray ray, float dwell, bool movers) {
     if (traceBodies(ray.origin, ray.dir, 0.0, ray.end, true, ray.before, movers).index >= 0) return true;
-    if (traceProps(movers ? ROOT_MOVING : ROOT_ALL, ray.origin, ray.dir, ray.end, 0.0, ray.before).instance >= 0) return true;
+    if (traceProps(movers ? ROOT_MOVING : ROOT_ALL, ray.origin, ray.dir, ray.end, 0.0, ray.before, false).instance >= 0) return true;
     return !movers && traceSnow(ray.origin, ray.dir, ray.end, dwell) != NO_HIT;
 }
 
