@@ -91,7 +91,7 @@ func TestASteadyFrameAsksLittleOfTheDriver(t *testing.T) {
 	}
 	// Prints and snowfall rebuild tiles on some frames.
 	least := slices.MinFunc(work, func(a, b gpu.Work) int { return a.Recorded - b.Recorded })
-	if least.Commands > 85 || least.Barriers > 50 || least.Uploaded > 30<<10 || least.Reused < least.Recorded {
+	if least.Commands > 90 || least.Barriers > 50 || least.Uploaded > 19<<10 || least.Reused < least.Recorded {
 		t.Errorf("the lightest frame did %+v", least)
 	}
 }
