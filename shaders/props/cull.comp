@@ -28,11 +28,12 @@ PropVerdict judge(uvec2 part) {
     [[unroll]] for (uint bias = 0u; bias < PROP_BIASES; bias++) {
         clusters[bias] = bias < params.biases ? drawnClusters(model, part.y, verdict.error * float(1u << bias)).y : 0u;
     }
-    for (int v = 0; v < view.views; v++) {
+    int v = 0;
+    do {
         if (!sees(v, Box(sphere.xyz, sphere.www))) continue;
         verdict.views |= 1u << v;
         [[unroll]] for (uint bias = 0u; bias < PROP_BIASES; bias++) atomicAdd(counts[bias * VIEW_COUNT + v], clusters[bias]);
-    }
+    } while (++v < view.views);
     return verdict;
 }
 

@@ -19,9 +19,10 @@ void main() {
     Patch p;
     if (candidate(p) && selected(p)) {
         Box box = patchBox(p);
-        for (int v = 0; v < view.views; v++) {
+        int v = 0;
+        do {
             if (sees(v, box)) atomicOr(bits[v * WORDS + thread / 32u], 1u << thread % 32u);
-        }
+        } while (++v < view.views);
     }
     barrier();
 
