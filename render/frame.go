@@ -49,6 +49,10 @@ func (r *Renderer) run(fr Frame, q Request, into *Pending) (gpu.Ticket, error) {
 	if err := r.aim(fr); err != nil {
 		return 0, err
 	}
+	if err := r.main.snow.Prepare(r.device, &r.view, buildLimit(&r.settings)); err != nil {
+		r.health.note(err)
+		return 0, err
+	}
 	r.ledger.cpu += time.Since(began)
 	f, err := r.begin()
 	if err != nil {
@@ -179,7 +183,7 @@ func checkFrame(fr Frame) error {
 func (r *Renderer) uploadView(f *gpu.Frame, s *stage, v *frame.View) {
 	r.uniforms = v.Uniforms()
 	f.Upload(r.viewBuffer, 0, gpu.Bytes(&r.uniforms))
-	s.scene.View, s.scene.Scratch = r.viewGroup, s.scratch
+	s.scene.View, s.scene.Scratch, s.scene.Spare = r.viewGroup, s.scratch, s.shader.Spare()
 	s.scene.Bodies = r.bodies.Update(f, v)
 	s.scene.Props = r.props.Update(f, v)
 }

@@ -25,7 +25,11 @@ func TestBuiltInScenesLookAsTheyDid(t *testing.T) {
 			text, err := os.ReadFile(filepath.Join("..", "assets", "scenes", name+".toml"))
 			must(t, err)
 			r := newRig(t, string(text), sized(256, 144))
-			r.draw(0, 3)
+			// Models and pages are sent ahead. Staged by the first frame, they would count in the peak memory.
+			if r.draw(0, 1); r.GPU().Work().Uploaded > 4<<20 {
+				t.Errorf("the first frame uploads %d bytes", r.GPU().Work().Uploaded)
+			}
+			r.draw(1, 3)
 			got, path := r.view(r.frame(3), scene.ViewFinal), filepath.Join("testdata", name+".png")
 			if *updateGoldens {
 				var file bytes.Buffer

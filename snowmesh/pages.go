@@ -166,6 +166,20 @@ func (c *pageCache) endsBatch(j job) bool {
 	return false
 }
 
+// sendAhead fills the empty slots with the pages that jobs read.
+func (c *pageCache) sendAhead(d *gpu.Device, jobs []job) error {
+	var parcels []gpu.Parcel
+	for _, j := range jobs {
+		for k := range pagesOf(c.field, j.level, j.first) {
+			if slot := c.slot(k); c.held[slot].key.Mip < 0 {
+				c.held[slot].key = k
+				parcels = append(parcels, gpu.Parcel{To: c.buffer, Offset: slot * pageBytes, Data: gpu.Bytes(c.field.Page(k))})
+			}
+		}
+	}
+	return d.Send(parcels...)
+}
+
 // supply uploads the pages that a tile and its apron read, and tells it where they are.
 func (c *pageCache) supply(f *gpu.Frame, j job, t *layout.TileJob) {
 	mip := mipFor(c.field, j.level)

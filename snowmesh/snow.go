@@ -62,6 +62,9 @@ type Snow struct {
 	gate    gate
 	sighted sighting
 
+	next     work
+	prepared bool // next is chosen, and not yet built
+
 	legacy *legacy // on the legacy path
 	bake   *gpu.Pipeline
 	baking gpu.Group // the snow's bindings, with the mesh writable
@@ -146,16 +149,42 @@ func (s *Snow) Stats() Stats {
 	return s.stats
 }
 
-// Build makes the tiles that a frame needs, and binds them in sc. A limit above
-// 0 spreads the cached path's builds over frames.
-func (s *Snow) Build(f *gpu.Frame, sc *frame.Scene, v *frame.View, limit int) {
+// work is what a frame builds and draws.
+type work struct {
+	fall   snowfall
+	jobs   []job
+	chosen selection
+}
+
+func (s *Snow) workFor(v *frame.View, limit int) work {
 	fall := snowfallAt(s.field.Snow(), v.Time)
 	s.followEdits(v.State.Edits())
 	jobs, chosen := s.choose(v, fall, limit)
+	return work{fall, jobs, chosen}
+}
+
+// Prepare may come before a frame is begun, with the arguments of its [Snow.Build]. On first
+// entry it sends the pages ahead, which would otherwise all be staged at once.
+func (s *Snow) Prepare(d *gpu.Device, v *frame.View, limit int) error {
+	if s.builder.pages.batch > 0 || s.prepared {
+		return nil
+	}
+	s.next, s.prepared = s.workFor(v, limit), true
+	return s.builder.pages.sendAhead(d, s.next.jobs)
+}
+
+// Build makes the tiles that a frame needs, and binds them in sc. A limit above
+// 0 spreads the cached path's builds over frames.
+func (s *Snow) Build(f *gpu.Frame, sc *frame.Scene, v *frame.View, limit int) {
+	if !s.prepared {
+		s.next = s.workFor(v, limit)
+	}
+	s.prepared = false
+	fall, jobs, chosen := s.next.fall, s.next.jobs, &s.next.chosen
 	s.stats.Tiles, s.stats.Vertices = len(jobs), len(jobs)*layout.TileVertices
 
 	eye := v.Camera.Position
-	s.plan.describe(&s.lod, &chosen, eye, !s.faults.NoMorphs)
+	s.plan.describe(&s.lod, chosen, eye, !s.faults.NoMorphs)
 	s.lod.Summit = float32(s.summit(fall) - eye.Y())
 	s.lod.Stamp++
 	f.Upload(s.lodBuffer, 0, gpu.Bytes(&s.lod))

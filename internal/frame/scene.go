@@ -24,6 +24,8 @@ type Scene struct {
 	// Scratch is for any pass to use, and holds nothing from one to the next. It has
 	// ScratchBytes or more, and room for a picture's radiance.
 	Scratch *gpu.Buffer
+	// Spare is the same, but of the radiance's size, and only until the frame is resolved.
+	Spare *gpu.Buffer
 }
 
 // ScratchBytes is the least size of a scene's scratch.

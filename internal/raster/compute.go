@@ -11,10 +11,9 @@ import (
 	"github.com/firn/firn/shaders/layout"
 )
 
-const shareBytes = int(unsafe.Sizeof(layout.LargeShare{}))
-
-// mostRoom holds the shadows of a village's trees in the nearest cascades.
-const mostRoom = frame.ScratchBytes / shareBytes
+// mostRoom, which fills the scene's scratch with the shares of large triangles, holds the
+// shadows of a village's trees in the nearest cascades.
+const mostRoom = frame.ScratchBytes / int(unsafe.Sizeof(layout.LargeShare{}))
 
 const headBytes = int(unsafe.Sizeof(layout.RasterQueue{}))
 
@@ -30,7 +29,6 @@ type compute struct {
 	pyramid                        *gpu.Buffer
 	tiles                          image.Point // the pyramid's finest
 	empty                          [3]layout.RasterQueue
-	shares                         *gpu.Buffer // if they do not share the scene's scratch with the medium triangles
 	room                           int
 	drawsHidden                    bool
 	params                         layout.RasterParams
@@ -74,11 +72,8 @@ func newCompute(s *gpu.Scope, c Config) *compute {
 }
 
 func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Targets, views int) {
-	c.params = layout.RasterParams{QueueRoom: uint32(c.room), Views: uint32(views)}
-	if c.shares == nil {
-		c.params.QueueRoom = uint32(min(c.room, mostRoom/2))
-		c.params.FirstMedium = uint32(frame.ScratchBytes / 2 / unsafe.Sizeof(layout.MediumTriangle{}))
-	}
+	mediums := min(2*c.room, sc.Spare.Size()/int(unsafe.Sizeof(layout.MediumTriangle{})))
+	c.params = layout.RasterParams{QueueRoom: uint32(c.room), MediumRoom: uint32(mediums), Views: uint32(views)}
 	f.Upload(c.heads, 0, gpu.Bytes(&c.empty))
 	f.Upload(c.clipQueue, 0, gpu.Bytes(&c.empty[0]))
 	f.Upload(c.clusterQueue, 0, gpu.SliceBytes(c.empty[:2]))
@@ -90,8 +85,8 @@ func (c *compute) draw(f *gpu.Frame, sc *frame.Scene, d frame.Draws, t frame.Tar
 	}
 	f.Fill(t.Visibility, 0)
 	draw := func(p *gpu.Pipeline, clipQueue gpu.Use) *gpu.Dispatch {
-		return sc.Compute(f, p, gpu.Share(t.Visibility), gpu.Share(t.Cascades), gpu.Share(cmp.Or(c.shares, sc.Scratch)), gpu.Read(d.Snow.Plan),
-			gpu.Read(d.Snow.Items), gpu.Read(d.Snow.Indices), clipQueue, gpu.Read(c.clusterQueue), gpu.Share(c.heads), gpu.Share(sc.Scratch)).Push(gpu.Bytes(&c.params))
+		return sc.Compute(f, p, gpu.Share(t.Visibility), gpu.Share(t.Cascades), gpu.Share(sc.Scratch), gpu.Read(d.Snow.Plan),
+			gpu.Read(d.Snow.Items), gpu.Read(d.Snow.Indices), clipQueue, gpu.Read(c.clusterQueue), gpu.Share(c.heads), gpu.Share(sc.Spare)).Push(gpu.Bytes(&c.params))
 	}
 	sift := func(p *gpu.Pipeline) *gpu.Dispatch {
 		uses := [...]gpu.Use{gpu.Read(d.Props.Plan), gpu.Read(c.pyramid), 7: gpu.Write(c.clusterQueue)}

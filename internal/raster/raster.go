@@ -76,17 +76,9 @@ func (r *Rasterizer) Close() {
 func (r *Rasterizer) makeCascades() error {
 	s := r.device.Scope("raster")
 	cascades := s.Buffer("cascades", layout.CascadeCount*r.config.cascadeBytes())
-	// Texels this fine make more triangles large than the scene's scratch holds.
-	var shares *gpu.Buffer
-	if r.config.CascadeSize > 1024 && !r.config.Hardware {
-		shares = s.Buffer("large shares", mostRoom*shareBytes)
-	}
 	if err := s.Err(); err != nil {
 		s.Free()
 		return err
-	}
-	if shares != nil {
-		r.method.(*compute).shares = shares
 	}
 	r.sunlit, r.targets.Cascades, r.cascades = s, cascades, frame.Reads(layout.CascadesBinding, cascades)
 	return nil

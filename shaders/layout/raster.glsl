@@ -25,8 +25,8 @@ const int BODY_TILE_COLUMNS = 64;
 
 // RasterParams is the same for all parts of the compute rasterizer.
 struct RasterParams {
-    uint queueRoom; // for triangles to clip, and for shares of large ones; twice as many medium ones fit
-    uint firstMedium; // in its buffer, which the large shares may begin
+    uint queueRoom; // for triangles to clip, and for shares of large ones
+    uint mediumRoom;
     uint views;
 };
 

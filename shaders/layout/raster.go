@@ -13,9 +13,9 @@ const ClipGroup = 32
 
 // RasterParams is the same for all parts of the compute rasterizer.
 type RasterParams struct {
-	QueueRoom   uint32 // for triangles to clip, and for shares of large ones; twice as many medium ones fit
-	FirstMedium uint32 // in its buffer, which the large shares may begin
-	Views       uint32
+	QueueRoom  uint32 // for triangles to clip, and for shares of large ones
+	MediumRoom uint32
+	Views      uint32
 }
 
 // The depth pyramid holds the farthest depth in each tile of the picture. Its finest tiles

@@ -6,8 +6,9 @@ const RadianceBytes = 8
 // The picture is shaded in blocks, each by the shaders of what it shows. A block is
 // what lavapipe runs as one, and it can skip no code within a shader.
 const (
-	BlockWidth, BlockHeight = 4, 2
-	ShadeGroup              = 64 // invocations
+	BlockWidth  = 4
+	BlockHeight = 2
+	ShadeGroup  = 64 // invocations
 )
 
 // What a block may show. One that may show the cloud round the terrain has its sky drawn with that.

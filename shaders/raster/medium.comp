@@ -11,7 +11,7 @@ void main() {
     ivec2 lanes = mediumLanes(LATE);
     uint n = gl_GlobalInvocationID.x / (lanes.x * lanes.y), lane = gl_GlobalInvocationID.x % (lanes.x * lanes.y);
     if (n >= min(queues.medium[uint(LATE)].count, mediumRoom(LATE))) return;
-    MediumTriangle m = mediums[mediumPlace(n)];
+    MediumTriangle m = mediums[n];
     ScreenTriangle t;
     t.depths = m.depths, t.word = m.word, t.view = CAMERA_ONLY ? 0 : m.a.x & 7;
     t.a = ivec2(m.a.x >> 3, m.a.y);

@@ -29,9 +29,7 @@ ivec2 mediumLanes(bool late) { return late ? ivec2(4, 8) : ivec2(2, 4); }
 
 uint mediumGroup(bool late) { return RASTER_GROUP / (mediumLanes(late).x * mediumLanes(late).y); }
 
-uint mediumRoom(bool late) { return min(2u * params.queueRoom, MAX_GROUPS * mediumGroup(late)); }
-
-uint mediumPlace(uint n) { return params.firstMedium + n; }
+uint mediumRoom(bool late) { return min(params.mediumRoom, MAX_GROUPS * mediumGroup(late)); }
 
 const int SUBPIXELS = 1 << SUBPIXEL_BITS;
 
