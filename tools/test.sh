@@ -34,7 +34,7 @@ require certificates cc vulkan-headers vulkan-loader lavapipe validation x11-hea
 
 export CGO_ENABLED=1
 if [[ ${VK_LAYER_GPUAV_ENABLE:-} == 1 ]] && ! go test "${flags[@]}" ./internal/gpu -run Assisted; then
-	echo "firn: this validation layer does not report an access out of bounds; Debian 13's does" >&2
+	echo "firn: this validation layer does not report an access out of bounds; docs/vulkan.md says which does" >&2
 	exit 1
 fi
 (($#)) || set -- ./...
