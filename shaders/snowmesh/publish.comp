@@ -26,13 +26,19 @@ int heightAt(int slot, ivec2 vertex) {
     return tileHeights[slot * TILE_VERTICES + vertex.y * TILE_SIDE + vertex.x];
 }
 
+// Rounds to what a half float holds. Packing and unpacking will not do: NVIDIA's compiler drops the pair.
+vec2 exactAsHalf(vec2 x) {
+    const float least = 1.0 / 16384.0, most = 6e4;
+    vec2 cut = uintBitsToFloat(floatBitsToUint(clamp(x, -most, most)) & 0xffffe000u);
+    return mix(cut, vec2(0), lessThan(abs(cut), vec2(least)));
+}
+
 // The rise of the square of a side that holds a vertex, as a Ceiling has it.
 uint riseAround(int slot, ivec2 vertex, int side) {
-    const float steepest = 6e4; // that a half float holds
     ivec2 low = vertex & -side;
     int first = heightAt(slot, low), last = heightAt(slot, low + side);
     float diagonal = float(last - first), across = float(heightAt(slot, low + ivec2(side, 0)) - heightAt(slot, low + ivec2(0, side)));
-    return packHalf2x16(clamp(vec2(diagonal + across, diagonal - across) * (0.5 * HEIGHT_UNIT), -steepest, steepest));
+    return packHalf2x16(exactAsHalf(vec2(diagonal + across, diagonal - across) * (0.5 * HEIGHT_UNIT)));
 }
 
 void putCeiling(int at, int height, uint rise) {
