@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"sync"
 	"unsafe"
 )
 
@@ -35,7 +36,30 @@ type instance struct {
 	reported int // messages that have been returned as errors
 }
 
+// drivers keeps the drivers loaded in a process that opens device after device. The loader
+// unloads them with the last instance, and NVIDIA's stops working after some 30 such rounds.
+var drivers struct {
+	sync.Mutex
+	opened int
+	keeper *instance // never destroyed
+}
+
+func keepDrivers(loader string) {
+	const harmless = 3 // so that a command which opens one or two pays nothing
+	drivers.Lock()
+	defer drivers.Unlock()
+	if drivers.opened++; drivers.opened <= harmless || drivers.keeper != nil {
+		return
+	}
+	drivers.keeper = &instance{vk: (*C.FirnVulkan)(C.calloc(1, C.sizeof_FirnVulkan))}
+	if drivers.keeper.create(loader, Config{}) != nil { // the caller's own instance will say why
+		drivers.keeper.destroy()
+		drivers.keeper = nil
+	}
+}
+
 func newInstance(loader string, c Config) (*instance, error) {
+	keepDrivers(loader)
 	in := &instance{vk: (*C.FirnVulkan)(C.calloc(1, C.sizeof_FirnVulkan))}
 	in.vk.fault = takeFault().c()
 	err := in.create(loader, c)
