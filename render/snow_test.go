@@ -158,14 +158,19 @@ func TestTeleportsStayInsideTheBudget(t *testing.T) {
 		f.Camera = world.LookAt(f.Camera.Position, f.Camera.Position.Add(ahead), 90)
 		return f
 	}
-	for _, budget := range []float64{16, 32, 128} {
+	ample := map[int]float64{} // the ground's share of each frame, at the first budget
+	for _, budget := range []float64{128, 32, 16} {
 		r.change(func(s *scene.Settings) { s.SnowBudget = budget })
 		first, evictions := r.surfaces(level(0)), 0
 		for n, step := 0, r.effort(150, 1); n < r.effort(300, 900); {
 			n += step
 			s := r.surfaces(level(n))
-			if holes(s, r.settings.Size.Width) > 0 || groundShare(s) < 0.2 {
-				t.Fatalf("%g MiB, frame %d: the picture is not whole", budget, n)
+			share := groundShare(s)
+			if budget == 128 {
+				ample[n] = share
+			}
+			if holes := holes(s, r.settings.Size.Width); holes > 0 || share < 0.1 || math.Abs(share-ample[n]) > 0.02 {
+				t.Fatalf("%g MiB, frame %d: %d holes, and %.3f of the picture is ground, against %.3f", budget, n, holes, share, ample[n])
 			}
 			evictions += r.lastSnow().Evictions
 		}
