@@ -110,8 +110,8 @@ section_load() {
 }
 
 section_lighting() {
-	"$bin/tools/lighting" -probes 3 -seeds 2 -frames 32 -paths 384 -plot lighting.svg
-	"$bin/tools/lighting" -probes 3 -seeds 2 -frames 32 -paths 384 -route still -only texel
+	"$bin/tools/lighting" -probes 3 -seeds 4 -frames 32 -paths 384 -plot lighting.svg
+	"$bin/tools/lighting" -probes 3 -seeds 4 -frames 32 -paths 384 -route still -only texel
 }
 
 section_bias() { tests render -test.run TestLighting/no_bias -test.v; }
