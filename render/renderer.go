@@ -111,6 +111,9 @@ func New(w *world.World, o Options) (*Renderer, error) {
 		return nil, err
 	}
 	r, err := newOn(d, w, o)
+	for errors.Is(err, ErrDeviceLost) {
+		err = r.mend() // which gives up on a device that is lost again and again
+	}
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
@@ -118,7 +121,7 @@ func New(w *world.World, o Options) (*Renderer, error) {
 }
 
 func newOn(d *gpu.Device, w *world.World, o Options) (*Renderer, error) {
-	r := &Renderer{options: o, device: d}
+	r := &Renderer{options: o, device: d, world: w}
 	if err := checkSize(o.Settings.Size, d.Info()); err != nil {
 		return r, err
 	}

@@ -125,7 +125,7 @@ func (s *session) openScene(d drop) {
 				err = s.leave()
 			}
 			if err == nil {
-				err = s.renderer.UpdateWorld(w)
+				err = onAnyDevice(s.renderer.UpdateWorld, w)
 			}
 			if err != nil {
 				s.refuse(d.scene, err)

@@ -62,17 +62,20 @@ func TestAWalkOutlastsResizesMinimisingAndALostDevice(t *testing.T) {
 	must(err)
 	defer opened.Close()
 
-	ctx, end := context.WithCancel(t.Context())
-	win := &restless{Window: opened, end: end, sizes: []image.Point{
-		{16, 9}, {16, 9}, {17, 30}, {1, 1}, {}, {}, {40, 3}, {1 << 20, 2}, {21, 13}, {20, 12}, {20, 12}, {20, 12},
-	}}
-	var warnings []string
-	gpu.InjectOnOpen(gpu.Fault{Kind: gpu.FaultDeviceLost, After: 2}) // the wait before the first resize
-	err = walk.Run(ctx, w, walk.Options{
-		Scene: "speck.toml", Settings: sc.Settings, Window: win, Stdout: io.Discard, Warn: func(w string) { warnings = append(warnings, w) },
-	})
-	if !errors.Is(err, context.Canceled) || !strings.Contains(win.title, "20x12") ||
-		len(warnings) != 2 || !strings.Contains(warnings[0], "GPU was lost") || !strings.Contains(warnings[1], "size") {
-		t.Errorf("the walk ended with %v, the title %q and the warnings %q", err, win.title, warnings)
+	// The loss falls while the renderer starts, and then on each of the calls that follow.
+	for calls := 2; calls <= 5; calls++ {
+		ctx, end := context.WithCancel(t.Context())
+		win := &restless{Window: opened, end: end, sizes: []image.Point{
+			{16, 9}, {16, 9}, {17, 30}, {1, 1}, {}, {}, {40, 3}, {1 << 20, 2}, {21, 13}, {20, 12}, {20, 12}, {20, 12},
+		}}
+		var warnings []string
+		gpu.InjectOnOpen(gpu.Fault{Kind: gpu.FaultDeviceLost, After: calls})
+		err = walk.Run(ctx, w, walk.Options{
+			Scene: "speck.toml", Settings: sc.Settings, Window: win, Stdout: io.Discard, Warn: func(w string) { warnings = append(warnings, w) },
+		})
+		if !errors.Is(err, context.Canceled) || !strings.Contains(win.title, "20x12") ||
+			len(warnings) != 2 || !strings.Contains(warnings[0], "GPU was lost") || !strings.Contains(warnings[1], "size") {
+			t.Errorf("with a loss after %d calls, the walk ended with %v, the title %q and the warnings %q", calls, err, win.title, warnings)
+		}
 	}
 }

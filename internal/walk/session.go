@@ -188,13 +188,17 @@ func (s *session) resize(size scene.Size, contentScale float64) {
 func (s *session) configure(change func(*scene.Settings)) {
 	settings := s.renderer.Settings()
 	change(&settings)
-	err := s.renderer.Configure(settings)
-	if errors.Is(err, render.ErrDeviceLost) {
-		err = s.renderer.Configure(settings) // on a new device
-	}
-	if err != nil {
+	if err := onAnyDevice(s.renderer.Configure, settings); err != nil {
 		s.complain(err.Error())
 	}
+}
+
+// onAnyDevice makes a change to the renderer, and again on a new device if it finds the old one lost.
+func onAnyDevice[T any](change func(T) error, to T) error {
+	if err := change(to); !errors.Is(err, render.ErrDeviceLost) {
+		return err
+	}
+	return change(to)
 }
 
 // tell shows a message for a while.

@@ -102,7 +102,7 @@ func (s *session) changeSnow(settings scene.Settings) {
 // changeSite shows a site. If it could not be made or shown, the panel goes back to the one that is.
 func (s *session) changeSite(at site, err error) {
 	if err == nil {
-		err = s.renderer.UpdateWorld(at.world)
+		err = onAnyDevice(s.renderer.UpdateWorld, at.world)
 	}
 	if err == nil {
 		s.enter(at)
@@ -139,7 +139,7 @@ func (s *session) finishReload(at site, err error) {
 		state, err = s.stateFor(at.world)
 	}
 	if err == nil {
-		err = s.renderer.UpdateWorld(at.world)
+		err = onAnyDevice(s.renderer.UpdateWorld, at.world)
 	}
 	if err != nil {
 		s.fail("The scene did not reload", "F5 tries again, and Esc closes this.", err)
