@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/x448/float16"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render/world"
@@ -101,12 +102,12 @@ type pane struct {
 
 func (c *catalogue) addPanes(m *mesh.Model) (panes []pane) {
 	for _, p := range m.Panes {
-		panes, c.corners = append(panes, pane{len(c.corners), widen(p.Luminance)}), append(c.corners, p.Corners[:]...)
+		panes, c.corners = append(panes, pane{len(c.corners), calc.Widen(p.Luminance)}), append(c.corners, p.Corners[:]...)
 	}
 	full := &m.LODs[0]
 	for _, t := range full.Triangles {
 		if glow := m.Materials[t.Material].Emission; glow != (mgl32.Vec3{}) && m.Materials[t.Material].Finish == nil {
-			panes = append(panes, pane{len(c.corners), widen(glow)})
+			panes = append(panes, pane{len(c.corners), calc.Widen(glow)})
 			for _, corner := range t.Corners {
 				c.corners = append(c.corners, full.Vertices[corner].Position)
 			}
@@ -148,7 +149,7 @@ func (c *catalogue) triangleRow(prop *world.Prop, p pane) (row layout.Producer, 
 	var corners [3]mgl64.Vec3
 	var centre mgl64.Vec3
 	for i := range corners {
-		v, s := widen(c.corners[p.corner+i]), prop.Scale
+		v, s := calc.Widen(c.corners[p.corner+i]), prop.Scale
 		corners[i] = prop.Rotation.Rotate(mgl64.Vec3{v[0] * s[0], v[1] * s[1], v[2] * s[2]})
 		centre = centre.Add(corners[i].Mul(1.0 / 3))
 	}
@@ -162,8 +163,6 @@ func (c *catalogue) triangleRow(prop *world.Prop, p pane) (row layout.Producer, 
 		Domain: layout.DomainTriangle, Detail: int32(3 * p.corner),
 	}, face.Len() > leastArea
 }
-
-func widen(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
 
 // flocks divides the roamers into runs, as short as the limit on their number
 // allows. Herds share no run unless there are too many of them.
