@@ -57,10 +57,11 @@ const defaultConfidence = 6
 
 // Sampler holds the reservoirs and the light of one work grid.
 type Sampler struct {
-	scope *gpu.Scope
-	grid  image.Point
-	pass  struct{ surface, pressure, cutoff, plan, sample, accumulate, filter, show, export *gpu.Pipeline }
-	merge merges
+	scope    *gpu.Scope
+	grid     image.Point
+	software bool
+	pass     struct{ surface, pressure, cutoff, plan, sample, accumulate, filter, show, export *gpu.Pipeline }
+	merge    merges
 
 	surfaces pingPong    // layout.WorkSurface
 	links    *gpu.Buffer // layout.Link
@@ -96,12 +97,12 @@ func (p *pingPong) swap() { p.now, p.before = p.before, p.now }
 // New makes a sampler for a work grid.
 func New(d *gpu.Device, grid image.Point) (*Sampler, error) {
 	scope := d.Scope("reservoir")
-	s := &Sampler{scope: scope, grid: grid, merge: newMerges(scope), counts: newCounts(scope)}
+	s := &Sampler{scope: scope, grid: grid, software: d.Info().Software, merge: newMerges(scope), counts: newCounts(scope)}
 	s.pass.surface = pipeline(scope, "surface")
 	s.pass.pressure = pipeline(scope, "pressure")
 	s.pass.cutoff = pipeline(scope, "cutoff")
 	s.pass.plan = pipeline(scope, "plan")
-	s.pass.sample = pipeline(scope, "sample")
+	s.pass.sample = pipeline(scope, "sample", frame.Flag(s.software))
 	s.paths = paths{device: d, cast: pipeline(scope, "cast"), bounce: pipeline(scope, "bounce")}
 	s.pass.accumulate = pipeline(scope, "accumulate")
 	s.pass.filter = pipeline(scope, "filter")
@@ -224,6 +225,10 @@ func (s *Sampler) has(flag uint32) bool { return s.sampling.Flags&flag != 0 }
 
 func (s *Sampler) sampleProducers(f *gpu.Frame, sc *frame.Scene) {
 	c := s.choose(layout.ChannelLamps)
-	s.withQueues(f, sc, gpu.Read(s.queues), s.pass.sample, gpu.Read(s.surfaces.now),
-		gpu.Write(c.rows.now), gpu.Write(c.light), gpu.Write(c.fresh), gpu.Write(c.tints.now), gpu.Write(c.rays)).Over(s.grid.X, s.grid.Y)
+	uses := [...]gpu.Use{gpu.Read(s.surfaces.now), gpu.Write(c.rows.now), gpu.Write(c.light), gpu.Write(c.fresh), gpu.Write(c.tints.now), gpu.Write(c.rays)}
+	if s.software {
+		s.runQueue(f, sc, layout.QueueSurfaces, s.pass.sample, uses[:]...)
+		return
+	}
+	s.withQueues(f, sc, gpu.Read(s.queues), s.pass.sample, uses[:]...).Over(s.grid.X, s.grid.Y)
 }

@@ -62,15 +62,18 @@ Crags cragsAt(vec3 p) {
     const mat3 lattice = mat3(3, -1, -2, 1, 1, 1, 1, -3, 2);
     Octaves o = octavesAt(p, lattice, CRAG_SHIFT, 3.4);
     Crags sum = Crags(0.0, 0.0, vec3(0), vec3(0));
-    [[unroll]] for (int n = 0; n < count; n++) {
+    // From one octave to the next: in the height, its gradient and the fine gradient.
+    const vec3 growth = vec3(1.15, 1.1, 0.6);
+    vec3 gain = vec3(0.9, 0.85, 1.0) * pow(growth, -o.fade - vec3(2, 2, 0));
+    [[unroll]] for (int n = 0; n < count; n++, gain *= growth) {
         float weight = octaveWeight(o, n, count), size = float(n) - o.fade;
         vec4 noise = octave(o, lattice, n);
         // The coarse octaves are folded, which cuts them into buttresses with sharp gullies between.
         vec4 folded = mix(noise, vec4(2.3 * abs(noise.x) - 0.75, 1.5 * sign(noise.x) * noise.yzw), saturate(size / 2.5));
-        sum.height += weight * 0.9 * pow(1.15, size - 2.0) * folded.x;
+        sum.height += weight * gain.x * folded.x;
         sum.pallor += weight * noise.x;
-        sum.gradient += weight * 0.85 * pow(1.1, size - 2.0) * folded.yzw;
-        sum.fineGradient += weight * pow(0.6, size) * folded.yzw;
+        sum.gradient += weight * gain.y * folded.yzw;
+        sum.fineGradient += weight * gain.z * folded.yzw;
     }
     return sum;
 }
@@ -81,9 +84,8 @@ vec3 grainAt(vec3 p, float far) {
     const mat3 lattice = mat3(2, 1, -1, 1, 2, 2, 1, -2, 2);
     Octaves o = octavesAt(p, lattice, GRAIN_SHIFT, mix(2.8, 9.0, far));
     vec3 sum = vec3(0);
-    [[unroll]] for (int n = 0; n < count; n++) {
-        sum += octaveWeight(o, n, count) * pow(mix(0.68, 1.0, far), float(n) - o.fade) * octave(o, lattice, n).yzw;
-    }
+    float growth = mix(0.68, 1.0, far), gain = pow(growth, -o.fade);
+    [[unroll]] for (int n = 0; n < count; n++, gain *= growth) sum += octaveWeight(o, n, count) * gain * octave(o, lattice, n).yzw;
     return sum;
 }
 

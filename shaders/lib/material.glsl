@@ -24,15 +24,13 @@ vec3 textureColour(PropMaterial m, vec2 uv, float area) {
     ivec2 size = ivec2(m.size & 0xffffu, m.size >> 16);
     float level = 0.5 * log2(max(area * float(size.x * size.y), 1.0));
     uint first = m.texels;
-    vec3 colour = vec3(0);
-    for (float left = 1.0; left > 0.0; level -= 1.0) {
-        float weight = size == ivec2(1) ? left : min(saturate(1.0 - level) * left, left);
-        if (weight > 0.0) colour += weight * mipColour(first, size, uv);
-        left -= weight;
+    for (; level >= 1.0 && size != ivec2(1); level -= 1.0) {
         first += uint(size.x * size.y);
         size = max(size >> 1, 1);
     }
-    return colour;
+    vec3 colour = mipColour(first, size, uv);
+    if (level == 0.0 || size == ivec2(1)) return colour;
+    return mix(colour, mipColour(first + uint(size.x * size.y), max(size >> 1, 1), uv), level);
 }
 
 vec3 vertexNormal(PropVertex v) {

@@ -57,10 +57,10 @@ ivec2 nextStepVertex(int step, ivec2 finest) {
 
 MeshVertex liveVertex(int step, ivec2 finest) {
     float morph = lod.unjoined != 0u ? 0.0 : morphAt(step, lodDistance(fromFinest(finest)));
-    if (morph <= 0.0) return MeshVertex(ownedHeight(step, finest), 0.0);
-    int next = ownedHeight(step + 1, nextStepVertex(step, finest));
+    // A tile that has no share in the height may not be resident.
+    int own = morph < 1.0 ? ownedHeight(step, finest) : 0;
+    int next = morph > 0.0 ? ownedHeight(step + 1, nextStepVertex(step, finest)) : own;
     if (morph >= 1.0) return MeshVertex(next, 1.0);
-    int own = ownedHeight(step, finest);
     return MeshVertex(own + int(round(float(next - own) * morph)), morph);
 }
 

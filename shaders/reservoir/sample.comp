@@ -4,6 +4,10 @@
 #include "lib/lightgrid.glsl"
 #include "reservoir/replay.glsl"
 
+// In the grid's order the slow rays, in the trees, start first, which saves a GPU a tenth.
+// A software device pays in full for pixels of sky, so it takes the queue that has none.
+layout(constant_id = 0) const bool QUEUED = false;
+
 layout(binding = 0) readonly buffer SurfaceBlock { WorkSurface surfaces[]; };
 layout(binding = 1) writeonly buffer RowBlock { Reservoir rows[]; };
 layout(binding = 2) writeonly buffer LightBlock { uvec4 lights[]; };
@@ -58,9 +62,8 @@ void add(inout Sum sum, Draw d, Site site, inout Rng rng) {
 }
 
 void main() {
-    // In the grid's order and not a queue's: the slow rays, in the trees, then start first, which saves a tenth.
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
-    if (!inGrid(cell)) return;
+    if (QUEUED ? !dequeue(QUEUE_SURFACES, cell) : !inGrid(cell)) return;
     int index = gridIndex(cell), number = 0;
     Site site = siteOf(surfaces[index], view.lens);
     if (site.object == OBJECT_SKY) return;
