@@ -11,7 +11,8 @@ import (
 // Floors is what bounds the time of a frame's passes from below.
 type Floors struct {
 	// Bytes is the least that each pass moves: every buffer that holds so much for each pixel,
-	// once if the pass reads it and once if it writes it. Tiles, models and lamps do not count.
+	// once if the pass reads it and once if it writes it. Tiles, models and lamps do not count,
+	// nor does the sky in a pass that leaves it out.
 	Bytes map[string]int64
 	// CopyRate is the bytes read plus the bytes written in a second, by a large copy.
 	CopyRate float64
@@ -28,11 +29,15 @@ func (r *Renderer) MeasureFloors(fr Frame) (Floors, error) {
 	}
 	d, spec := r.device, r.main.spec
 	pixels := func(p image.Point) int { return p.X * p.Y }
-	floors := Floors{Bytes: d.CountTraffic(pixels(spec.size), pixels(spec.seen), pixels(spec.grid)).Bytes}
+	traffic := d.CountTraffic(pixels(spec.size), pixels(spec.seen), pixels(spec.grid))
 	err := r.Draw(fr)
 	d.CountTraffic()
 	if err = errors.Join(err, d.Finish()); err != nil {
 		return Floors{}, err
+	}
+	floors, surfaces := Floors{Bytes: traffic.Bytes}, r.main.sampler.Counts(r.ledger.latest).Surface
+	for pass, bytes := range traffic.Surfaces {
+		floors.Bytes[pass] += bytes * int64(surfaces) / int64(pixels(spec.grid))
 	}
 	defer d.OnFinished(r.finished)
 	if floors.CopyRate, err = rates.Copy(d); err == nil {

@@ -63,6 +63,7 @@ type ledger struct {
 	began   time.Time
 	cpu     time.Duration // of the frame being recorded
 	flights [gpu.FramesInFlight]flight
+	latest  int   // the slot of the last submission
 	sum     Stats // of the frame being finished, which may take several submissions
 }
 
@@ -80,7 +81,8 @@ func (r *Renderer) begin() (*gpu.Frame, error) {
 
 func (r *Renderer) submit(f *gpu.Frame, ends bool) (gpu.Ticket, error) {
 	l := &r.ledger
-	fl := &l.flights[f.Slot()]
+	l.latest = f.Slot()
+	fl := &l.flights[l.latest]
 	ticket, err := f.Submit()
 	r.health.note(err)
 	l.cpu += time.Since(l.began) - f.DisplayWait()

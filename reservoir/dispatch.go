@@ -21,7 +21,12 @@ func (s *Sampler) run(f *gpu.Frame, sc *frame.Scene, p *gpu.Pipeline, uses ...gp
 
 // runQueue runs a shader for the work pixels in one of the planned queues.
 func (s *Sampler) runQueue(f *gpu.Frame, sc *frame.Scene, queue int, p *gpu.Pipeline, uses ...gpu.Use) {
-	s.withQueues(f, sc, gpu.Read(s.queues), p, uses...).Indirect(s.queues, queue*sizeOf[layout.Queue]())
+	run, offset := s.withQueues(f, sc, gpu.Read(s.queues), p, uses...), queue*sizeOf[layout.Queue]()
+	if queue == layout.QueueSurfaces {
+		run.OverSurfaces(s.queues, offset)
+	} else {
+		run.Indirect(s.queues, offset)
+	}
 }
 
 // withQueues starts a dispatch of a shader that includes reservoir/queue.glsl.

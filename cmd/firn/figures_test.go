@@ -71,6 +71,9 @@ func checkFloors(t *testing.T, r *bench.Report) {
 		if p.Pass == "post" && (p.Bytes < int64(12*pixels) || p.Bound != "bytes") {
 			t.Errorf("%+v, for %d pixels", p, pixels)
 		}
+		if p.Pass == "denoise" && p.Bound != "bytes" {
+			t.Errorf("%+v has no floor, though it reads and writes the light of each surface", p)
+		}
 		rays += p.Rays
 	}
 	if grid := r.Reservoir.Grid[0] * r.Reservoir.Grid[1]; rays < grid/8 || rays > 8*grid {

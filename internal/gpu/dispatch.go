@@ -60,7 +60,7 @@ func (c *Dispatch) run(sizes []int, perGroup [3]int) {
 		}
 	}
 	if f.err == nil && min(groups[0], groups[1], groups[2]) > 0 && c.bind() {
-		c.countDispatch()
+		c.countDispatch(false)
 		c.dispatch(groups)
 	}
 }
@@ -74,5 +74,12 @@ func (c *Dispatch) Indirect(b *Buffer, offset int) {
 		f.claimBuffer(b, indirectRead) && c.bind() {
 		run := command[C.FirnDispatchIndirect](&f.script, C.FIRN_DISPATCH_INDIRECT)
 		run.buffer, run.offset = b.r.c.buffer, C.VkDeviceSize(offset)
+	}
+}
+
+// OverSurfaces is Indirect for a list of all the pixels that show a surface, which [Traffic] can count.
+func (c *Dispatch) OverSurfaces(b *Buffer, offset int) {
+	if c.Indirect(b, offset); c.frame.err == nil {
+		c.countDispatch(true)
 	}
 }

@@ -29,6 +29,8 @@ func TestTrafficCountsEachPlaneOnceEachWay(t *testing.T) {
 	f.Pass("listed")
 	f.Fill(x.a, 0)
 	add(f, x.a, x.b).Indirect(groups, 0)
+	f.Pass("surfaces")
+	add(f, x.a, x.b).OverSurfaces(groups, 0)
 	d.CountTraffic()
 	f.Pass("late")
 	add(f, x.a, x.b).Over(words)
@@ -36,5 +38,8 @@ func TestTrafficCountsEachPlaneOnceEachWay(t *testing.T) {
 	const plane = 4 * words
 	if want := map[string]int64{"twice": 2 * plane, "back and forth": 4 * plane, "from a pool": plane, "listed": plane}; !maps.Equal(traffic.Bytes, want) {
 		t.Errorf("got %v, want %v", traffic.Bytes, want)
+	}
+	if want := map[string]int64{"surfaces": 2 * plane}; !maps.Equal(traffic.Surfaces, want) {
+		t.Errorf("over the surfaces, got %v, want %v", traffic.Surfaces, want)
 	}
 }

@@ -67,7 +67,7 @@ func (f *Frame) Fill(b *Buffer, value uint32) {
 		s = f.transfer()
 	}
 	if s != nil {
-		f.count(Write(b))
+		f.count(Write(b), false)
 		c := command[C.FirnFill](s, C.FIRN_FILL)
 		c.buffer, c.value = b.r.c.buffer, C.uint32_t(value)
 	}
