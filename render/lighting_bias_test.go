@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"testing"
@@ -87,6 +88,8 @@ var (
 		"camera": {{mode: scene.BudgetAdaptive, budget: 0.5}},
 	}
 )
+
+var everyBiasCase = flag.Bool("every-bias-case", false, "run them all on a software device too")
 
 const (
 	regionSide = 16 // work pixels
@@ -206,7 +209,7 @@ func (tr *trial) checkControl() {
 func testNoBias(_ *testing.T, s studio) {
 	for _, b := range biasScenes {
 		cases := biasCases
-		if s.Device().Software {
+		if s.Device().Software && !*everyBiasCase {
 			cases = softwareCases[b.name]
 		}
 		if len(cases) == 0 {
@@ -221,5 +224,22 @@ func testNoBias(_ *testing.T, s studio) {
 				tr.checkControl()
 			}
 		})
+	}
+}
+
+// The top row lies next to a glowing box, and is far brighter than the only row that it could borrow paths from.
+func testTheRimBorrowsFromNoSide(t *testing.T, s studio) {
+	s.set(darkGround+slats+glowBox, sized(64, 32), func(s *scene.Settings) { s.Bounces = 0 })
+	// On this frame that row is settled, and off the lattice.
+	tr := &trial{studio: s, frames: 7}
+	var got, want float32
+	for seed := range leastSeeds {
+		l := tr.run(seed, tr.frames, 8)
+		for _, p := range l.Pixels[:l.Width] {
+			got, want = got+p.Sampled[0], want+p.Traced[0]
+		}
+	}
+	if share := float64(got / want); !(math.Abs(share-1) < 0.1) {
+		t.Errorf("the top row has %.2f of its light", share)
 	}
 }

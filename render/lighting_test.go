@@ -45,6 +45,7 @@ func TestLighting(t *testing.T) {
 	s.run("past the cap", testPastTheCap)
 	s.run("thrift", testSettledPixelsSpareRays)
 	s.run("sharp shadows", testThriftKeepsShadowsSharp)
+	s.run("rim", testTheRimBorrowsFromNoSide)
 	s.run("no bias", testNoBias)
 }
 

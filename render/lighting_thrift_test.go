@@ -26,6 +26,8 @@ func raysOfLastFrame(s studio) map[string]float64 {
 func testSettledPixelsSpareRays(t *testing.T, s studio) {
 	// A sphere's samples all differ, so an exact merge traces both.
 	const lamp = "[[lamp]]\nposition = [0.0, 9.0, 0.0]\nradius = 0.1\n"
+	// One row and one column of the grid follow paths of their own.
+	const offLatticeRim = (32 + 16 - 1) / (32 * 16.0)
 	for _, c := range []struct {
 		name                              string
 		effort                            render.Effort
@@ -33,7 +35,7 @@ func testSettledPixelsSpareRays(t *testing.T, s studio) {
 		sample, bounce, temporal, spatial float64
 	}{
 		{name: "young", frames: 2, sample: 2, bounce: 2},
-		{name: "settled", frames: 6, sample: 1.25},
+		{name: "settled", frames: 6, sample: 1.25 + offLatticeRim},
 		{name: "exact", effort: render.Effort{Exact: true}, frames: 6, sample: 2, bounce: 2, temporal: 2, spatial: 2},
 	} {
 		s.set(greyGround+lookingDownFrom(2)+lamp, sized(64, 32))

@@ -23,12 +23,14 @@ bool hasTurn(ivec2 cell, uint flags) {
 // The way to a like neighbour on the lattice, or 0 if the pixel is on it or has none.
 ivec2 findSource(ivec2 cell, Site here) {
     ivec2 apart = offLattice(cell), source = ivec2(0);
+    // On the grid's rim there is only one side, and the light would lean to it.
+    if (!inGrid(cell - apart) || !inGrid(cell + apart)) return source;
     // The side that is tried first changes, or the light would lean one way.
     int first = int(hashU(view.frame + view.seed) & 3u);
     for (int i = 0; i < 4 && source == ivec2(0) && apart != ivec2(0); i++) {
         ivec2 way = apart * (2 * ivec2((i ^ first) & 1, (i ^ first) >> 1) - 1);
-        Site other = siteOf(surfaces[gridIndex(clampToGrid(cell + way))], view.lens);
-        if (inGrid(cell + way) && likeness(here, other, 1.0) > LEAST_LIKENESS) source = way;
+        Site other = siteOf(surfaces[gridIndex(cell + way)], view.lens);
+        if (likeness(here, other, 1.0) > LEAST_LIKENESS) source = way;
     }
     return source;
 }
