@@ -78,6 +78,9 @@ func run(ctx context.Context, args []string, out, log io.Writer) error {
 	if min(m.firnPaths, m.cyclesPaths, m.frames) < 2 || m.threads < 1 {
 		return errors.New("-firn-paths, -cycles-paths and -frames must be 2 or more, and -threads 1 or more")
 	}
+	if !splits(m.firnPaths) || !splits(m.cyclesPaths) {
+		return fmt.Errorf("-firn-paths and -cycles-paths are split into equal parts; give even numbers up to %d, or multiples of that", 2*mostPaths)
+	}
 	chosen := strings.Split(*only, ",")
 	for _, name := range chosen {
 		if !slices.Contains(names, name) {

@@ -43,9 +43,14 @@ type part struct {
 	paths, seed int
 }
 
+// mostPaths is the most for a pixel of one part.
+const mostPaths = 1024
+
+// splits reports whether [partsOf] leaves none of so many paths out.
+func splits(paths int) bool { return paths%(2*min(paths/2, mostPaths)) == 0 }
+
 // partsOf splits so many paths a pixel into an even number of parts, so that more can be added later.
 func partsOf(renderer string, paths int) []part {
-	const mostPaths = 1024
 	each := min(paths/2, mostPaths)
 	parts := make([]part, paths/(2*each)*2)
 	for i := range parts {
@@ -113,12 +118,4 @@ func code(linear float64) uint8 {
 		return uint8(255*12.92*linear + 0.5)
 	}
 	return uint8(255*(1.055*math.Pow(linear, 1/2.4)-0.055) + 0.5)
-}
-
-func linear(code uint8) float32 {
-	x := float64(code) / 255
-	if x <= 0.04045 {
-		return float32(x / 12.92)
-	}
-	return float32(math.Pow((x+0.055)/1.055, 2.4))
 }

@@ -56,7 +56,7 @@ func (v *view) detail(p *world.Prop, model *mesh.Model) *mesh.LOD {
 func surfaceOf(m mesh.Mesh, materials []int) *surface {
 	s := &surface{materials: materials}
 	for _, vertex := range m.Vertices {
-		colour := mgl32.Vec3{linear(vertex.Color[0]), linear(vertex.Color[1]), linear(vertex.Color[2])}
+		colour := mgl32.Vec3{mesh.Linear(vertex.Color[0]), mesh.Linear(vertex.Color[1]), mesh.Linear(vertex.Color[2])}
 		s.positions, s.normals = append(s.positions, vertex.Position), append(s.normals, vertex.Normal)
 		s.colours, s.uvs = append(s.colours, colour), append(s.uvs, vertex.UV)
 	}
