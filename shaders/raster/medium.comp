@@ -13,8 +13,8 @@ void main() {
     if (n >= min(queues.medium[uint(LATE)].count, mediumRoom(LATE))) return;
     MediumTriangle m = mediums[n];
     ScreenTriangle t;
-    t.depths = m.depths, t.word = m.word, t.view = CAMERA_ONLY ? 0 : m.a.x & 7;
-    t.a = ivec2(m.a.x >> 3, m.a.y);
+    t.depths = m.depths, t.word = m.word, t.view = CAMERA_ONLY ? 0 : m.a.x & (1 << MEDIUM_VIEW_BITS) - 1;
+    t.a = ivec2(m.a.x >> MEDIUM_VIEW_BITS, m.a.y);
     t.b = t.a + (ivec2(m.sides.x << 16, m.sides.x) >> 16), t.c = t.a + (ivec2(m.sides.y << 16, m.sides.y) >> 16);
     fetchMask(t);
     drawNarrow(t, ivec2(lane % lanes.x, lane / lanes.x), lanes);

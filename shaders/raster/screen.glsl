@@ -31,6 +31,9 @@ uint mediumGroup(bool late) { return RASTER_GROUP / (mediumLanes(late).x * mediu
 
 uint mediumRoom(bool late) { return min(params.mediumRoom, MAX_GROUPS * mediumGroup(late)); }
 
+// A medium triangle keeps its view in the low bits of its first x.
+const int MEDIUM_VIEW_BITS = 3;
+
 const int SUBPIXELS = 1 << SUBPIXEL_BITS;
 
 // The rows of a large triangle are dealt out to its shares in bands of this many.

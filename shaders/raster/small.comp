@@ -28,7 +28,7 @@ bool queueMedium(ScreenTriangle t) {
     uint n = atomicAdd(queues.medium[uint(LATE)].count, 1u);
     if (n >= mediumRoom(LATE)) return false;
     ivec2 b = t.b - t.a, c = t.c - t.a;
-    mediums[n] = MediumTriangle(t.depths, t.word, ivec2(t.a.x << 3 | t.view, t.a.y), ivec2(b.y, c.y) << 16 | ivec2(b.x, c.x) & 0xffff);
+    mediums[n] = MediumTriangle(t.depths, t.word, ivec2(t.a.x << MEDIUM_VIEW_BITS | t.view, t.a.y), ivec2(b.y, c.y) << 16 | ivec2(b.x, c.x) & 0xffff);
     if (n % mediumGroup(LATE) == 0u) atomicAdd(queues.medium[uint(LATE)].groups[0], 1u);
     return true;
 }

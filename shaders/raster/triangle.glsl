@@ -16,6 +16,8 @@ const float GUARD_BAND = 3.0;
 
 // A workgroup of large.comp takes about this many pixels of a triangle's box.
 const int SHARE_PIXELS = 2048;
+
+// A large triangle with fewer pixels in its box is modest, and may fill only half of the queue.
 const int MODEST_PIXELS = 1500;
 
 struct Triangle {
