@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// mostBodies is the number of workgroups that every device can dispatch along an axis.
-	mostBodies = 65535
+	// mostBodies keeps a workgroup for each within what every device can dispatch along an axis.
+	mostBodies = int(layout.MaxGroups)
 	// mostSlots is how many bodies and segments shaders have object numbers for.
 	mostSlots = int(layout.ObjectProps - layout.ObjectBodies)
 )

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/shaders/layout"
 )
 
@@ -28,7 +29,7 @@ func Placed(place layout.IVec3) mgl64.Vec3 {
 
 // Narrow converts a direction, colour or small offset to float32.
 func Narrow(v mgl64.Vec3) mgl32.Vec3 {
-	return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])}
+	return calc.Narrow(v)
 }
 
 // Flag is a bool as shaders take it.

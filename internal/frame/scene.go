@@ -67,7 +67,7 @@ type DrawLists struct {
 	Indices *gpu.Buffer
 }
 
-// Targets is what the rasterizers fill, and bodies are then traced into.
+// Targets is what the rasterizers fill, and bodies are traced into.
 type Targets struct {
 	Size       image.Point // of the visibility buffer
 	Visibility *gpu.Buffer // per pixel: a visibility word, then reversed depth

@@ -31,8 +31,9 @@ type bloom struct {
 }
 
 func newBloom(scope *gpu.Scope, grid image.Point) bloom {
+	const halvingTaps, quarteringTaps = 5, 9 // the TAPS of shrink.comp
 	shrink := shaders.Load("post/shrink.comp")
-	b := bloom{halve: scope.Compute(shrink, 5), quarter: scope.Compute(shrink, 9), spread: scope.Compute(shaders.Load("post/spread.comp"))}
+	b := bloom{halve: scope.Compute(shrink, halvingTaps), quarter: scope.Compute(shrink, quarteringTaps), spread: scope.Compute(shaders.Load("post/spread.comp"))}
 	var total float32
 	for size, weight := grid, float32(1); len(b.levels) < layout.BloomLevels; weight *= bloomFalloff {
 		size = halved(size)

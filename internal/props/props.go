@@ -48,7 +48,7 @@ type Props struct {
 }
 
 // New packs a world's models and builds the tree over its props. A listRoom
-// above 0 caps each view's draw list, so that tests can see it overflow.
+// above 0 caps the room that the views' draw lists share, so that tests can see it overflow.
 func New(d *gpu.Device, w *world.World, listRoom int, warn func(string)) (*Props, error) {
 	if len(w.Props) > mostInstances {
 		return nil, fmt.Errorf("the scene has %d props; scatter no more than %d", len(w.Props), mostInstances)

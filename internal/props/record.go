@@ -22,7 +22,7 @@ const (
 // A box is a mesh.Box at half the size.
 type box struct{ min, max mgl32.Vec3 }
 
-func boxOf(b mesh.Box) box { return box{calc.Narrow(b.Min), frame.Narrow(b.Max)} }
+func boxOf(b mesh.Box) box { return box{calc.Narrow(b.Min), calc.Narrow(b.Max)} }
 
 func (b *box) grow(o *box) {
 	// The built-in min and max are slower, for the sake of NaN.
@@ -58,8 +58,6 @@ var noChildren = func() (r layout.Record) {
 	return r
 }()
 
-func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
-
 // nodeOver returns the node of some children, whose records lie from first on.
 func nodeOver(children []subtree, first int) subtree {
 	n := subtree{children[0].box, noChildren}
@@ -69,7 +67,7 @@ func nodeOver(children []subtree, first int) subtree {
 	// More than a ray's origin loses to float32 near the boxes.
 	pad := float32(1e-4)
 	for axis := range n.min {
-		pad += 5e-7 * (abs(n.min[axis]) + abs(n.max[axis]))
+		pad += 5e-7 * (calc.Abs(n.min[axis]) + calc.Abs(n.max[axis]))
 	}
 	for axis := range n.Axes {
 		middle := (n.min[axis] + n.max[axis]) / 2
@@ -88,11 +86,11 @@ func nodeOver(children []subtree, first int) subtree {
 func slabWord(centre, radius float32) uint32 {
 	const half = 0xffff
 	// Processors are slow over denormal numbers.
-	if least := radius * 1e-7; abs(centre) < least {
+	if least := radius * 1e-7; calc.Abs(centre) < least {
 		centre = least
 	}
 	// The most that the low half of a word can be worth, and a little for the rounding of the sum.
-	slack := abs(centre) * (1.0 / 256)
+	slack := calc.Abs(centre) * (1.0 / 256)
 	word := (math.Float32bits(radius+slack+1e-6*radius) + half) >> 16
 	// Of the floats that end in that half, the nearest is no more than half their spacing away.
 	return (math.Float32bits(centre)-word+half/2+1)&^half | word

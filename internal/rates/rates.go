@@ -18,8 +18,8 @@ const (
 	copyBytes = 256 << 20
 	// manyRays keep a large GPU so busy that waiting for the slowest counts for little.
 	manyRays = 1 << 21
-	// mostRays is what every device can trace in one dispatch.
-	mostRays = 65535 * 64
+	// mostRays is what every device can trace in one dispatch of trace.comp, whose workgroups take 64.
+	mostRays = int(layout.MaxGroups) * 64
 	// mostRaysEach caps the rays of one work pixel.
 	mostRaysEach = 8
 

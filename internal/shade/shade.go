@@ -23,7 +23,7 @@ type Shader struct {
 	average             *gpu.Pipeline
 	picture, history    *gpu.Buffer
 	mean                *gpu.Image // made on first use
-	columns             int        // that the blend cuts each of the picture's into
+	strips              int        // that the blend cuts each column of the picture into
 	size                image.Point
 
 	params layout.ShadeParams
@@ -41,7 +41,7 @@ func New(d *gpu.Device, size, seen, grid image.Point) (*Shader, error) {
 	}
 	sh := &Shader{
 		scope:   s,
-		columns: (size.Y + rows - 1) / rows,
+		strips:  (size.Y + rows - 1) / rows,
 		size:    size,
 		painter: newPainter(s, seen, grid),
 		blend:   s.Compute(shaders.Load(blend)),
@@ -104,7 +104,7 @@ func (s *Shader) Resolve(f *gpu.Frame, sc *frame.Scene, v *frame.View, accumulat
 	s.params = layout.ShadeParams{Size: layout.IVec2{int32(s.size.X), int32(s.size.Y)}, Alone: frame.Flag(accumulate)}
 	f.Pass("resolve")
 	s.painter.paint(f, sc, v)
-	sc.Compute(f, s.blend, gpu.Read(s.history), gpu.Write(s.picture), gpu.Read(sc.Scratch)).Push(gpu.Bytes(&s.params)).Over(s.size.X, s.columns)
+	sc.Compute(f, s.blend, gpu.Read(s.history), gpu.Write(s.picture), gpu.Read(sc.Scratch)).Push(gpu.Bytes(&s.params)).Over(s.size.X, s.strips)
 	if accumulate && v.HasHistory {
 		s.updateMean(f, layout.MeanAdd)
 	} else if accumulate {

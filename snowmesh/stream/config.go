@@ -8,7 +8,7 @@ import (
 
 // Config says how a [Streamer] works. The zero value has no limits but those of the machine.
 type Config struct {
-	Workers    int   // 0 is one for each core, up to 15, and one that is reserved for near work
+	Workers    int   // 0 is one for each core and one more, up to 16
 	MaxLoading int   // far pages that are made at once; 0 is the workers less those reserved
 	BacklogCap int   // on running tasks plus results that are not yet applied; 0 lifts it
 	ApplyLimit int   // results that one frame applies; 0 lifts it
