@@ -162,7 +162,7 @@ func TestAOVsShowTheFieldsTracks(t *testing.T) {
 			tracks[at[0] < -1.5]++
 		}
 	}
-	if worst > 0.001 || tracks[true] < 100 || tracks[false] < 1000 {
+	if !(worst <= 0.001) || tracks[true] < 100 || tracks[false] < 1000 {
 		t.Fail()
 	}
 	t.Logf("the AOV is %.2f mm off at worst; pixels of track: %v", 1000*worst, tracks)

@@ -68,7 +68,7 @@ func TestPackedSnowShinesMoreThanPowder(t *testing.T) {
 		}
 		return meanOf(r.finishes(f, layout.ProbeSunFinish, 10, exposure, toEye))
 	}
-	if away, powder, packed := look(-1, 0), look(1, 0), look(1, 1); powder < 1.3*away || packed < 1.3*powder {
+	if away, powder, packed := look(-1, 0), look(1, 0), look(1, 1); !(powder > 1.3*away && packed > 1.3*powder) {
 		t.Errorf("away from a low sun snow gives %.3f, and towards it powder %.3f and packed snow %.3f", away, powder, packed)
 	}
 }
@@ -89,7 +89,7 @@ func TestGlintsStayWhereTheyAre(t *testing.T) {
 	mean, glints := meanOf(before), 0
 	for i, h := range before {
 		if was, is := float64(h.Distance), float64(after[i].Distance); was > 3*mean {
-			if glints++; is < 0.7*was || is > was/0.7 {
+			if glints++; !(is >= 0.7*was && is <= was/0.7) {
 				t.Fatalf("a glint went from %.2f to %.2f in one frame", was, is)
 			}
 		}

@@ -66,7 +66,7 @@ func borrowDevice(t *testing.T) *gpu.Device {
 	return d
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -113,9 +113,9 @@ func (r *rig) change(alter func(*scene.Settings)) {
 	must(r.t, r.Configure(r.settings))
 }
 
-// show replaces the rig's world.
 // show gives the renderer another scene.
 func (r *rig) show(text string) {
+	r.t.Helper()
 	sc, err := scene.Parse("test.toml", []byte(text))
 	must(r.t, err)
 	r.world, err = world.New(sc, r.settings)

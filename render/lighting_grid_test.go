@@ -82,7 +82,7 @@ func testSnowPathsShadeTheSkyAlike(t *testing.T, s studio) {
 	must(t, s.SetEffort(render.Effort{}))
 	cached, legacy := 1-open[0].mean(), 1-open[1].mean()
 	t.Logf("the snow hides %.2f%% of the sky when cached, and %.2f%% on the legacy path", 100*cached, 100*legacy)
-	if cached < 0.003 || math.Abs(legacy/cached-1) > 0.1 {
+	if !(cached >= 0.003 && math.Abs(legacy/cached-1) <= 0.1) {
 		t.Error("they should hide the same, and some")
 	}
 }

@@ -98,7 +98,7 @@ func testStrafeLeavesNoSmear(t *testing.T, s studio) {
 		for y := rim; y < 54-rim; y++ {
 			share.add(l.brightness(x, y) / (l.unshadowed(s.world.Lamps, x, y)[0] + clayAlbedo*100))
 		}
-		if math.Abs(share.mean()-1) > 0.04 {
+		if !(math.Abs(share.mean()-1) <= 0.04) {
 			t.Errorf("column %d has %.3f of its light", x, share.mean())
 		}
 	}
@@ -114,7 +114,7 @@ func testLampsComeAndGo(t *testing.T, s studio) {
 		for x, y := range pixelsIn(l.bounds()) {
 			got, want = got.Add(vectorAt(l.radiance, x, y)), want.Add(l.unshadowed(s.world.Lamps, x, y))
 		}
-		if got.Sub(want).Len() > 0.04*want.Len() {
+		if !(got.Sub(want).Len() < 0.04*want.Len()) {
 			t.Errorf("with %d lamps the light sums to %v, want %v", len(s.world.Lamps), got, want)
 		}
 	}

@@ -175,11 +175,11 @@ func testMovingShadow(t *testing.T, s studio) {
 		}
 		return ratio.mean()
 	}
-	if shadowed := share(s.light(12)); shadowed > 0.15 {
+	if shadowed := share(s.light(12)); !(shadowed <= 0.15) {
 		t.Fatalf("the slab lets %.2f of the light through", shadowed)
 	}
 	s.Reset()
-	if after := share(s.light(clearAt + 4)); math.Abs(after-1) > 0.05 {
+	if after := share(s.light(clearAt + 4)); !(math.Abs(after-1) <= 0.05) {
 		t.Errorf("4 frames after the shadow has left, the ground has %.2f of its light", after)
 	}
 }

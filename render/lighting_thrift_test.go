@@ -57,10 +57,8 @@ func testThriftKeepsShadowsSharp(t *testing.T, s studio) {
 	wrongPixels := func() (wrong int) {
 		s.set(darkGround+halfShaded, sized(96, 48), func(s *scene.Settings) { s.Bounces, s.SpatialBudget = 0, 1 })
 		s.draw(0, 10)
-		l, err := s.WorkLight(t.Context(), 1)
-		must(t, err)
-		for _, p := range l.Pixels {
-			if math.Abs(float64(p.Sampled[1]-p.Traced[1])) > 0.5 { // of about 16 cd/m²
+		for _, p := range s.workLight(1) {
+			if !(math.Abs(float64(p.Sampled[1]-p.Traced[1])) <= 0.5) { // of about 16 cd/m²
 				wrong++
 			}
 		}

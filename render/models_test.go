@@ -132,7 +132,7 @@ func TestImportedMaterialsReachThePixels(t *testing.T) {
 	for i, p := range panels {
 		for q, want := range p.want {
 			at := place(i, 0.25+0.5*float64(q%2), 0.75-0.5*float64(q/2))
-			if got := s.at(p.plane, at); got.Sub(want).Len() > 0.025 {
+			if got := s.at(p.plane, at); !(got.Sub(want).Len() <= 0.025) {
 				t.Errorf("%s: quarter %d is %.3f, want %.3f", p.name, q, got, want)
 			}
 			rays = append(rays, rayOf(mgl64.Vec3{}, at.Sub(camera.Position), 10))
@@ -163,9 +163,7 @@ func TestBothRasterizersCutTheSameHoles(t *testing.T) {
 	hits := r.probe(f, layout.ProbeProps, rays)
 	for _, raster := range []scene.Raster{scene.RasterCompute, scene.RasterHardware} {
 		r.change(func(s *scene.Settings) { s.Raster = raster })
-		seen, err := r.Surfaces(f)
-		must(t, err)
-		drawn, differ := 0, 0
+		seen, drawn, differ := r.surfaces(f), 0, 0
 		for i, hit := range hits {
 			if seen.Depth[i] < 15 {
 				drawn++
@@ -241,7 +239,7 @@ func TestInstancesAreDustedInTheOpenAndHaveOneID(t *testing.T) {
 	must(t, err)
 	s := shot{f.Camera, r.settings.Size, []render.Plane{{Data: albedos}}}
 	open, covered := mgl64.Vec3{-1, 20.5, 0.25}, mgl64.Vec3{1, 20.5, 0.25}
-	if a, b := s.at(0, open)[1], s.at(0, covered)[1]; a < 0.8 || math.Abs(b-0.2) > 0.01 {
+	if a, b := s.at(0, open)[1], s.at(0, covered)[1]; !(a >= 0.8 && math.Abs(b-0.2) <= 0.01) {
 		t.Errorf("the albedo is %.2f in the open and %.2f under the roof", a, b)
 	}
 	if len(r.world.Props) != 3 || ids[s.pixel(open)] != 2 || ids[s.pixel(covered)] != 2 {

@@ -34,7 +34,7 @@ func TestCirrusGrowsWithItsKeyAndReddensAtDusk(t *testing.T) {
 	few, _ := clouded(30, 0.4)
 	many, day := clouded(30, 1)
 	_, dusk := clouded(-2, 1)
-	if few < 0.02 || few > 0.6 || many < 0.7 || dusk < 1.5*day {
+	if few < 0.02 || few > 0.6 || many < 0.7 || !(dusk >= 1.5*day) {
 		t.Errorf("it covers %.2f and %.2f of the sky; its red over blue is %.2f by day and %.2f at dusk", few, many, day, dusk)
 	}
 }
@@ -48,7 +48,7 @@ func TestRadianceKeepsItsDigitsAtAnyBrightness(t *testing.T) {
 			r.show(fmt.Sprintf(even, luminance))
 			r.draw(0, 2)
 			for _, got := range r.aov(r.frame(2), render.AOVRadiance).Data {
-				if math.Abs(float64(got)/luminance-1) > 1.0/32000 {
+				if !(math.Abs(float64(got)/luminance-1) <= 1.0/32000) {
 					t.Fatalf("%g cd/m² comes back as %g; accumulating: %t", luminance, got, accumulate)
 				}
 			}

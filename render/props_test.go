@@ -13,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
@@ -114,8 +115,7 @@ func placed(p world.Prop, v mgl32.Vec3) mgl64.Vec3 {
 }
 
 func rayOf(origin, direction mgl64.Vec3, end float64) layout.ProbeRay {
-	narrow := func(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
-	return layout.ProbeRay{Origin: narrow(origin), Direction: narrow(direction.Normalize()), End: float32(end)}
+	return layout.ProbeRay{Origin: calc.Narrow(origin), Direction: calc.Narrow(direction.Normalize()), End: float32(end)}
 }
 
 func (r *rig) probe(f render.Frame, kind uint32, rays []layout.ProbeRay) []layout.ProbeHit {
@@ -169,14 +169,14 @@ func TestTheBVHFindsWhatEveryTriangleDoes(t *testing.T) {
 	}
 	met := 0
 	for i, got := range r.probe(render.Frame{Camera: world.LookAt(centre, mgl64.Vec3{}, 60)}, layout.ProbeProps, rays) {
-		origin, direction := placed(unplaced(centre), rays[i].Origin), placed(unplaced(mgl64.Vec3{}), rays[i].Direction)
+		origin, direction := centre.Add(calc.Widen(rays[i].Origin)), calc.Widen(rays[i].Direction)
 		want, object := 100.0, layout.ObjectSky
 		for n, tri := range triangles {
 			if d := crossing(origin, direction, tri); d < want {
 				want, object = d, layout.ObjectProps+uint32(n/(len(triangles)/len(props)))
 			}
 		}
-		if got.Object != object || math.Abs(float64(got.Distance)-want) > 1e-3 {
+		if got.Object != object || !(math.Abs(float64(got.Distance)-want) <= 1e-3) {
 			t.Errorf("ray %d met object %d at %g, want %d at %g", i, got.Object, got.Distance, object, want)
 		}
 		if object != layout.ObjectSky {
@@ -225,7 +225,7 @@ func TestPropsCastTheSameShadowsInCascadesAndForRays(t *testing.T) {
 	words, positions := r.surfaces(f).Words, p.AOVs[0].Data
 	rays := make([]layout.ProbeRay, len(words))
 	for i := range rays {
-		point := placed(unplaced(mgl64.Vec3{0, 0.01, 0}), mgl32.Vec3(positions[3*i:]))
+		point := calc.Widen(mgl32.Vec3(positions[3*i:])).Add(mgl64.Vec3{0, 0.01, 0})
 		rays[i] = rayOf(point.Sub(c.Position), r.world.Sky.Sun, 1e6)
 	}
 	dark, wrong := 0, 0
@@ -274,7 +274,7 @@ func TestAwkwardTriangles(t *testing.T) {
 		r.furnish([]*mesh.Model{modelOf(sheet(c.corners...), mesh.Material{})}, unplaced(eye))
 		var triangle [3]mgl64.Vec3
 		for k := range triangle {
-			triangle[k] = placed(unplaced(eye), c.corners[k])
+			triangle[k] = eye.Add(calc.Widen(c.corners[k]))
 		}
 		for _, raster := range []scene.Raster{scene.RasterCompute, scene.RasterHardware} {
 			r.change(func(s *scene.Settings) { s.Raster = raster })
@@ -307,7 +307,7 @@ func TestTexturesFadeToTheirMean(t *testing.T) {
 		for i := 0; i < len(albedo); i += 3 {
 			low, high = min(low, albedo[i]), max(high, albedo[i])
 		}
-		if mgl32.Abs(low-want[0]) > 0.03 || mgl32.Abs(high-want[1]) > 0.03 {
+		if !(mgl32.Abs(low-want[0]) <= 0.03 && mgl32.Abs(high-want[1]) <= 0.03) {
 			t.Errorf("from %g m red runs from %.2f to %.2f, want %v", distance, low, high, want)
 		}
 	}
@@ -340,7 +340,7 @@ speed = 6.0
 	p := r.capture(r.frame(60), render.Request{AOVs: []render.AOV{render.AOVMotion, render.AOVDepth}, Previous: &previous})
 	const middle = 45*160 + 80
 	want := -0.6 / float64(p.AOVs[1].Data[middle]) * 45 / math.Tan(math.Pi/6)
-	if got := float64(p.AOVs[0].Data[2*middle]); math.Abs(got-want) > 0.05 {
+	if got := float64(p.AOVs[0].Data[2*middle]); !(math.Abs(got-want) <= 0.05) {
 		t.Errorf("it moved %.2f pixels, want %.2f", got, want)
 	}
 }

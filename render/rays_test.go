@@ -11,55 +11,49 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
 
-// BenchmarkShadowRays sends a ray from each surface in the village's first view
-// to a random lamp: the nearest of 16, which is about how the sampler's spread.
+// BenchmarkShadowRays sends a ray from each surface in the village's first view to a lamp nearby.
 func BenchmarkShadowRays(b *testing.B) {
-	check := func(err error) {
-		b.Helper()
-		if err != nil {
-			b.Fatal(err)
-		}
-	}
 	sc, err := scene.Load("village")
-	check(err)
+	must(b, err)
 	s := sc.Settings
 	s.Size = scene.Size{Width: 1920, Height: 1080}
 	w, err := world.New(sc, s)
-	check(err)
+	must(b, err)
 	var times []float64
 	r, err := render.New(w, render.Options{Settings: s, OnFrame: func(s *render.Stats) {
 		if i := slices.IndexFunc(s.Passes, func(p render.PassTime) bool { return p.Name == "probe" }); i >= 0 {
 			times = append(times, s.Passes[i].Ms)
 		}
 	}})
-	check(err)
-	defer func() { check(r.Close()) }()
+	must(b, err)
+	defer func() { must(b, r.Close()) }()
 
 	f := render.Frame{Camera: w.Camera}
 	pending, err := r.Capture(f, render.Request{AOVs: []render.AOV{render.AOVDepth, render.AOVPosition, render.AOVNormal}})
-	check(err)
+	must(b, err)
 	p, err := pending.Wait()
-	check(err)
+	must(b, err)
 	random := rand.New(rand.NewPCG(5, 5))
 	var rays []layout.ProbeRay
 	for i, depth := range p.AOVs[0].Data {
 		if math.IsInf(float64(depth), 1) {
 			continue
 		}
-		at := placed(unplaced(mgl64.Vec3{}), mgl32.Vec3(p.AOVs[1].Data[3*i:]))
-		at = placed(unplaced(at), mgl32.Vec3(p.AOVs[2].Data[3*i:]).Mul(0.002+2e-5*depth))
+		lift := mgl32.Vec3(p.AOVs[2].Data[3*i:]).Mul(0.002 + 2e-5*depth)
+		at := calc.Widen(mgl32.Vec3(p.AOVs[1].Data[3*i:])).Add(calc.Widen(lift))
 		toLamp := nearLamp(w, at, random)
 		rays = append(rays, rayOf(at.Sub(w.Camera.Position), toLamp, toLamp.Len()))
 	}
 
 	for b.Loop() {
 		_, err := r.Probe(f, layout.ProbeShadow, rays)
-		check(err)
+		must(b, err)
 	}
 	slices.Sort(times)
 	b.ReportMetric(float64(len(rays))/times[len(times)/2]/1e3, "Mrays/s")
@@ -130,7 +124,7 @@ func TestRaysInTheVillageTakeFewSteps(t *testing.T) {
 		if hit.Object == layout.ObjectSky {
 			continue
 		}
-		at := placed(unplaced(mgl64.Vec3{}), seen[i].Direction.Mul(0.999*hit.Distance))
+		at := calc.Widen(seen[i].Direction.Mul(0.999 * hit.Distance))
 		to := nearLamp(r.world, f.Camera.Position.Add(at), random)
 		upwards = append(upwards, rayOf(at, randomVec(random).Normalize().Add(mgl64.Vec3{0, 1, 0}), 1e6))
 		toLamps = append(toLamps, rayOf(at, to, min(to.Len(), 40)))
@@ -193,7 +187,7 @@ func TestRaysMeetLevelGroundFromAnywhere(t *testing.T) {
 			for i, hit := range r.probe(render.Frame{Camera: world.LookAt(eye, mgl64.Vec3{1, 0, 1}, 60)}, layout.ProbeDiffuse, rays) {
 				// A ray that joins a level just over the ground is lifted by up to 0.04 of its cells, which are 1 m at most.
 				want := targets[i].Sub(eye).Len()
-				if off := (float64(hit.Distance) - want) * -float64(rays[i].Direction.Y()); hit.Object != layout.ObjectSnow || off < -0.01 || off > 0.01+min(want/600, 0.04) {
+				if off := (float64(hit.Distance) - want) * -float64(rays[i].Direction.Y()); hit.Object != layout.ObjectSnow || !(off >= -0.01 && off <= 0.01+min(want/600, 0.04)) {
 					t.Fatalf("%v: from %v to %v a ray meets object %d at %g, want the snow at %g", path, eye, targets[i], hit.Object, hit.Distance, want)
 				}
 			}

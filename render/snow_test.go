@@ -139,12 +139,12 @@ func TestNoPops(t *testing.T) {
 	view := r.standing(0, 0, 1.7, 320, -5, 60)
 	moves := r.effort(3, 60)
 	worst := worstPop(r, view, moves)
-	if worst > 0.25 {
+	if !(worst <= 0.25) {
 		t.Errorf("the surface moved by %.2f pixels", worst)
 	}
 	must(t, r.WithSnowFaults(snowmesh.Faults{NoMorphs: true}))
 	unmorphed := worstPop(r, view, moves)
-	if unmorphed <= 0.25 {
+	if !(unmorphed > 0.25) {
 		t.Errorf("with morphs off the test sees only %.2f pixels", unmorphed)
 	}
 	t.Logf("worst move: %.3f pixels, and %.2f with morphs off", worst, unmorphed)
@@ -221,14 +221,14 @@ func probeError(r *rig, x, z, offset float64) float64 {
 
 func TestDrawnSurfaceIsTheProbedOne(t *testing.T) {
 	for name, c := range map[string]struct {
-		terrain string
+		terrain func(*testing.T) string // which may skip its case
 		x, z    float64
 	}{
-		"real slope":  {realSlope(t), -100, 50},
-		"50 km along": {"[terrain]\nsize = 120000.0\n", 50000.3, -49999.9},
+		"real slope":  {realSlope, -100, 50},
+		"50 km along": {func(*testing.T) string { return "[terrain]\nsize = 120000.0\n" }, 50000.3, -49999.9},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, c.terrain+noSky+walker, func(s *scene.Settings) { s.Quality = scene.QualityAuto })
+			r := newRig(t, c.terrain(t)+noSky+walker, func(s *scene.Settings) { s.Quality = scene.QualityAuto })
 			worst := probeError(r, c.x, c.z, 0)
 			if !(worst <= 0.02) {
 				t.Errorf("the drawn surface is %.3f m off", worst)

@@ -59,7 +59,7 @@ lanterns = 0
 	covered, wrong := 0, 0
 	for pixel, id := range bodies[0].Labels {
 		differs := func(plane, i int, by float64) bool {
-			return math.Abs(float64(bodies[plane].Data[i]-members[plane].Data[i])) > by
+			return !(math.Abs(float64(bodies[plane].Data[i]-members[plane].Data[i])) <= by)
 		}
 		if id < 2 && members[0].Labels[pixel] < 2 {
 			continue
@@ -118,7 +118,7 @@ near = 0
 			}
 		}
 		clear(got[channels:])
-		if got.Sub(want).Len() > 0.08*want.Len() {
+		if !(got.Sub(want).Len() < 0.08*want.Len()) {
 			t.Errorf("%s: the snow gives %.1f, want %.1f", what, got, want)
 		}
 	}

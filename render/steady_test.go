@@ -13,26 +13,21 @@ import (
 
 // BenchmarkVillageFrame gives the host's share of a frame. The picture is tiny, to keep the device out of it.
 func BenchmarkVillageFrame(b *testing.B) {
-	check := func(err error) {
-		if err != nil {
-			b.Fatal(err)
-		}
-	}
 	sc, err := scene.Load("village")
-	check(err)
+	must(b, err)
 	s := sc.Settings
 	s.Size, s.Route = scene.Size{Width: 64, Height: 36}, "walk"
 	w, err := world.New(sc, s)
-	check(err)
+	must(b, err)
 	route, err := w.Route(s)
-	check(err)
+	must(b, err)
 	times := make([]float64, 0, 1<<16)
 	r, err := render.New(w, render.Options{Settings: s, OnFrame: func(s *render.Stats) { times = append(times, s.CPUMs) }})
-	check(err)
+	must(b, err)
 	n := 0
 	draw := func() {
 		seconds := float64(n) / s.FPS
-		check(r.Draw(render.Frame{Index: n, Time: seconds, Camera: route.At(seconds)}))
+		must(b, r.Draw(render.Frame{Index: n, Time: seconds, Camera: route.At(seconds)}))
 		n++
 	}
 	draw()
@@ -40,7 +35,7 @@ func BenchmarkVillageFrame(b *testing.B) {
 	for b.Loop() {
 		draw()
 	}
-	check(r.Close())
+	must(b, r.Close())
 	slices.Sort(times)
 	b.ReportMetric(times[len(times)/2], "cpu-ms-p50")
 }

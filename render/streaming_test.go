@@ -118,13 +118,13 @@ func TestWalkersStandOnWhatIsDrawnAcrossPagesAndLevels(t *testing.T) {
 	for _, c := range []struct{ relief, within float64 }{{1, 10}, {0, 50}} {
 		open(r, fmt.Sprintf("%s%s[snow]\nrelief = %g\n", noSky, walker, c.relief))
 		gap := max(worst(r.standing(-2, -2, 2, 135, -25, 100), c.within), worst(r.standing(-2, -2, 2, 300, -15, 60), c.within))
-		if t.Logf("relief %g: up to %g m away, feet are within %.1f mm of the picture", c.relief, c.within, 1000*gap); gap > 0.02 || gap == 0 {
+		if t.Logf("relief %g: up to %g m away, feet are within %.1f mm of the picture", c.relief, c.within, 1000*gap); !(gap > 0 && gap <= 0.02) {
 			t.Fail()
 		}
 	}
 	// Such a frame has more pages than the device holds, so it builds in batches. A tile that read
 	// another's page would be metres off.
-	if gap := worst(r.standing(-4, -4, 60, 200, -30, 110), 700); gap > 1 {
+	if gap := worst(r.standing(-4, -4, 60, 200, -30, 110), 700); !(gap > 0 && gap <= 1) {
 		t.Errorf("from above, the picture is %g m off", gap)
 	}
 }

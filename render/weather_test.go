@@ -86,11 +86,11 @@ render = { fov = 20 }
 camera = { position = [0, 2, 0], look_at = [0, 200, -100] }
 `)
 	first, second := r.aov(r.frame(0), render.AOVRadiance).Data, r.aov(r.frame(1), render.AOVRadiance).Data
-	if brightest, faintest := slices.Max(first), slices.Min(first); brightest < 10*faintest {
+	if brightest, faintest := slices.Max(first), slices.Min(first); !(brightest > 10*faintest) {
 		t.Fatalf("the sky runs only from %g to %g cd/m²", faintest, brightest)
 	}
 	for i := range first {
-		if math.Abs(float64(second[i]/first[i]-1)) > 0.005 {
+		if !(math.Abs(float64(second[i]/first[i]-1)) <= 0.005) {
 			t.Fatalf("value %d goes from %g to %g", i, first[i], second[i])
 		}
 	}

@@ -123,7 +123,7 @@ func TestShaderAndFieldAgree(t *testing.T) {
 			want := ground.Ground(x, z) + f.DepthOn(j.level, x, z, 0)
 			worst = max(worst, math.Abs(float64(got)*layout.HeightUnit-want))
 		}
-		if worst > 0.001 {
+		if !(worst <= 0.001) {
 			t.Errorf("level %d at %v: the shader is %.2f mm off", j.level, j.first, 1000*worst)
 		}
 	}
@@ -231,7 +231,7 @@ func TestSummariesBoundTheirCells(t *testing.T) {
 		first, cells int
 		pick         func(a, b int32) int32
 	}{
-		{layout.SummaryPatchHigh, layout.PatchCells, higher},
+		{layout.SummaryPatchHigh, layout.PatchCells, func(a, b int32) int32 { return max(a, b) }},
 		{layout.SummaryPatchLow, layout.PatchCells, func(a, b int32) int32 { return min(a, b) }},
 	} {
 		nodes := layout.TileCells / part.cells
@@ -265,7 +265,7 @@ func TestCeilingsRestOnTheSnow(t *testing.T) {
 				gaps = append(gaps, float64(words[0])+perCell(words[1])*float64(x)+perCell(words[1]>>16)*float64(z)-height)
 				heights = append(heights, height)
 			}
-			if least := slices.Min(gaps); least < -0.1 || least > 1.1 {
+			if least := slices.Min(gaps); !(least >= -0.1 && least <= 1.1) {
 				t.Fatalf("the ceiling of square %d of %d cells is %g units above the snow", square, cells, least)
 			}
 			room, roomIfFlat = room+slices.Max(gaps), roomIfFlat+slices.Max(heights)-slices.Min(heights)
@@ -275,5 +275,3 @@ func TestCeilingsRestOnTheSnow(t *testing.T) {
 		}
 	}
 }
-
-func higher(a, b int32) int32 { return max(a, b) }

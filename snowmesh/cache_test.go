@@ -240,7 +240,7 @@ func TestStaleTilesAreRebuiltNearestFirst(t *testing.T) {
 	farthest := 0.0
 	for built := 0; built < len(distance); {
 		jobs, _ := d.step(0, 1, limit)
-		if built += len(jobs); len(jobs) > limit || d.stats.Waiting != len(distance)-built {
+		if built += len(jobs); len(jobs) == 0 || len(jobs) > limit || d.stats.Waiting != len(distance)-built {
 			t.Fatalf("%d tiles built at once, and %d waiting", len(jobs), d.stats.Waiting)
 		}
 		for _, j := range jobs {

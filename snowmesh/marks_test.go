@@ -86,7 +86,7 @@ func TestShaderAndStoreAgree(t *testing.T) {
 				worstPacked = max(worstPacked, math.Abs(float64(int8(built.texels[v][1]>>24))/127-packed))
 				change = max(change, fresh-depth)
 			}
-			if worst > 0.001 || worstPacked > 0.02 || change < 0.04 {
+			if !(worst <= 0.001 && worstPacked <= 0.02 && change >= 0.04) {
 				t.Errorf("level %d at %v: the shader is %.2f mm off, and %.3f in how packed it is; the marks are %.3f m deep",
 					j.level, j.first, 1000*worst, worstPacked, change)
 			}

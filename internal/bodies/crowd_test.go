@@ -11,22 +11,16 @@ import (
 )
 
 // procession returns a function that steps the state of a scene's bodies and parties to a frame.
-func procession(t testing.TB, sc *scene.Scene, err error) (s *state, step func(n int)) {
+func procession(t testing.TB, name string) (s *state, step func(n int)) {
 	t.Helper()
-	var w *world.World
-	var parties *world.State
-	if err == nil {
-		w, err = world.New(sc, sc.Settings)
-	}
-	if err == nil {
-		s, err = newState(w)
-	}
-	if err == nil {
-		parties, err = world.NewState(w)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	sc, err := scene.Load(name)
+	must(t, err)
+	w, err := world.New(sc, sc.Settings)
+	must(t, err)
+	s, err = newState(w)
+	must(t, err)
+	parties, err := world.NewState(w)
+	must(t, err)
 	return s, func(n int) {
 		q := request{now: float64(n) / 60, before: float64(n-1) / 60, state: parties}
 		parties.Advance(q.now, w.Camera)
@@ -59,7 +53,7 @@ func TestBlendedPosesAreNearlyExactAndInsideTheirLeaves(t *testing.T) {
 			at.axes = toOwn.axes.Inv()
 			at.origin = at.axes.Mul3x1(toOwn.origin).Mul(-1)
 			box := f.shape.parts[node.Leaf].bounds(at)
-			if off := at.origin.Sub(exact[node.Leaf].origin).Len(); off > 0.01 {
+			if off := at.origin.Sub(exact[node.Leaf].origin).Len(); !(off <= 0.01) {
 				t.Fatalf("pose %d: part %d is %.4f m from where it should be", n, node.Leaf, off)
 			}
 			for axis := range 3 {
@@ -73,8 +67,8 @@ func TestBlendedPosesAreNearlyExactAndInsideTheirLeaves(t *testing.T) {
 
 // BenchmarkParties is a frame's work on the CPU for the state and the crowd, with 1,000 parties of which 20 have arrived.
 func BenchmarkParties(b *testing.B) {
-	sc, err := scene.Load("../../tools/scenes/parties.toml")
-	s, step := procession(b, sc, err)
+	const file = "../../tools/scenes/parties.toml"
+	s, step := procession(b, file)
 	n := 0
 	for ; s.crowd.end < 80; n++ {
 		step(n)
@@ -83,7 +77,7 @@ func BenchmarkParties(b *testing.B) {
 	for b.Loop() {
 		if step(n); n == 2400 {
 			b.StopTimer()
-			_, step = procession(b, sc, err)
+			_, step = procession(b, file)
 			n = 240
 			step(n)
 			b.StartTimer()

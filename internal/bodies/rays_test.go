@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/render/world"
 )
@@ -66,7 +67,7 @@ func TestRaysStopWhereTheDistanceIsZero(t *testing.T) {
 	hits, bent, leaks := map[int32]int{}, 0, 0
 	for i, a := range ask(t, w, viewAt(now, earlier), questions) {
 		q := questions[i]
-		if mgl32.Abs(a.t-a.listedT) > 1e-4 {
+		if !(mgl32.Abs(a.t-a.listedT) <= 1e-4) {
 			t.Fatalf("ray %+v meets the tree at %g, and the list of bodies at %g", q, a.t, a.listedT)
 		}
 		if a.marchedT > 0 && (a.t < 0 || a.t > a.marchedT+0.02) {
@@ -76,13 +77,13 @@ func TestRaysStopWhereTheDistanceIsZero(t *testing.T) {
 			continue
 		}
 		hits[a.index]++
-		if mgl32.Abs(a.distance) > 1e-4 {
+		if !(mgl32.Abs(a.distance) <= 1e-4) {
 			t.Fatalf("ray %+v stops %g m from the surface of body %d", q, a.distance, a.index)
 		}
 		if a.marchedT > a.t+1e-3 {
 			t.Fatalf("ray %+v: sphere tracing overshoots from %g to %g", q, a.t, a.marchedT)
 		}
-		if q.before == 0 && a.normal.Sub(a.gradient).Len() > 0.1 {
+		if q.before == 0 && !(a.normal.Sub(a.gradient).Len() <= 0.1) {
 			bent++
 		}
 	}
@@ -116,19 +117,19 @@ func TestPointsFollowTheirLimbs(t *testing.T) {
 			continue
 		}
 		// A limb may have been inside another, but never in the air.
-		if a.distanceBefore > 1e-4 {
+		if !(a.distanceBefore <= 1e-4) {
 			t.Fatalf("a point of body %d was %g m off its surface", a.index, a.distanceBefore)
 		}
-		b, p := bodies[a.index], widen(questions[i].origin.Add(questions[i].dir.Mul(a.t)))
+		b, p := bodies[a.index], calc.Widen(questions[i].origin.Add(questions[i].dir.Mul(a.t)))
 		rigid := was[a.index].Position.Add(was[a.index].Rotation.Rotate(b.Rotation.Conjugate().Rotate(p.Sub(b.Position))))
 		name := fmt.Sprint(b.Shape, " ", b.Moving)
-		swung[name] = math.Max(swung[name], widen(a.pointBefore).Sub(rigid).Len())
+		swung[name] = math.Max(swung[name], calc.Widen(a.pointBefore).Sub(rigid).Len())
 	}
 	if len(swung) != 2*len(shapeNames) {
 		t.Errorf("rays met only %v", swung)
 	}
 	for name, most := range swung {
-		if walks := name == "walker true"; walks != (most > 0.03) || !walks && most > 1e-3 {
+		if walks := name == "walker true"; walks != (most > 0.03) || !walks && !(most <= 1e-3) {
 			t.Errorf("%s: points stray up to %g m from a rigid motion", name, most)
 		}
 	}
@@ -152,8 +153,4 @@ func TestPartsHaveTheirOwnColours(t *testing.T) {
 			t.Errorf("a %s shows its colour to %d rays, and others to %d", bodies[i].Shape, main[i], other[i])
 		}
 	}
-}
-
-func widen(v mgl32.Vec3) vec {
-	return vec{float64(v[0]), float64(v[1]), float64(v[2])}
 }

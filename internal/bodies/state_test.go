@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
@@ -104,7 +105,7 @@ func TestAWalkerStandsOnceItHasStopped(t *testing.T) {
 }
 
 func TestOneWorkgroupCanPoseAnyShape(t *testing.T) {
-	for _, shape := range []string{"box", "sphere", "capsule", "snowman", "sled", "walker"} {
+	for _, shape := range shapeNames {
 		if p := stateOf(t, lane+"[[body]]\nroute = 'lane'\nshape = '"+shape+"'\n").puppets.list[0]; p.Nodes > layout.MemberGroup || p.Nodes > 2*p.Parts {
 			t.Errorf("a %s has %d parts and %d nodes", shape, p.Parts, p.Nodes)
 		}
@@ -135,7 +136,7 @@ func TestASlotFollowsItsSegment(t *testing.T) {
 			slotsOf[slot.Serial] = index
 			births, deaths = births+int(frame.Flag(!was)), deaths+int(frame.Flag(!alive))
 			centre := frame.Placed(slot.Centre)
-			ends := [2]vec{centre.Add(widen(slot.Reach)), centre.Sub(widen(slot.Shift)).Add(widen(slot.ReachBefore))}
+			ends := [2]vec{centre.Add(calc.Widen(slot.Reach)), centre.Sub(calc.Widen(slot.Shift)).Add(calc.Widen(slot.ReachBefore))}
 			for i, lives := range []bool{alive, was} {
 				segment, ok := live[i][slot.Serial]
 				if ok != lives || ok && ends[i].Sub(segment.B).Len() > 1e-3 {
@@ -228,8 +229,7 @@ func BenchmarkAdvance(b *testing.B) {
 }
 
 func BenchmarkVillage(b *testing.B) {
-	sc, err := scene.Load("village")
-	_, step := procession(b, sc, err)
+	_, step := procession(b, "village")
 	for n := 0; b.Loop(); n++ {
 		step(n % 600)
 	}

@@ -34,7 +34,7 @@ func TestExposureFollowsTheLightWithoutSteps(t *testing.T) {
 	for i := range 20 {
 		r.develop(even(grey(float32(1e4*math.Exp2(step*float64(i))))), auto)
 		now := math.Log2(r.exposure())
-		if fall := before - now; i > 0 && math.Abs(fall-step) > step/5 {
+		if fall := before - now; i > 0 && !(math.Abs(fall-step) <= step/5) {
 			t.Errorf("%g stops more light lower the exposure by %g", step, fall)
 		}
 		before = now
@@ -65,7 +65,7 @@ func TestTheMeterReadsTheSnow(t *testing.T) {
 		},
 	} {
 		r.develop(c, auto)
-		if stops := math.Log2(r.exposure() / want); math.Abs(stops) > 0.1 {
+		if stops := math.Log2(r.exposure() / want); !(math.Abs(stops) <= 0.1) {
 			t.Errorf("%s moves the exposure by %.2f stops", name, stops)
 		}
 	}
@@ -87,7 +87,7 @@ func TestExposureIsTheMeanOfItsMemory(t *testing.T) {
 	r.develop(bright, auto)
 	for i, want := range []float64{0.5, 1, 1.5, 2, 2} {
 		r.develop(dim, Params{Auto: true, Memory: memory})
-		if got := math.Log2(r.exposure() / start); math.Abs(got-want) > 0.01 {
+		if got := math.Log2(r.exposure() / start); !(math.Abs(got-want) <= 0.01) {
 			t.Errorf("%d frames after the light fell, the exposure is up %.3f stops, want %g", i+1, got, want)
 		}
 	}

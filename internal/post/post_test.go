@@ -95,12 +95,12 @@ func TestBloomMovesLightAndMakesNone(t *testing.T) {
 		r := newDarkroom(t, size, grid)
 		for _, at := range []image.Point{{}, size.Div(3), size.Div(2), size.Sub(image.Pt(1, 1))} {
 			r.develop(spot(at, grey(float32(size.X*size.Y)), grey(0)), unexposed)
-			if got := r.scattered(); math.Abs(got-1) > 0.02 {
+			if got := r.scattered(); !(math.Abs(got-1) <= 0.02) {
 				t.Errorf("%v: the bloom has %.4f of the light at %v", sizes, got, at)
 			}
 		}
 		r.develop(dark, unexposed, lamp{float64(grid.X) / 3, float64(grid.Y) / 3, 1, float64(grid.X * grid.Y)})
-		if got := r.scattered(); math.Abs(got-1) > 0.02 {
+		if got := r.scattered(); !(math.Abs(got-1) <= 0.02) {
 			t.Errorf("%v: the bloom has %.4f of the glare", sizes, got)
 		}
 		picture := r.develop(even(grey(0.18)), unexposed)

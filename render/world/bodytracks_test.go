@@ -2,7 +2,9 @@ package world
 
 import (
 	"bytes"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,25 +27,13 @@ body = [
 ]
 `
 
-func editedState(t *testing.T, text string) *State {
-	t.Helper()
-	sc, err := scene.Parse("edits.toml", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	w, err := New(sc, sc.Settings)
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := NewState(w)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
+func editedState(text string) *State {
+	w, _ := build(text)
+	return must(NewState(w))
 }
 
 func TestBodiesLeaveTheirOwnTracks(t *testing.T) {
-	s := editedState(t, lanes)
+	s := editedState(lanes)
 	s.Advance(5, s.Camera())
 	for lane, want := range [][]edit.Kind{{edit.LeftBoot, edit.RightBoot}, {edit.RunnerPair}, {edit.Trough}, nil} {
 		x := 3 * float64(lane)
@@ -52,7 +42,7 @@ func TestBodiesLeaveTheirOwnTracks(t *testing.T) {
 			kinds[m.Kind], furthest = true, max(furthest, -m.From[1])
 		}
 		body := s.Bodies(5, nil)[lane]
-		if len(kinds) != len(want) || want != nil && (!kinds[want[0]] || math.Abs(furthest-body.Travelled) > 1.5) {
+		if !slices.Equal(slices.Sorted(maps.Keys(kinds)), want) || want != nil && math.Abs(furthest-body.Travelled) > 1.5 {
 			t.Errorf("the %v has gone %g m, and left %v up to %g m", body.Shape, body.Travelled, kinds, furthest)
 		}
 	}
@@ -66,7 +56,7 @@ func TestBodiesLeaveTheirOwnTracks(t *testing.T) {
 func TestBodiesLeaveTheSameTracksAtAnyFrameRate(t *testing.T) {
 	var want []byte
 	for _, frames := range []int{1, 7, 600} {
-		s := editedState(t, lanes)
+		s := editedState(lanes)
 		for n := 1; n <= frames; n++ {
 			s.Advance(12*float64(n)/float64(frames), s.Camera())
 			if n == 3 {
@@ -75,7 +65,7 @@ func TestBodiesLeaveTheSameTracksAtAnyFrameRate(t *testing.T) {
 				}
 			}
 		}
-		got, _ := s.Edits().MarshalBinary()
+		got := must(s.Edits().MarshalBinary())
 		if want == nil {
 			want = got
 		} else if !bytes.Equal(got, want) {
@@ -85,7 +75,7 @@ func TestBodiesLeaveTheSameTracksAtAnyFrameRate(t *testing.T) {
 }
 
 func TestAllThatStandsFollowsTheEdits(t *testing.T) {
-	s := editedState(t, lanes+`
+	s := editedState(lanes + `
 camera = { position = [0, -1], look_at = [0, -9] }
 edit = [
   { path = [[0, 0], [0, -20]], width = 2, depth = 0.25 },
@@ -99,7 +89,7 @@ edit = [
 	}
 	expect := func(what string, got, want float64) {
 		t.Helper()
-		if math.Abs(got-want) > 1e-9 {
+		if !(math.Abs(got-want) <= 1e-9) {
 			t.Errorf("%s is at %g, want %g", what, got, want)
 		}
 	}
@@ -114,10 +104,8 @@ edit = [
 
 	deeper := w.SceneSettings()
 	deeper.SnowDepth = scene.Some(1.0)
-	other, err := w.With(deeper)
-	if err != nil || s.SetWorld(other) != nil {
-		t.Fatal(err)
-	}
+	other := must(w.With(deeper))
+	must(0, s.SetWorld(other))
 	expect("the first trench, in deeper snow", other.Field.Depth(0, -15, 4), 0.75)
 	expect("the second", s.Field().Depth(3, -15, 4), 0.625)
 }

@@ -57,12 +57,12 @@ func TestBareElevationFiles(t *testing.T) {
 		}
 		for n := range 61 * 37 {
 			x, z := 5*float64(n%61-30), 3*float64(n/61-18)
-			if miss := math.Abs(w.Field.Ground(x, z) - highSite(x, z)); miss > 15 || miss > 0.01 && w.Field.Real(x, z) {
+			if miss := math.Abs(w.Field.Ground(x, z) - highSite(x, z)); !(miss <= 15) || miss > 0.01 && w.Field.Real(x, z) {
 				t.Fatalf("%s: the ground at %g, %g is off by %g m", name, x, z, miss)
 			}
 		}
 		eye := w.Camera.Position
-		if above := eye.Y() - w.Field.Surface(eye.X(), eye.Z(), 0); !w.Field.Real(eye.X(), eye.Z()) || above < 1 || above > 100 {
+		if above := eye.Y() - w.Field.Surface(eye.X(), eye.Z(), 0); !w.Field.Real(eye.X(), eye.Z()) || !(above >= 1 && above <= 100) {
 			t.Errorf("%s: the camera is at %v, %g m above the snow", name, eye, above)
 		}
 	}

@@ -305,7 +305,7 @@ func TestThePoolOfBodiesIsCapped(t *testing.T) {
 	must(f.Queue().Recover("in"))
 	f.run(32)
 	f.wantPresent(8, 32)
-	if now, _ := f.Member(1, f.Time()); now.Object != kept.Object {
+	if now, ok := f.Member(1, f.Time()); !ok || now.Object != kept.Object {
 		t.Errorf("slot 1 went from object %d to %d", kept.Object, now.Object)
 	}
 }

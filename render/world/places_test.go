@@ -60,7 +60,7 @@ func TestSunAndWindFollowTrueNorth(t *testing.T) {
 		"the pole star":     {bearing(other.Sky.Stars.Col(2)), 0},
 		"the flag's wind":   {other.Field.Snow().WindFrom, 10},
 	} {
-		if want := c[1] + 13.867; math.Abs(c[0]-want) > 0.05 {
+		if want := c[1] + 13.867; !(math.Abs(c[0]-want) <= 0.05) {
 			t.Errorf("%s is at %.3f°, want %.3f°", what, c[0], want)
 		}
 	}
@@ -105,7 +105,7 @@ func TestAGlideIsSmoothOnARoughTrack(t *testing.T) {
 		s.Speed, s.Altitude = c.speed, c.altitude
 		r := route(w, s, file)
 		seconds, _ := r.Duration()
-		if first, last := r.At(0).Position, r.At(seconds+1).Position; onMap(first).Len() > 0.05 || onMap(last).Sub(track[len(track)-1]).Len() > 0.05 {
+		if first, last := r.At(0).Position, r.At(seconds+1).Position; !(onMap(first).Len() <= 0.05 && onMap(last).Sub(track[len(track)-1]).Len() <= 0.05) {
 			t.Errorf("%+v: it runs from %v to %v", c, first, last)
 		}
 		var aside, push, turn float64
@@ -118,7 +118,7 @@ func TestAGlideIsSmoothOnARoughTrack(t *testing.T) {
 			turn = max(turn, mgl64.RadToDeg(d.Forward.Sub(b.Forward).Len())/frame)
 			lowest, highest = min(lowest, clearance(w, b)), max(highest, clearance(w, b))
 		}
-		if aside > c.aside || lowest < c.lowest || highest > c.highest || push > c.push || turn > 140 {
+		if !(aside <= c.aside && lowest >= c.lowest && highest <= c.highest && push <= c.push && turn <= 140) {
 			t.Errorf("%+v: it strays %.1f m, is %.1f to %.1f m up, and takes %.1f m/s² and %.0f°/s", c, aside, lowest, highest, push, turn)
 		}
 		if ahead := r.At(seconds / 4).Forward; ahead.X() < 0.7 || c.altitude > 0 && ahead.Y() > 0 {
@@ -132,7 +132,7 @@ func TestAGlideIsSmoothOnARoughTrack(t *testing.T) {
 
 func TestGPXRoutesOfEveryShape(t *testing.T) {
 	w, s := onAlbers(t, "camera.position = [0, 0]\nsky.sun = [0, 9]")
-	if r := route(w, s, writeTrack(t, w, mgl64.Vec2{5, 5})); onMap(r.At(9).Position).Sub(mgl64.Vec2{5, 5}).Len() > 0.01 {
+	if r := route(w, s, writeTrack(t, w, mgl64.Vec2{5, 5})); !(onMap(r.At(9).Position).Sub(mgl64.Vec2{5, 5}).Len() <= 0.01) {
 		t.Errorf("a single point gives %v", r.At(9))
 	}
 	square := writeTrack(t, w, mgl64.Vec2{-900, 0}, mgl64.Vec2{-800, 0}, mgl64.Vec2{-800, 100}, mgl64.Vec2{-900, 100})
@@ -155,7 +155,7 @@ func TestAndorraRouteIsOverTheRightGround(t *testing.T) {
 	src := must(sc.Terrain.Open(nil))
 	m, track := scene.NewMap(sc, src), must(gpx.Open(testfiles.Path(t, "gpx/andorra_route.gpx")))
 	for _, p := range track.Segments[0] {
-		if ground := sampleAt(src, m.Locate(p.Lat, p.Lon)); math.Abs(ground-p.Elevation) > 40 {
+		if ground := sampleAt(src, m.Locate(p.Lat, p.Lon)); !(math.Abs(ground-p.Elevation) <= 40) {
 			t.Errorf("the ground under %+v is at %g m", p, ground)
 		}
 	}

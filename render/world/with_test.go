@@ -9,45 +9,27 @@ import (
 	"github.com/firn/firn/assets/scene"
 )
 
-func underSky(t *testing.T, sky string) (*World, scene.Settings) {
-	t.Helper()
-	sc, err := scene.Parse("test.toml", []byte("[terrain]\nkind = \"flat\"\nsize = 50.0\n[[lamp]]\nposition = [0.0, 0.0]\n[sky]\n"+sky))
-	if err != nil {
-		t.Fatal(err)
-	}
-	w, err := New(sc, sc.Settings)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return w, sc.Settings
-}
-
-func changed(t *testing.T, w *World, s scene.Settings) *World {
-	t.Helper()
-	other, err := w.With(s)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return other
+func underSky(sky string) (*World, scene.Settings) {
+	return build("[terrain]\nkind = \"flat\"\nsize = 50.0\n[[lamp]]\nposition = [0.0, 0.0]\n[sky]\n" + sky)
 }
 
 func TestWithSharesWhatTheSnowDoesNotChange(t *testing.T) {
-	first, own := underSky(t, "")
+	first, own := underSky("")
 	s := own
 	s.WindFrom, s.WindSpeed = scene.Some(10.0), scene.Some(20.0)
-	windy := changed(t, first, s)
+	windy := must(first.With(s))
 	s.Time = scene.Some(scene.Time{})
-	later := changed(t, windy, s)
+	later := must(windy.With(s))
 	if snow := windy.Field.Snow(); snow.WindFrom != 10 || snow.WindSpeed != 20 || !windy.SameScene(first) {
 		t.Errorf("the snow is %+v", snow)
 	}
 	if later.Field != windy.Field || &later.Lamps[0] != &windy.Lamps[0] || later.Sky == windy.Sky {
 		t.Error("another time should change the sky and nothing else")
 	}
-	if back := changed(t, later, own); back.Field != first.Field || back.Sky != first.Sky || back.Lamps[0] != first.Lamps[0] {
+	if back := must(later.With(own)); back.Field != first.Field || back.Sky != first.Sky || back.Lamps[0] != first.Lamps[0] {
 		t.Error("the scene's own settings should give its own snow and sky")
 	}
-	if again, _ := underSky(t, ""); again.SameScene(first) {
+	if again, _ := underSky(""); again.SameScene(first) {
 		t.Error("a scene that was read again passes for the same")
 	}
 }
@@ -60,17 +42,17 @@ func TestTheClockGivesTheSameSun(t *testing.T) {
 		"sun = [255.0, -6.0]":                                   "",
 		"sun = [40.0, 25.0]\nlocation = [-45.0, 169.0]":         "",
 	} {
-		w, s := underSky(t, sky)
+		w, s := underSky(sky)
 		s.Time = scene.Some(w.Clock(s))
-		apart := mgl64.RadToDeg(math.Acos(min(changed(t, w, s).Sky.Sun.Dot(w.Sky.Sun), 1)))
-		if apart > 0.5 || want != "" && s.Time.Value.String() != want || w.Clock(s) != s.Time.Value {
+		apart := mgl64.RadToDeg(math.Acos(min(must(w.With(s)).Sky.Sun.Dot(w.Sky.Sun), 1)))
+		if !(apart <= 0.5) || want != "" && s.Time.Value.String() != want || w.Clock(s) != s.Time.Value {
 			t.Errorf("%s: the clock says %v, when the sun is %.2f° away", sky, s.Time.Value, apart)
 		}
 	}
 
-	w, s := underSky(t, "sun = [20.0, 15.0]")
+	w, s := underSky("sun = [20.0, 15.0]")
 	s.Time = scene.Some(w.Clock(s))
-	if sun := changed(t, w, s).Sky.Sun; math.Abs(sun[1]-w.Sky.Sun[1]) > 0.01 || sun[0] < 0 {
+	if sun := must(w.With(s)).Sky.Sun; math.Abs(sun[1]-w.Sky.Sun[1]) > 0.01 || sun[0] < 0 {
 		t.Errorf("a sun in the north-east should become a morning sun as high; got %v at %v", sun, s.Time.Value)
 	}
 }

@@ -103,6 +103,9 @@ func TestRows(t *testing.T) {
 	}
 
 	w, _ = onHills("lamp = [{ along = [[0, 0], [0, -500]], spacing = 50, offset = 30, above = 4 }]")
+	if len(w.Lamps) != 11 {
+		t.Fatalf("got %d lamps on a slope, want 11", len(w.Lamps))
+	}
 	for i, lamp := range w.Lamps {
 		z := -50 * float64(i)
 		near(t, "lamp on a slope", lamp.Position, vec{30, w.Field.Surface(30, z, 0) + 4, z})

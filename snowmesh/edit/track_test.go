@@ -127,9 +127,12 @@ func trodden(times int) *Store {
 func TestATroddenSpotKeepsItsNewestPrints(t *testing.T) {
 	s := trodden(10_000)
 	marks := s.Marks(0, mgl64.Vec2{}, mgl64.Vec2{1, 1}, nil)
+	if len(marks) != MaxPrintsPerSquareMetre {
+		t.Fatalf("it keeps %d prints", len(marks))
+	}
 	for _, m := range marks {
-		if len(marks) != MaxPrintsPerSquareMetre || m.Time < 9900 {
-			t.Fatalf("of %d prints, one is from %g s", len(marks), m.Time)
+		if m.Time < 9900 {
+			t.Fatalf("a print is from %g s", m.Time)
 		}
 	}
 	mean := 0.0

@@ -97,7 +97,7 @@ func TestPanelsMakeTheDriftOfOneFence(t *testing.T) {
 	whole, joined := yard(t, 300, 8, fence), yard(t, 300, 8, panels...)
 	for n := range 60 * 60 {
 		x, z := float64(n%60-30)*0.23, float64(n/60-30)*0.47
-		if a, b := whole.Depth(x, z, 0), joined.Depth(x, z, 0); math.Abs(a-b) > 1e-9 {
+		if a, b := whole.Depth(x, z, 0), joined.Depth(x, z, 0); !(math.Abs(a-b) <= 1e-9) {
 			t.Fatalf("at %g, %g: %g m beside one fence and %g m beside panels", x, z, a, b)
 		}
 	}
@@ -127,7 +127,7 @@ func TestDriftsEndInsideTheirBounds(t *testing.T) {
 				at := [...]mgl64.Vec2{lo, hi}[i&1]
 				axis := i >> 1 & 1
 				at[axis], w.wander = lo[axis]+random.Float64()*(hi[axis]-lo[axis]), noiseMax*(2*random.Float64()-1)
-				if s := d.shape(at, &w); math.Abs(s.lift)+s.shade+1-s.open > 1e-4 {
+				if s := d.shape(at, &w); !(math.Abs(s.lift)+s.shade+1-s.open <= 1e-4) {
 					t.Fatalf("level %d under %+v: %+v gives %+v at %v", level, w, d, s, at)
 				}
 			}
@@ -147,7 +147,7 @@ func TestCoarseLevelsKeepADriftsVolume(t *testing.T) {
 			return sum, moved
 		}
 		fine, moved := volume(0)
-		if coarse, _ := volume(o.coarsest()); math.Abs(coarse-fine) > 0.3*moved {
+		if coarse, _ := volume(o.coarsest()); !(math.Abs(coarse-fine) < 0.3*moved) {
 			t.Errorf("form %d: level 0 adds %g and level %d adds %g", o.Form, fine, o.coarsest(), coarse)
 		}
 		if _, moved := volume(o.coarsest() + 1); moved != 0 {

@@ -50,7 +50,7 @@ func TestGroundPassesThroughTheSamples(t *testing.T) {
 	g := f.Grid(0)
 	for n := range g.Width * g.Height {
 		x, z := g.X0+float64(n%g.Width)*g.DX, g.Z0+float64(n/g.Width)*g.DZ
-		if got, want := f.Ground(x, z), hills(x, z/1.5); math.Abs(got-want) > 2e-4 {
+		if got, want := f.Ground(x, z), hills(x, z/1.5); !(math.Abs(got-want) <= 2e-4) {
 			t.Fatalf("ground at %g, %g is %g, want %g", x, z, got, want)
 		}
 		if math.Abs(x) == -g.X0 {
@@ -89,7 +89,7 @@ func TestPagesAgreeWithTheField(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 20000 {
 		x, z := (2.1*random.Float64()-1.05)*hi.X(), (2.1*random.Float64()-1.05)*hi.Z()
-		if height, cover := fromPages(f, 0, x, z); math.Abs(height-f.Ground(x, z)) > 1e-9 || math.Abs(cover-f.Depth(x, z, 0)) > 1e-9 {
+		if height, cover := fromPages(f, 0, x, z); !(math.Abs(height-f.Ground(x, z)) <= 1e-9 && math.Abs(cover-f.Depth(x, z, 0)) <= 1e-9) {
 			t.Fatalf("at %g, %g pages give %g under %g, and the field %g under %g", x, z, height, cover, f.Ground(x, z), f.Depth(x, z, 0))
 		}
 		if height, _ := fromPages(f, random.IntN(f.Mips()), x, z); height < lo.Y()-1e-3 || height > hi.Y()+1e-3 {

@@ -44,7 +44,7 @@ func TestPadsAreLevelAndBlendOut(t *testing.T) {
 	}
 	const step = 0.01
 	for x := -40.0; x < 40; x += step {
-		if slope := (f.Ground(x+step, 1) - f.Ground(x, 1)) / step; math.Abs(slope) > 3 {
+		if slope := (f.Ground(x+step, 1) - f.Ground(x, 1)) / step; !(math.Abs(slope) <= 3) {
 			t.Fatalf("a step at x = %.2f, with a slope of %.1f", x, slope)
 		}
 		if (x < -12 || x > 21) && f.Ground(x, 1) != plain.Ground(x, 1) {

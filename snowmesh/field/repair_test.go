@@ -35,7 +35,7 @@ func TestIntegerHeightsLeaveNoTerraces(t *testing.T) {
 		// The control claims that its heights are exact to the millimetre.
 		smoothed, control := slopeError(mustNew(t, rounded, calm)), slopeError(mustNew(t, stepped{rounded, 0.001}, calm))
 		t.Logf("grade %g: slopes err by up to %.4f, and by %.4f with terraces", grade, smoothed, control)
-		if smoothed > max(0.01, 0.2*grade) || smoothed > control/4 {
+		if !(smoothed <= max(0.01, 0.2*grade) && smoothed <= control/4) {
 			t.Errorf("grade %g: terraces remain", grade)
 		}
 	}
@@ -94,7 +94,7 @@ func TestPolygonsAreFilledWithoutACrease(t *testing.T) {
 		}
 		t.Logf("%s: median bends: real %.3f, rim %.3f, fill %.3f m", name, median(valid), median(rim), median(fill))
 		// Slopes that stopped dead at the rim would bend it several times as much.
-		if median(rim) > 1.5*median(valid) || max(slices.Max(rim), slices.Max(fill)) > slices.Max(valid) {
+		if !(median(rim) <= 1.5*median(valid) && max(slices.Max(rim), slices.Max(fill)) <= slices.Max(valid)) {
 			t.Errorf("%s: the fill has a crease or a spike", name)
 		}
 		if ratio := median(fill) / median(valid); ratio < 0.15 || ratio > 2 {

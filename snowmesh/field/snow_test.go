@@ -36,7 +36,7 @@ func TestSteepRockIsBare(t *testing.T) {
 		for n := range 64 * 64 {
 			sum += f.Depth(float64(n%64-32)*2.3, float64(n/64-32)*2.3, 0)
 		}
-		if mean := sum / (64 * 64); mean < c.least || mean > c.most {
+		if mean := sum / (64 * 64); !(mean >= c.least && mean <= c.most) {
 			t.Errorf("a slope of %g° holds %g m", c.degrees, mean)
 		}
 	}
@@ -49,7 +49,7 @@ func TestCoverIsBounded(t *testing.T) {
 	for n := range 256 * 256 {
 		deepest = max(deepest, f.Depth(float64(n%256-128)*1.25, float64(n/256-128)*1.25, 0))
 	}
-	if deepest < deepestDrift || deepest > CoverMax {
+	if !(deepest >= deepestDrift && deepest <= CoverMax) {
 		t.Errorf("the deepest cover is %g", deepest)
 	}
 }

@@ -104,7 +104,7 @@ func TestWindowsAreRepairedAsWellAsWholeRasters(t *testing.T) {
 			}
 			worst = max(worst, math.Abs((f.Ground(x+5, z)-f.Ground(x, z))/5-0.8*grade))
 		}
-		if t.Logf("grade %g: slopes err by up to %.4f", grade, worst); worst > max(0.01, 0.2*grade) {
+		if t.Logf("grade %g: slopes err by up to %.4f", grade, worst); !(worst <= max(0.01, 0.2*grade)) {
 			t.Errorf("grade %g: terraces remain", grade)
 		}
 	}

@@ -2,8 +2,9 @@ package stream_test
 
 import (
 	"fmt"
-	"github.com/go-gl/mathgl/mgl64"
 	"log"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/dem"
 	"github.com/firn/firn/snowmesh/field"
