@@ -88,7 +88,7 @@ func TestUnsupportedSystemsKeepTheirUnits(t *testing.T) {
 		p := crs.Placement{System: c.s, DX: 10, DY: 10, Width: 5, Height: 5}
 		_, _, located := p.Centre()
 		cell, _ := p.Cell()
-		if err := c.s.Err(); err == nil || !strings.Contains(err.Error(), c.why) || located || math.Abs(cell-10*c.unit) > 1e-9 || p.Convergence() != 0 {
+		if err := c.s.Err(); err == nil || !strings.Contains(err.Error(), c.why) || located || !(math.Abs(cell-10*c.unit) <= 1e-9) || p.Convergence() != 0 {
 			t.Errorf("%v: error %v, cells of %g m, located %v; want %q and %g m", c.s, err, cell, located, c.why, 10*c.unit)
 		}
 	}
@@ -153,7 +153,7 @@ func TestCellsAndNorth(t *testing.T) {
 		p := crs.Placement{System: s, West: x - 1, North: y + 1, DX: 1, DY: 1, Width: 2, Height: 2}
 		cellX, cellZ := p.Cell()
 		lat, lon, ok := p.Centre()
-		if miss := max(math.Abs(cellX-c.cellX), math.Abs(cellZ-c.cellZ), math.Abs(p.Convergence()-c.north)); !(miss <= c.closeness) || !ok || apart(lat, lon, c.lat, c.lon) > 0.01 {
+		if miss := max(math.Abs(cellX-c.cellX), math.Abs(cellZ-c.cellZ), math.Abs(p.Convergence()-c.north)); !(miss <= c.closeness) || !ok || !(apart(lat, lon, c.lat, c.lon) <= 0.01) {
 			t.Errorf("EPSG:%d: cells %.6f by %.6f and north at %.5f°, at %g, %g; want %+v", c.code, cellX, cellZ, p.Convergence(), lat, lon, c)
 		}
 	}
@@ -161,7 +161,7 @@ func TestCellsAndNorth(t *testing.T) {
 
 func TestRasterAcrossTheDateLine(t *testing.T) {
 	p := crs.Placement{System: crs.EPSG(4326), West: 179.5, North: 52, DX: 0.01, DY: 0.01, Width: 100, Height: 100}
-	if column, row := p.Pixel(p.System.Forward(51.75, -179.75)); math.Abs(column-75)+math.Abs(row-25) > 1e-6 {
+	if column, row := p.Pixel(p.System.Forward(51.75, -179.75)); !(math.Abs(column-75)+math.Abs(row-25) <= 1e-6) {
 		t.Errorf("got pixel %g, %g; want 75, 25", column, row)
 	}
 	if got, want := p.Extent().String(), "latitude 51.0000 to 52.0000, longitude 179.5000 to -179.5000"; got != want {

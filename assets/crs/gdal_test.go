@@ -36,6 +36,9 @@ func references(t testing.TB) (all []reference) {
 		}
 		all = append(all, r)
 	}
+	if len(all) == 0 {
+		t.Fatalf("%s holds no system", *referenceFile)
+	}
 	return all
 }
 
@@ -115,7 +118,7 @@ func TestWrittenKeysGiveTheSameSystem(t *testing.T) {
 			if s.Err() != nil {
 				continue
 			}
-			if before, after := r.miss(s), r.miss(crs.FromGeoKeys(s.GeoKeys())); math.Abs(before-after) > 1e-6 {
+			if before, after := r.miss(s), r.miss(crs.FromGeoKeys(s.GeoKeys())); math.IsNaN(before) != math.IsNaN(after) || math.Abs(before-after) > 1e-6 {
 				t.Errorf("EPSG:%d from %s: off by %g m, and by %g m once written and read", r.Code, form, before, after)
 			}
 		}

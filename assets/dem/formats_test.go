@@ -332,7 +332,7 @@ func TestImagesAndRawFiles(t *testing.T) {
 			continue
 		}
 		guess := dem.Guessed(r.Source)
-		if relief := float64(slices.Max(r.values)-slices.Min(r.values)) / (side * guess.Cell); relief < 0.1 || relief > 0.8 {
+		if relief := float64(slices.Max(r.values)-slices.Min(r.values)) / (side * guess.Cell); !(relief >= 0.1 && relief <= 0.8) {
 			t.Errorf("%s is %g times as high as it is wide", name, relief)
 		}
 		told := dem.Options{Cell: guess.Cell, Range: guess.Range, Encoding: guess.Encoding, Columns: guess.Columns}

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,8 +28,8 @@ func hills() testfiles.TIFF {
 	return f
 }
 
-// reencodings lists the options of gdal_translate: every type, compression and predictor, in
-// containers that are picked at random. With all set, each comes in every container.
+// reencodings lists options of gdal_translate: every type, compression and predictor in every
+// container, or unless all is set a few of those, picked at random.
 func reencodings(all bool) (list []string) {
 	random := rand.New(rand.NewPCG(1, 8))
 	var containers []string
@@ -108,10 +109,11 @@ func gdalReads(t *testing.T, path string) (values []float32, edges [2]float64) {
 func TestReencodingsGiveGDALsValues(t *testing.T) {
 	original := hills().Write(t)
 	only := os.Getenv("FIRN_ENCODINGS")
-	for _, options := range append(reencodings(only != ""), variants...) {
-		if !strings.Contains(options, only) {
-			continue
-		}
+	chosen := slices.DeleteFunc(append(reencodings(only != ""), variants...), func(options string) bool { return !strings.Contains(options, only) })
+	if len(chosen) == 0 {
+		t.Fatalf("no encoding has %q among its options", only)
+	}
+	for _, options := range chosen {
 		words := strings.Fields(options)
 		path := filepath.Join(t.TempDir(), words[0])
 		testfiles.GDAL(t, "gdal_translate", append(words[1:], original, path)...)
@@ -130,7 +132,7 @@ func TestReencodingsGiveGDALsValues(t *testing.T) {
 		if p := src.Placement(); [2]float64{p.West, p.North} != edges || p.DX != 5 || p.DY != 5 {
 			t.Errorf("%s: placed at %+v, and by GDAL at %v", options, p, edges)
 		}
-		if lat, lon, _ := src.Location(); math.Abs(lat-45.1524) > 1e-3 || math.Abs(lon-9.0021) > 1e-3 {
+		if lat, lon, _ := src.Location(); !(max(math.Abs(lat-45.1524), math.Abs(lon-9.0021)) <= 1e-3) {
 			t.Errorf("%s: lies at %g, %g", options, lat, lon)
 		}
 	}

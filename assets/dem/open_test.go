@@ -46,6 +46,9 @@ func expected(t *testing.T) (rows []map[string]string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if len(table) < 2 {
+		t.Fatal("dem/EXPECTED.tsv lists no file")
+	}
 	for _, cells := range table[1:] {
 		row := make(map[string]string)
 		for n, cell := range cells {
@@ -197,7 +200,7 @@ func TestTrueMetres(t *testing.T) {
 		near(t, name+": cell x", x, c.x, 1e-3)
 		near(t, name+": cell z", z, c.z, 1e-3)
 		near(t, name+": height", float64(readAll(t, src)[0]), c.y, 1e-3)
-		if lat, lon, ok := src.Location(); c.lat != 0 && (!ok || math.Hypot(lat-c.lat, lon-10) > 1e-6) {
+		if lat, lon, ok := src.Location(); c.lat != 0 && (!ok || !(math.Hypot(lat-c.lat, lon-10) <= 1e-6)) {
 			t.Errorf("%s: located at %g, %g: %v", name, lat, lon, ok)
 		}
 		if all := strings.Join(*warnings, "\n"); !strings.Contains(all, c.warning) || c.warning == "" && all != "" {

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 )
@@ -38,20 +37,5 @@ func tableOfViews() string {
 }
 
 func TestTheManualListsEveryView(t *testing.T) {
-	const path = "../../docs/debug-views.md"
-	manual, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	before, rest, _ := strings.Cut(string(manual), "| Number |")
-	_, after, _ := strings.Cut(rest, "\n\n")
-	switch want := before + tableOfViews() + "\n" + after; {
-	case want == string(manual):
-	case *update:
-		if err := os.WriteFile(path, []byte(want), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	default:
-		t.Error("the table in docs/debug-views.md is out of date; run go test ./assets/scene -update")
-	}
+	keepTable(t, "docs/debug-views.md", tableOfViews())
 }

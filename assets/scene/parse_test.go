@@ -191,13 +191,13 @@ func TestLoad(t *testing.T) {
 
 func TestBlackBody(t *testing.T) {
 	// CIE illuminant A is a black body at 2856 K, with x = 0.4476 and y = 0.4074.
-	if got := blackBody(2856); got.Sub(mgl64.Vec3{1.845, 0.826, 0.233}).Len() > 0.01 {
+	if got := blackBody(2856); !(got.Sub(mgl64.Vec3{1.845, 0.826, 0.233}).Len() <= 0.01) {
 		t.Errorf("2856 K is %v", got)
 	}
-	if got := blackBody(6500); got.Sub(white).Len() > 0.06 {
+	if got := blackBody(6500); !(got.Sub(white).Len() <= 0.06) {
 		t.Errorf("6500 K is %v", got)
 	}
-	if got := blackBody(temperatures.lo); min(got[0], got[1], got[2]) < 0 {
+	if got := blackBody(temperatures.lo); !(min(got[0], got[1], got[2]) >= 0) {
 		t.Errorf("the coolest is %v", got)
 	}
 }

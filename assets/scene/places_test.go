@@ -205,7 +205,7 @@ func TestThinningStaysNearTheTrack(t *testing.T) {
 			for i, b := range kept[1:] {
 				nearest = min(nearest, distanceToLeg(p, kept[i], b))
 			}
-			if nearest > leastStep+trackTolerance {
+			if !(nearest <= leastStep+trackTolerance) {
 				t.Fatalf("seed %d: %v is %.2f m from what was kept", seed, p, nearest)
 			}
 		}

@@ -106,7 +106,7 @@ func TestRowsFaceTheirLine(t *testing.T) {
 			t.Errorf("prop %d is %+v, want %+v", i, p, w)
 		}
 		moved, turned := shaken[i].Position.onMap().Sub(p.Position.onMap()).Len(), math.Abs(shaken[i].Yaw-p.Yaw)
-		if moved == 0 || moved > math.Sqrt2 || turned == 0 || turned > 10 {
+		if !(moved > 0 && moved <= math.Sqrt2 && turned > 0 && turned <= 10) {
 			t.Errorf("jitter moved prop %d by %g m and %g°", i, moved, turned)
 		}
 	}
@@ -120,7 +120,7 @@ func TestJoinedPropsMeetAtCorners(t *testing.T) {
 		t.Fatalf("%d panels", len(props))
 	}
 	for i, p := range props {
-		if got := (mgl64.Vec3{p.Position.X, p.Position.Z, p.Span}); got.Sub(want[i]).Len() > 1e-9 {
+		if got := (mgl64.Vec3{p.Position.X, p.Position.Z, p.Span}); !(got.Sub(want[i]).Len() <= 1e-9) {
 			t.Errorf("panel %d has x, z and span %v, want %v", i, got, want[i])
 		}
 	}
@@ -170,7 +170,7 @@ points = 'zigzag'
 		{zigzag[0], mgl64.Vec3{0, 4, 2}}, {zigzag[1], mgl64.Vec3{10, 4, -2}}, {zigzag[2], mgl64.Vec3{20, 4, 2}},
 		{spiral[0], mgl64.Vec3{5, 1, 2}}, {spiral[30], mgl64.Vec3{7, 5, 5}}, {spiral[60], mgl64.Vec3{5, 9, 6}},
 	} {
-		if c.want.Sub(mgl64.Vec3{c.got.X, c.got.Y, c.got.Z}).Len() > 1e-9 {
+		if !(c.want.Sub(mgl64.Vec3{c.got.X, c.got.Y, c.got.Z}).Len() <= 1e-9) {
 			t.Errorf("point %d is %+v, want %v", i, c.got, c.want)
 		}
 	}
@@ -179,7 +179,7 @@ points = 'zigzag'
 func TestASpotKeepsItsLumensInItsCone(t *testing.T) {
 	sc := mustParse(t, "s.toml", "lamp = [{ lumens = 100, aim = [1, 0], angle = 120 }, { lumens = 100, aim = [1, 0], angle = 360 }]")
 	for i, steradians := range []float64{math.Pi, 4 * math.Pi} {
-		if got := sc.Lamps[i].Candela * steradians; math.Abs(got-100) > 1e-9 {
+		if got := sc.Lamps[i].Candela * steradians; !(math.Abs(got-100) <= 1e-9) {
 			t.Errorf("lamp %d gives %g lm", i, got)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-var update = flag.Bool("update", false, "rewrite the table of settings in docs/commands.md")
+var update = flag.Bool("update", false, "rewrite the tables of settings and debug views in the docs")
 
 // unusual gives each setting a valid value that is not its default.
 var unusual = map[string]string{
@@ -117,30 +117,37 @@ func TestTimes(t *testing.T) {
 }
 
 func TestDocsListEverySetting(t *testing.T) {
-	const page, header = "../../docs/commands.md", "| Flag | Variable | Default | Values | Meaning |\n"
 	code := func(text string) string {
 		if text == "" {
 			return ""
 		}
 		return "`" + strings.ReplaceAll(strings.TrimSpace(text), "|", `\|`) + "`"
 	}
-	table := header + "|---|---|---|---|---|\n"
+	table := "| Flag | Variable | Default | Values | Meaning |\n|---|---|---|---|---|\n"
 	for _, d := range Declarations() {
 		table += fmt.Sprintf("| %s | %s | %s | %s | %s |\n", code("--"+d.Name+" "+d.Placeholder), code(d.Variable()), code(d.Default), d.Values, d.Help)
 	}
-	text, err := os.ReadFile(page)
+	keepTable(t, "docs/commands.md", table)
+}
+
+// keepTable holds a page to a table, which it finds by its first line.
+func keepTable(t *testing.T, page, table string) {
+	t.Helper()
+	path := "../../" + page
+	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
+	header, _, _ := strings.Cut(table, "\n")
 	before, rest, _ := strings.Cut(string(text), header)
 	_, after, _ := strings.Cut(rest, "\n\n")
-	current := before + table + "\n" + after
-	switch {
+	switch want := before + table + "\n" + after; {
+	case want == string(text):
 	case *update:
-		if err := os.WriteFile(page, []byte(current), 0o644); err != nil {
+		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 			t.Fatal(err)
 		}
-	case current != string(text):
-		t.Error("the table in docs/commands.md is stale; run go test ./assets/scene -update")
+	default:
+		t.Errorf("the table in %s is stale; run go test ./assets/scene -update", page)
 	}
 }

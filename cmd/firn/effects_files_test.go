@@ -179,7 +179,9 @@ func prints(keys ...string) func(got, _ ran) bool {
 	}
 }
 
-func differs(got, control ran) bool { return got.status == 0 && got.stdout != control.stdout }
+func differs(got, control ran) bool {
+	return got.status == 0 && control.status == 0 && got.stdout != control.stdout
+}
 
 // printEffects are those of the commands that need no device. V1 is the folder of fixtures.
 var printEffects = map[string]effects[ran]{
@@ -197,12 +199,13 @@ var printEffects = map[string]effects[ran]{
 }
 
 func TestFlagsOfCommandsThatNeedNoDevice(t *testing.T) {
-	for command, arguments := range map[string]string{
+	arguments := map[string]string{
 		"probe": "V1/ground.toml --at=0,20", "shots": "V1/ground.toml --count=1", "measure sequence": "V1/run", "measure pressure": "V1/run",
 		"measure compare": "V1/run/native/000002.png V1/run/ris/000002.png",
-	} {
-		printEffects[command].tryEach(t, func(flags []string) ran {
-			args := slices.Concat(strings.Fields(command+" "+arguments), flags)
+	}
+	for command, e := range printEffects {
+		e.tryEach(t, func(flags []string) ran {
+			args := slices.Concat(strings.Fields(command+" "+arguments[command]), flags)
 			for i := range args {
 				args[i] = strings.Replace(args[i], "V1/", version1("")+"/", 1)
 			}

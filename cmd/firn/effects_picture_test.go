@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"image"
-	"math"
 	"slices"
 	"testing"
 
@@ -81,7 +80,7 @@ func pictureEffects() effects[drawn] {
 			return mean(got.picture.Pix) < mean(control.picture.Pix) && near(mean(got.radiance)/mean(control.radiance), 1, 0.01)
 		},
 		"--clay": func(got, _ drawn) bool {
-			return !slices.ContainsFunc(got.albedo, func(v float32) bool { return v != 0 && math.Abs(float64(v)-0.8) > 0.005 })
+			return !slices.ContainsFunc(got.albedo, func(v float32) bool { return v != 0 && !near(float64(v), 0.8, 0.005) })
 		},
 	}
 	// Package render tests what each view means.

@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"github.com/firn/firn/internal/bench"
-	"github.com/firn/firn/internal/clitest"
 )
 
 const repository = "../.."
@@ -47,12 +46,9 @@ func TestFloorsAndFigures(t *testing.T) {
 		checkFloors(t, &r)
 	})
 	t.Run("figures", func(t *testing.T) {
-		if _, err := exec.LookPath("python3"); err != nil {
-			t.Skip("Python is not installed")
-		}
-		stream, _, _ := clitest.Run(t, "bench", site, "--streaming-only", "--frames", "2", "--json")
+		stream := decodeRun[json.RawMessage](t, nil, "bench", site, "--streaming-only", "--frames", "2", "--json")
 		pair := fmt.Sprintf(`{"cached": %s, "legacy": %s}`, both["cached"], both["legacy"])
-		checkFigures(t, map[string]string{"one.json": string(both["cached"]), "both.json": pair, "stream.json": stream})
+		checkFigures(t, map[string]string{"one.json": string(both["cached"]), "both.json": pair, "stream.json": string(stream)})
 	})
 }
 
@@ -129,7 +125,7 @@ func checkFigures(t *testing.T, files map[string]string) {
 	blocks := func(text string) []string {
 		return slices.Sorted(slices.Values(regexp.MustCompile(`(?s)<!-- figures: .*?<!-- end -->`).FindAllString(text, -1)))
 	}
-	if got, want := blocks(contents(t, built+"/docs/*.md")), blocks(contents(t, dir+"/output")); !slices.Equal(got, want) {
+	if got, want := blocks(contents(t, built+"/docs/*.md")), blocks(contents(t, dir+"/output")); len(want) == 0 || !slices.Equal(got, want) {
 		t.Errorf("after pasting, the docs have\n%s\nand the script printed\n%s", got, want)
 	}
 }
@@ -164,7 +160,10 @@ func checkCall(t *testing.T, program string, args []string) error {
 // contents joins the files that match a pattern.
 func contents(t *testing.T, pattern string) string {
 	t.Helper()
-	paths, _ := filepath.Glob(pattern) // the patterns are sound
+	paths, err := filepath.Glob(pattern)
+	if len(paths) == 0 {
+		t.Fatalf("no file matches %s: %v", pattern, err)
+	}
 	var all strings.Builder
 	for _, path := range paths {
 		text, err := os.ReadFile(path)

@@ -63,7 +63,8 @@ func TestInitShowsWhatTheBareFileDoes(t *testing.T) {
 		text := succeed(t, "init", file)
 		bare, started := place(t, file), place(t, sceneFile(t, text))
 		a, b := bare.Camera, started.Camera
-		if file != model && (a.Position.Sub(b.Position).Len() > 0.05 || a.Forward.Sub(b.Forward).Len() > 1e-3 || bare.Sky.Sun.Sub(started.Sky.Sun).Len() > 1e-3) {
+		same := a.Position.Sub(b.Position).Len() <= 0.05 && a.Forward.Sub(b.Forward).Len() <= 1e-3 && bare.Sky.Sun.Sub(started.Sky.Sun).Len() <= 1e-3
+		if file != model && !same {
 			t.Errorf("the camera is %v and the sun %v, and for the bare file %v and %v:\n%s", b, started.Sky.Sun, a, bare.Sky.Sun, text)
 		}
 		if len(started.Props) != len(bare.Props) || started.Sky.Cirrus != bare.Sky.Cirrus || file != model && len(started.Warnings) > 0 {

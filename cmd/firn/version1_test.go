@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -59,7 +58,11 @@ func TestVersion1ManifestsKeepTheirSettings(t *testing.T) {
 	if len(now.Files) != 3 || now.Files[2].Path != "000001.png" {
 		t.Errorf("the second shot gave %+v", now.Files)
 	}
-	for key := range maps.Keys(decoded[manifest](must(os.ReadFile(version1("run/manifest.json")))).Settings) {
+	was := decoded[manifest](must(os.ReadFile(version1("run/manifest.json"))))
+	if len(was.Settings) == 0 {
+		t.Fatal("the first release's manifest shows no settings")
+	}
+	for key := range was.Settings {
 		if now.Settings[key] == nil && key != "chunk" { // which shots have none of
 			t.Errorf("settings.%s is gone", key)
 		}

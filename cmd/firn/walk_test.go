@@ -2,7 +2,6 @@ package main
 
 import (
 	"debug/elf"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -15,14 +14,6 @@ import (
 	"github.com/firn/firn/render/world"
 )
 
-func writeWalkScene(t *testing.T) string {
-	path := filepath.Join(t.TempDir(), "yard.toml")
-	if err := os.WriteFile(path, []byte("[terrain]\nkind = \"flat\"\nsize = 64.0\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func wantOneMessage(t *testing.T, stderr string, status int, remedy string) {
 	t.Helper()
 	if status != 1 || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, remedy) {
@@ -31,11 +22,11 @@ func wantOneMessage(t *testing.T, stderr string, status int, remedy string) {
 }
 
 func TestWalkExplainsWhatIsMissing(t *testing.T) {
-	path, nothing := writeWalkScene(t), filepath.Join(t.TempDir(), "nothing")
+	path := sceneFile(t, "terrain = { kind = 'flat', size = 64 }")
 	_, stderr, status := clitest.RunWith(t, []string{"DISPLAY="}, "walk", path)
 	wantOneMessage(t, stderr, status, "firn capture")
 
-	noDriver := []string{"DISPLAY=" + xtest.Start(t, 64, 64).Display, "VK_DRIVER_FILES=" + nothing, "VK_ICD_FILENAMES=" + nothing}
+	noDriver := append(noDrivers(t), "DISPLAY="+xtest.Start(t, 64, 64).Display)
 	_, stderr, status = clitest.RunWith(t, noDriver, "walk", path)
 	wantOneMessage(t, stderr, status, "mesa-vulkan-drivers")
 }

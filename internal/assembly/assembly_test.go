@@ -154,7 +154,7 @@ func TestRepeatedMeshesStayInstancesInTheSamePlaces(t *testing.T) {
 	if len(parts.Parts) != 3 || len(parts.Models) != 2 || len(whole.Parts) != 0 || len(parts.Models[1].LODs) < 3 {
 		t.Fatalf("%d parts of %d models, and %d when whole", len(parts.Parts), len(parts.Models), len(whole.Parts))
 	}
-	if got, want := flux(parts), flux(whole); math.Abs(got/want-1) > 1e-4 {
+	if got, want := flux(parts), flux(whole); !(math.Abs(got/want-1) <= 1e-4) {
 		t.Errorf("the instances have a flux of %g, and the joined mesh %g", got, want)
 	}
 	if !reflect.DeepEqual(parts, build(t, m, Options{Scale: 1})) {
@@ -191,6 +191,9 @@ func TestChunksMeetAtEveryLevel(t *testing.T) {
 			}
 		}
 	}
+	if len(edges) == 0 {
+		t.Fatal("the chunks hold nothing but snow")
+	}
 	for edge, count := range edges {
 		if middle := edge[0].Add(edge[1]).Mul(0.5); count != 0 && max(middle[0], -middle[0], middle[2], -middle[2]) < 1.4 {
 			t.Fatalf("there is a crack along %v", edge)
@@ -212,7 +215,7 @@ func TestLightComesFromWhereATextureGlows(t *testing.T) {
 		}
 	}
 	// Two sides of 4 m² each.
-	if candela.Sub(mgl32.Vec3{80, 40, 0}).Len() > 0.5 {
+	if !(candela.Sub(mgl32.Vec3{80, 40, 0}).Len() <= 0.5) {
 		t.Errorf("the panes give %v cd", candela)
 	}
 }
@@ -237,13 +240,18 @@ func TestOnlyTrianglesThatNeedAMaskHaveOne(t *testing.T) {
 	a := build(t, read(t, g, `"textures":[{"source":0}],"materials":[{"alphaMode":"BLEND","pbrMetallicRoughness":{"baseColorTexture":{"index":0,"texCoord":1}}},{"emissiveFactor":[1,1,1]}],
 		"meshes":[{"primitives":[`+third(0)+","+third(1)+","+third(2)+","+bulb+","+far+`]}],"extensions":{"KHR_lights_punctual":{"lights":[{"type":"point"}]}},
 		"nodes":[{"mesh":0},{"translation":[3.05,0.05,0.05],"extensions":{"KHR_lights_punctual":{"light":0}}}]`), Options{Scale: 1})
+	var seen [5]bool
 	each(a, func(m *mesh.Material, c [3]mesh.Vertex) {
 		// Solid, holed, glass, the bulb around the light, and another bulb.
 		column := int((c[0].Position[0]+c[1].Position[0]+c[2].Position[0])/3 + 0.01)
+		seen[column] = seen[column] || !m.Snow
 		if want := [...]float32{0, 0.5, mesh.Unreached, mesh.Unreached, 0}[column]; !m.Snow && m.Finish.Mask.Shadow != want {
 			t.Errorf("column %d casts shadows from an opacity of %g, want %g", column, m.Finish.Mask.Shadow, want)
 		}
 	})
+	if slices.Contains(seen[:], false) {
+		t.Errorf("some columns have no triangles: %v", seen)
+	}
 }
 
 func TestSamplesShapeTheSnowAsWhatTheyAre(t *testing.T) {

@@ -31,8 +31,11 @@ func streamed(t *testing.T, frames int, change func(*scene.Settings)) (s Streami
 			t.Fatal(err)
 		}
 		r, err := Stream(t.Context(), w, Options{Settings: sc.Settings, Frames: frames})
-		if err != nil || !strings.Contains(r.Table(), "centres ready") {
+		if err != nil {
 			t.Fatal(err)
+		}
+		if table := r.Table(); !strings.Contains(table, "centres ready") {
+			t.Errorf("the table is\n%s", table)
 		}
 		s = r.Streaming
 	})

@@ -30,7 +30,7 @@ type labels struct {
 	}
 }
 
-// readLabelNPY reads a .npy file of uint8 or uint32, as its size shows.
+// readLabelNPY reads a .npy file of uint8 or uint32.
 func readLabelNPY(t *testing.T, bytesEach int, path ...string) (values []int) {
 	t.Helper()
 	data := read(t, path...)

@@ -89,7 +89,7 @@ func TestWalkingNorthForFourMetres(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			eitherWay(t, c.blocks, func(t *testing.T, s *Solids) {
 				var w Walker
-				if walkFor(s, &w, vec{c.east, 0, -1}, 4); w.Feet.Sub(c.want).Len() > 0.005 || w.Airborne {
+				if walkFor(s, &w, vec{c.east, 0, -1}, 4); !(w.Feet.Sub(c.want).Len() <= 0.005) || w.Airborne {
 					t.Errorf("ended as %+v, want at %v", w, c.want)
 				}
 			})
@@ -100,19 +100,19 @@ func TestWalkingNorthForFourMetres(t *testing.T) {
 func TestAWalkerFallsOntoARoofAndOffIt(t *testing.T) {
 	eitherWay(t, []block{{vec{0, 1.5, 0}, vec{2, 3, 2}}}, func(t *testing.T, s *Solids) {
 		w := Walker{Feet: vec{0, 100, 0}, Airborne: true}
-		if walkFor(s, &w, vec{}, 2); math.Abs(w.Feet[1]-(100-gravity*2)) > 1e-6 {
+		if walkFor(s, &w, vec{}, 2); !(math.Abs(w.Feet[1]-(100-gravity*2)) <= 1e-6) {
 			t.Errorf("after 2 s of free fall from 100 m: %+v", w)
 		}
 		if walkFor(s, &w, vec{}, 3); math.Abs(w.Feet[1]-3) > 1e-4 || w.Airborne {
 			t.Errorf("should stand on the roof: %+v", w)
 		}
-		if got := s.Stand(vec{0, 3.3, 0}, 0); got.Feet.Sub(w.Feet).Len() > 1e-4 || got.Airborne || !s.Stand(vec{0, 6, 0}, 0).Airborne {
+		if got := s.Stand(vec{0, 3.3, 0}, 0); !(got.Feet.Sub(w.Feet).Len() <= 1e-4) || got.Airborne || !s.Stand(vec{0, 6, 0}, 0).Airborne {
 			t.Errorf("a camera just over the roof stands as %+v", got)
 		}
 		if walkFor(s, &w, vec{1, 0, 0}, 1.2); w.Feet[1] < 2.5 || !w.Airborne {
 			t.Errorf("should have begun to fall: %+v", w)
 		}
-		if walkFor(s, &w, vec{}, 2); w.Feet[1] != 0 || w.Feet[0] < 1+Radius-slack {
+		if walkFor(s, &w, vec{}, 2); w.Feet[1] != 0 || !(w.Feet[0] >= 1+Radius-slack) {
 			t.Errorf("should stand beside the wall: %+v", w)
 		}
 	})
@@ -153,10 +153,10 @@ shape = "snowman"
 position = [50.0, 0.0]
 size = [1.0, 2.0, 1.0]`))
 	w := Walker{Feet: vec{6, 9, 0}, Airborne: true}
-	if walkFor(s, &w, vec{}, 2); math.Abs(w.Feet[1]-1.6) > 1e-3 {
+	if walkFor(s, &w, vec{}, 2); !(math.Abs(w.Feet[1]-1.6) <= 1e-3) {
 		t.Errorf("on the dome: %+v, want 1.6 m up", w)
 	}
-	if eye := s.Fly(vec{50, 1, 5}, vec{0, 0, -9}, 0); math.Abs(eye[2]-0.5-Radius) > 1e-6 {
+	if eye := s.Fly(vec{50, 1, 5}, vec{0, 0, -9}, 0); !(math.Abs(eye[2]-0.5-Radius) <= 1e-6) {
 		t.Errorf("a flight at the snowman ends at %v", eye)
 	}
 }
@@ -165,7 +165,7 @@ func TestWhatMovesPushesAWalkerAside(t *testing.T) {
 	for _, thing := range []string{"[[body]]\nshape = \"box\"\nsize = [1.0, 2.0, 1.0]", "[[prop]]\nkind = \"cabin\""} {
 		s := New(bareWorld(t, thing+"\nroute = \"east\"\n[[route]]\nname = \"east\"\npoints = [[-12.0, 0.0], [10.0, 0.0]]\nspeed = 2.0"))
 		var w Walker
-		if walkFor(s, &w, vec{}, 8); w.Feet.Len() < 2 {
+		if walkFor(s, &w, vec{}, 8); !(w.Feet.Len() >= 2) {
 			t.Errorf("%s: the walker is still at %v", thing, w.Feet)
 		}
 	}

@@ -163,7 +163,7 @@ func TestSurfaceLiesOnTheSnow(t *testing.T) {
 	}
 	for _, triangle := range sheet.Triangles {
 		a, b, c := sheet.Vertices[triangle.Corners[0]], sheet.Vertices[triangle.Corners[1]], sheet.Vertices[triangle.Corners[2]]
-		if front := b.Position.Sub(a.Position).Cross(c.Position.Sub(a.Position)).Normalize(); front.Y() <= 0 || front.Dot(a.Normal) < 0.9 {
+		if front := b.Position.Sub(a.Position).Cross(c.Position.Sub(a.Position)).Normalize(); !(front.Y() > 0 && front.Dot(a.Normal) >= 0.9) {
 			t.Fatalf("a triangle faces %v, and its normal %v", front, a.Normal)
 		}
 	}

@@ -10,12 +10,12 @@ import (
 func TestMoonMatchesMeeus(t *testing.T) {
 	at := instant(t, "1992-04-12T00:00:00Z")
 	longitude, latitude, distance := moonOnEcliptic(centuries(at))
-	if math.Abs(math.Remainder(longitude-133.162655, 360)) > 0.02 || math.Abs(latitude+3.229126) > 0.02 || math.Abs(distance-368409.7e3) > 100e3 {
+	if !near(math.Remainder(longitude-133.162655, 360), 0, 0.02) || !near(latitude, -3.229126, 0.02) || !near(distance, 368409.7e3, 100e3) {
 		t.Errorf("longitude %.4f, latitude %.4f, %.0f m", math.Mod(longitude, 360), latitude, distance)
 	}
 	// At the pole, elevation is the declination, 13.768°, less the parallax, 0.992° times its cosine.
 	moon := MoonAt(at.Add(-59*time.Second), 90, 0)
-	if _, elevation := Angles(moon.Direction); math.Abs(elevation-12.801) > 0.02 || math.Abs(moon.Lit-0.6786) > 0.003 {
+	if _, elevation := Angles(moon.Direction); !near(elevation, 12.801, 0.02) || !near(moon.Lit, 0.6786, 0.003) {
 		t.Errorf("from the pole the moon is %.3f° up and %.4f lit; want 12.801 and 0.6786", elevation, moon.Lit)
 	}
 }
@@ -28,7 +28,7 @@ func TestTheMoonCoversTheSunInATotalEclipse(t *testing.T) {
 	} {
 		at := instant(t, when)
 		moon := MoonAt(at, place[0], place[1])
-		if apart := moon.Direction.Sub(Sun(at, place[0], place[1])).Len() / degree; apart > 0.03 || moon.Lit > 1e-6 {
+		if apart := moon.Direction.Sub(Sun(at, place[0], place[1])).Len() / degree; !near(apart, 0, 0.03) || !near(moon.Lit, 0, 1e-6) {
 			t.Errorf("%s: the moon is %.3f° from the sun and %g lit", when, apart, moon.Lit)
 		}
 	}
@@ -37,17 +37,17 @@ func TestTheMoonCoversTheSunInATotalEclipse(t *testing.T) {
 func TestTheStarsTurnAboutThePoleInASiderealDay(t *testing.T) {
 	at := instant(t, "2026-01-15T22:00:00Z")
 	now := WorldFromEquator(at, 47, 10)
-	if pole := now.Col(2); pole.Sub(Direction(0, 47)).Len() > 1e-9 {
+	if pole := now.Col(2); !near(pole.Sub(Direction(0, 47)).Len(), 0, 1e-9) {
 		t.Errorf("the pole is at %v", pole)
 	}
 	const day = 86164091 * time.Millisecond
 	for lapse, want := range map[time.Duration]float64{day: 1, day / 4: 0, day / 2: -1} {
-		if got := WorldFromEquator(at.Add(lapse), 47, 10).Col(0).Dot(now.Col(0)); math.Abs(got-want) > 1e-6 {
+		if got := WorldFromEquator(at.Add(lapse), 47, 10).Col(0).Dot(now.Col(0)); !near(got, want, 1e-6) {
 			t.Errorf("after %v the equinox has turned by an angle of cosine %g, want %g", lapse, got, want)
 		}
 	}
 	// The celestial pole lies at galactic longitude 122.932°, latitude 27.128°.
-	if pole := EquatorFromGalaxy().Mul3x1(onSphere(122.932, 27.128)); math.Hypot(pole[0], pole[1]) > 0.01*degree {
+	if pole := EquatorFromGalaxy().Mul3x1(onSphere(122.932, 27.128)); !near(math.Hypot(pole[0], pole[1]), 0, 0.01*degree) {
 		t.Errorf("the galaxy puts the pole at %v", pole)
 	}
 }

@@ -258,7 +258,7 @@ func TestScaleMakesASizePlausible(t *testing.T) {
 	for size, want := range map[mgl64.Vec3]float64{
 		{10, 7, 12}: 1, {0.8, 1, 0.8}: 6, {1000, 700, 1200}: 0.01, {10000, 7000, 12000}: 0.001, {5000, 1200, 5000}: 1, {3e5, 1e4, 2e5}: 0.01,
 	} {
-		if got := (&Model{Bounds: mesh.Box{Max: size}}).Scale(); math.Abs(got/want-1) > 1e-9 {
+		if got := (&Model{Bounds: mesh.Box{Max: size}}).Scale(); !(math.Abs(got/want-1) <= 1e-9) {
 			t.Errorf("a model of %v gets the scale %g, want %g", size, got, want)
 		}
 	}

@@ -27,7 +27,11 @@ func TestSamplesGiveTheValidatorsCounts(t *testing.T) {
 		t.Fatal(err)
 	}
 	drawn := map[string]int{"NegativeScaleTest.glb": 3884 + 3*1280, "SimpleInstancing.glb": 125 * 12}
-	for _, line := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
+	lines := strings.Split(strings.TrimSpace(string(table)), "\n")[1:]
+	if len(lines) == 0 {
+		t.Fatal("gltf/EXPECTED.tsv lists no file")
+	}
+	for _, line := range lines {
 		row := strings.Split(line, "\t")
 		if strings.Contains(line, "KHR_draco") {
 			if _, err := Read(testfiles.Path(t, "gltf/"+row[0])); err == nil || !strings.Contains(err.Error(), "requires KHR_draco_mesh_compression") {

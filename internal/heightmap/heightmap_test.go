@@ -58,7 +58,7 @@ func TestGulliesRunAlongTheirDirection(t *testing.T) {
 		beside, _ := Gullies(x+0.008, y-0.006, 0.6, 0.8, 1)
 		along, across = along+calc.Abs(ahead-here), across+calc.Abs(beside-here)
 	}
-	if across < 3*along {
+	if !(across > 3*along) {
 		t.Errorf("the pattern changes by %g along its direction and %g across it", along, across)
 	}
 }

@@ -147,7 +147,7 @@ func TestPinesKeepTheirOutlineAndToneWithDistance(t *testing.T) {
 		for level := 1; level < len(m.LODs); level++ {
 			area, radiance := look(m, level)
 			area, radiance = area/fullArea, radiance/fullRadiance
-			if math.Abs(area-1) > 0.1 || math.Abs(radiance-1) > 0.15 {
+			if !(math.Abs(area-1) <= 0.1 && math.Abs(radiance-1) <= 0.15) {
 				t.Errorf("seed %d: LOD %d has %.2f of the full area and %.2f of the radiance", seed, level, area, radiance)
 			}
 		}

@@ -12,8 +12,8 @@ func closest(a, b map[uint64]Spot) float64 {
 	least := math.Inf(1)
 	for _, p := range a {
 		for _, q := range b {
-			if d := p.onMap().Sub(q.onMap()).LenSqr(); d > 0 {
-				least = min(least, d)
+			if p != q {
+				least = min(least, p.onMap().Sub(q.onMap()).LenSqr())
 			}
 		}
 	}
@@ -44,7 +44,7 @@ func TestSquaresMeetWithNoSeam(t *testing.T) {
 	for i, spot := range whole {
 		sown[uint64(i)] = spot
 	}
-	if a, b, c := closest(all, all), closest(all, sown), closest(all, maps.Collect(rocks.In(lo, hi, 0, 1))); a < 3.5 || b < 3.5 || c < 2 || c > 3 {
+	if a, b, c := closest(all, all), closest(all, sown), closest(all, maps.Collect(rocks.In(lo, hi, 0, 1))); !(a >= 3.5 && b >= 3.5 && c >= 2 && c <= 3) {
 		t.Errorf("pines are %g m apart, %g m from those sown whole, and %g m from rocks", a, b, c)
 	}
 }
@@ -58,8 +58,8 @@ func TestSquaresHoldWhatTheRuleAsksFor(t *testing.T) {
 		plan := Survey(rule(t, keys), f, &Obstacles{})
 		lo, hi := plan.Extent()
 		got := float64(len(maps.Collect(plan.BySquare(f, nil, nil).In(lo, hi, 0, 1))))
-		if t.Logf("%s: %.0f spots of %.0f", keys, got, plan.Wanted()); math.Abs(got/plan.Wanted()-1) > 0.08 {
-			t.Fail()
+		if !(math.Abs(got/plan.Wanted()-1) <= 0.08) {
+			t.Errorf("%s: %.0f spots of %.0f", keys, got, plan.Wanted())
 		}
 	}
 }

@@ -76,7 +76,7 @@ func TestLevelsStayClosedAndWithinTheirError(t *testing.T) {
 				}
 			}
 			t.Logf("%s: %d triangles, error %.3f, worst %.3f", name, len(l.Triangles), l.Error, worst)
-			if worst > 1.5*float64(l.Error) || i == 0 && worst < 0.2*float64(l.Error) {
+			if !(worst <= 1.5*float64(l.Error)) || i == 0 && worst < 0.2*float64(l.Error) {
 				t.Errorf("%s: level %d claims an error of %g, and is %g off", name, i, l.Error, worst)
 			}
 			for edge, count := range edges {
@@ -99,7 +99,7 @@ func TestAPlaneKeepsItsOutlineTextureMaterialsAndPins(t *testing.T) {
 	pinned := make([]bool, len(full.Vertices))
 	pinned[500] = true
 	m := Within(full, pinned, 1e-3)
-	if len(m.Triangles) > 40 || math.Abs(area(m)-1) > 1e-5 {
+	if len(m.Triangles) > 40 || !(math.Abs(area(m)-1) <= 1e-5) {
 		t.Errorf("%d triangles cover %g", len(m.Triangles), area(m))
 	}
 	if !slices.Contains(m.Vertices, full.Vertices[500]) {
@@ -150,7 +150,7 @@ func TestLeavesKeepTheirArea(t *testing.T) {
 	}
 	levels := Levels(tree, nil, 5)
 	for _, l := range levels {
-		if share := area(l.Mesh) / area(tree); len(l.Triangles) > 20 && math.Abs(share-1) > 0.1 {
+		if share := area(l.Mesh) / area(tree); len(l.Triangles) > 20 && !(math.Abs(share-1) <= 0.1) {
 			t.Errorf("%d triangles have %.2f of the area", len(l.Triangles), share)
 		}
 	}
@@ -172,7 +172,7 @@ func TestAnySoupGivesSoundLevels(t *testing.T) {
 		}
 		last := Level{Mesh: m}
 		for _, l := range Levels(m, nil, 5) {
-			if len(l.Triangles) == 0 || len(l.Triangles) >= len(last.Triangles) || l.Error <= last.Error || math.IsNaN(area(l.Mesh)) {
+			if len(l.Triangles) == 0 || len(l.Triangles) >= len(last.Triangles) || !(l.Error > last.Error) || math.IsNaN(area(l.Mesh)) {
 				t.Fatalf("seed %d: %d triangles at %g follow %d at %g", seed, len(l.Triangles), l.Error, len(last.Triangles), last.Error)
 			}
 			last = l

@@ -68,7 +68,7 @@ func checkView(t *testing.T, f *field.Field) (from, to mgl64.Vec3) {
 	}
 	ahead, _ := geo.Angles(to.Sub(from))
 	azimuth, elevation := geo.Angles(Sun(f, from, geo.Direction(ahead, 0), 47))
-	if aside := math.Abs(math.Remainder(azimuth-ahead, 360)); aside < 60 || aside > 135 || elevation < 5 || elevation > 30 {
+	if aside := math.Abs(math.Remainder(azimuth-ahead, 360)); !(aside >= 60 && aside <= 135 && elevation >= 5 && elevation <= 30) {
 		t.Errorf("the sun is %.0f° to the side and %.0f° up", aside, elevation)
 	}
 	return from, to

@@ -73,7 +73,7 @@ func TestAWalkerLandsAndKeepsToASlope(t *testing.T) {
 			t.Fatalf("in the air on frame %d, running downhill", i)
 		}
 	}
-	if h := p.height(0); math.Abs(h-world.EyeHeight) > 1e-3 || math.Abs(p.position[0]+28) > 1e-6 {
+	if h := p.height(0); !(math.Abs(h-world.EyeHeight) <= 1e-3 && math.Abs(p.position[0]+28) <= 1e-6) {
 		t.Errorf("ended %g m above the snow at %v", h, p.position)
 	}
 }
@@ -110,7 +110,7 @@ func TestACabinStopsWalkersAndFliers(t *testing.T) {
 				t.Fatalf("flying %v: the camera is indoors, at %v", flying, at)
 			}
 		}
-		if r.pilot.position[2] > -4 {
+		if !(r.pilot.position[2] <= -4) {
 			t.Errorf("flying %v: stopped in the open, at %v", flying, r.pilot.position)
 		}
 	}

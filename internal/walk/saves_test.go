@@ -238,4 +238,7 @@ func TestMembersAreSolid(t *testing.T) {
 	if at := r.pilot.position; (mgl64.Vec2{at[0], at[2] + 2}).Len() < 0.4 || at[2] < -2 && at[0] == 0 {
 		t.Errorf("the walker went into the sentry, or through: %v", at)
 	}
+	if at := r.pilot.position; !(at[2] < -1) {
+		t.Errorf("the walker stopped short of the sentry, at %v", at)
+	}
 }

@@ -110,7 +110,7 @@ func TestARoutePlaysUntilTheUserMoves(t *testing.T) {
 		{"no key after the restart", nil, -2},
 		{"the gamepad's restart", keys(input.PadY), -1},
 	} {
-		if r.tap(step.keys...); math.Abs(r.pilot.position[2]-step.z) > 1e-6 {
+		if r.tap(step.keys...); !(math.Abs(r.pilot.position[2]-step.z) <= 1e-6) {
 			t.Errorf("after %s, z is %g, want %g", step.name, r.pilot.position[2], step.z)
 		}
 	}

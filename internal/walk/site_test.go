@@ -53,7 +53,7 @@ func TestAReloadShowsTheFileAndKeepsTheRest(t *testing.T) {
 	for range 30 {
 		r.tap('W')
 	}
-	if z := r.pilot.position[2]; z < -1.71 || z > -1.69 {
+	if z := r.pilot.position[2]; !(z >= -1.71 && z <= -1.69) {
 		t.Errorf("z is %g; the new wall should stop the walker at -1.7", z)
 	}
 }

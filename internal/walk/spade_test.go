@@ -57,7 +57,7 @@ func TestTheMouseDigsAndHeaps(t *testing.T) {
 	depth := func() float64 { return r.session.state.Field().Depth(0, spot, r.seconds) }
 	expect := func(what string, want float64) {
 		t.Helper()
-		if math.Abs(depth()-want) > 0.002 {
+		if !(math.Abs(depth()-want) <= 0.002) {
 			t.Fatalf("after %s the snow is %g m deep, want %g", what, depth(), want)
 		}
 	}
@@ -106,7 +106,7 @@ func TestTheSpadeMissesTheSky(t *testing.T) {
 func TestTheWalkerGoesDownIntoANewTrench(t *testing.T) {
 	r := newRig(t, plain)
 	must(t, r.session.state.Edits().Apply(edit.Edit{Kind: edit.Carve, Path: []mgl64.Vec2{{0, -2}, {0, -9}}, Width: 2, Depth: 0.375}, edit.Snow{}))
-	if r.repeat(40, 'W'); math.Abs(r.pilot.walker.Feet[1]-0.125) > 1e-9 {
+	if r.repeat(40, 'W'); !(math.Abs(r.pilot.walker.Feet[1]-0.125) <= 1e-9) {
 		t.Errorf("the feet are at %g", r.pilot.walker.Feet[1])
 	}
 }

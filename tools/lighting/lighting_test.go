@@ -25,11 +25,11 @@ func TestScores(t *testing.T) {
 	for measure, want := range map[int]float64{
 		luminanceError: 2 / 1.01, colourError: 2 / 1.01, maskedError: 4 / 1.01, sumError: 1, wholeMSE: 0.01, maskedMSE: 0.04,
 	} {
-		if math.Abs(got[measure]-want) > 1e-6 {
+		if !(math.Abs(got[measure]-want) <= 1e-6) {
 			t.Errorf("measure %d is %g, want %g", measure, got[measure], want)
 		}
 	}
-	if math.Abs(got.psnr()-20) > 1e-6 || got[wholeFLIP] <= 0 {
+	if !(math.Abs(got.psnr()-20) <= 1e-6 && got[wholeFLIP] > 0) {
 		t.Errorf("PSNR is %g dB and FLIP %g", got.psnr(), got[wholeFLIP])
 	}
 }

@@ -43,7 +43,7 @@ func noise(width, height int, seed uint8) *image.RGBA {
 func TestPublishedPair(t *testing.T) {
 	got := Mean(load(t, "flip/tree-ref.png"), load(t, "flip/tree-test.png"))
 	t.Logf("mean FLIP %.6f", got)
-	if math.Abs(got-0.1333) > 0.0002 {
+	if !(math.Abs(got-0.1333) <= 0.0002) {
 		t.Errorf("mean FLIP is %.5f, want 0.1333", got)
 	}
 }
@@ -87,7 +87,7 @@ func TestAPointSpreadsAlikeInAllDirections(t *testing.T) {
 	errs := Errors(See(a), See(b))
 	at := func(dx, dy int) float64 { return float64(errs[(middle+dy)*side+middle+dx]) }
 	for _, got := range []float64{at(-2, 0), at(0, 2), at(0, -2)} {
-		if want := at(2, 0); want == 0 || math.Abs(got-want) > 1e-4 {
+		if want := at(2, 0); want == 0 || !(math.Abs(got-want) <= 1e-4) {
 			t.Errorf("two pixels from the point: %g one way, %g another", want, got)
 		}
 	}
