@@ -169,6 +169,26 @@ func TestALostDeviceIsReplacedWithEveryEdit(t *testing.T) {
 	}
 }
 
+func TestAFrameThatIsCutForTheWatchdogLooksTheSame(t *testing.T) {
+	r := newRig(t, speck, sized(64, 36), leastSnow)
+	r.settings.Validate = gputest.Validate()
+	own, err := render.New(r.world, render.Options{Settings: r.settings}) // since a device keeps its pace
+	must(t, err)
+	defer func() { must(t, own.Close()) }()
+	for i := range 3 {
+		want, err := picture(r.Renderer, r.frame(i))
+		must(t, err)
+		own.GPU().Crawl(1000)
+		got, err := picture(own, r.frame(i))
+		if must(t, err); !samePicture(got, want) {
+			t.Errorf("frame %d differs when it is cut", i)
+		}
+		if whole, cut := r.GPU().Work().Commands, own.GPU().Work().Commands; cut <= whole && r.GPU().Info().Software {
+			t.Errorf("frame %d has %d commands, and %d when it is cut, so no size was read back", i, whole, cut)
+		}
+	}
+}
+
 func TestAPictureTooLargeIsRefusedBeforeAnythingChanges(t *testing.T) {
 	r := newRig(t, speck, sized(16, 9), leastSnow)
 	limits, made := r.GPU().Info().Limits, 0

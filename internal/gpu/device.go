@@ -56,6 +56,7 @@ type Device struct {
 	submitted, finished Ticket
 	onFinished          func(Ticket, *Timings)
 	pace                pace
+	ranLong             bool        // the last frame with an indirect dispatch did, or none has finished
 	dispatches          [8]Dispatch // a ring, which keeps them off the heap
 	started             uint
 	descriptors         [C.FIRN_MAX_DESCRIPTORS]C.FirnDescriptor // of the last of them
@@ -96,7 +97,7 @@ func (d *Device) open(c Config) error {
 	d.offer.Features.Atomics64 = d.offer.Features.Atomics64 && !c.Without.Atomics64
 	d.offer.Features.IndirectCount = d.offer.Features.IndirectCount && !c.Without.IndirectCount
 	d.compilers = compilers{eager: !d.offer.Software, turns: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	d.pace = firstPace(d.offer.Info)
+	d.pace, d.ranLong = firstPace(d.offer.Info), true
 	d.fetchesTexels = d.offer.favoursTexels()
 	if err := d.createDevice(c); err != nil {
 		return err

@@ -64,22 +64,3 @@ func (c *Dispatch) run(sizes []int, perGroup [3]int) {
 		c.dispatch(groups)
 	}
 }
-
-var indirectRead = reach{stageIndirect, readIndirect}
-
-// Indirect runs as many workgroups as the three uint32 values at offset in b say.
-func (c *Dispatch) Indirect(b *Buffer, offset int) {
-	f := c.frame
-	if c.ready(C.VK_PIPELINE_BIND_POINT_COMPUTE) && f.holds(b, offset, C.sizeof_VkDispatchIndirectCommand, 4) &&
-		f.claimBuffer(b, indirectRead) && c.bind() {
-		run := command[C.FirnDispatchIndirect](&f.script, C.FIRN_DISPATCH_INDIRECT)
-		run.buffer, run.offset = b.r.c.buffer, C.VkDeviceSize(offset)
-	}
-}
-
-// OverSurfaces is Indirect for a list of all the pixels that show a surface, which [Traffic] can count.
-func (c *Dispatch) OverSurfaces(b *Buffer, offset int) {
-	if c.Indirect(b, offset); c.frame.err == nil {
-		c.countDispatch(true)
-	}
-}

@@ -22,7 +22,9 @@ func (p *Pipeline) Fetched() (numbers []int) {
 }
 
 // SetSlice makes the next frame's slices hold so many workgroups of p.
-func (d *Device) SetSlice(p *Pipeline, groups float64) { d.pace = pace(groups * p.groupWork / sliceMs) }
+func (d *Device) SetSlice(p *Pipeline, groups float64) {
+	d.pace, d.ranLong = pace(groups*p.groupWork/sliceMs), true
+}
 
 // Slices counts the submissions that the frame has taken so far.
 func (f *Frame) Slices() int { return f.slices.current + 1 }

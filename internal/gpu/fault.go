@@ -45,6 +45,9 @@ func takeFault() (f Fault) {
 	return f
 }
 
+// Crawl cuts the next frame as a GPU would that is so many times slower than the slowest. It is a hook for tests.
+func (d *Device) Crawl(times float64) { d.pace, d.ranLong = slowestPace/pace(times), true }
+
 // Inject replaces the device's fault, and reports whether the one before was still to come.
 func (d *Device) Inject(f Fault) (unspent bool) {
 	d.compilers.busy.Wait()

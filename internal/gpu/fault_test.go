@@ -1,10 +1,8 @@
 package gpu_test
 
 import (
-	"bytes"
 	"errors"
 	"os"
-	"slices"
 	"testing"
 
 	"github.com/firn/firn/internal/gpu"
@@ -28,6 +26,7 @@ func everything(d *gpu.Device) error {
 	d.SetSlice(x.pipeline, 1)
 	upload(f, x.terms, 1, 10)
 	x.add(f, x.out, x.a, 1)
+	f.Compute(x.pipeline, gpu.Read(x.a), gpu.Write(x.out)).With(x.shared).Push(gpu.Bytes(&[2]uint32{words, 1})).Indirect(x.b, 0)
 	f.Draw(draw, gpu.Target{Color: color, Depth: depth}, gpu.Read(x.a)).IndexedIndirect(x.b, x.b, 0, nil, 0, 0)
 	if _, err := f.Submit(); err != nil {
 		return err
@@ -35,28 +34,42 @@ func everything(d *gpu.Device) error {
 	return d.Finish()
 }
 
-func TestEachCallFailsInTurnAndLeaksNothing(t *testing.T) {
-	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	for kind, want := range map[gpu.FaultKind]error{gpu.FaultMemory: gpu.ErrOutOfMemory, gpu.FaultDeviceLost: gpu.ErrDeviceLost} {
-		for n := 0; ; n++ {
-			gpu.InjectOnOpen(gpu.Fault{Kind: kind, After: n})
-			// The layer takes most of the time of opening a device, and the count of objects needs none.
-			d, err := gpu.Open(gpu.Config{GPU: os.Getenv("FIRN_GPU"), Validate: gputest.Validate() && n%8 == 0})
-			if err == nil {
-				err = everything(d)
-				unspent, broken := d.Inject(gpu.Fault{}), d.Broken()
-				if err = errors.Join(err, d.Close()); unspent && err == nil && n > 2 {
-					t.Logf("%v: %d calls", want, n)
-					break
-				}
-				if broken != (kind == gpu.FaultDeviceLost) {
-					t.Errorf("after %v, the device being broken is %v", err, broken)
-				}
+// failInTurn fails each call of a kind. It returns how many of the failures a fallback hid.
+func failInTurn(t *testing.T, kind gpu.FaultKind, want error) (hidden int) {
+	t.Helper()
+	for n := 0; ; n++ {
+		gpu.InjectOnOpen(gpu.Fault{Kind: kind, After: n})
+		// The layer takes most of the time of opening a device, and the count of objects needs none.
+		d, err := gpu.Open(gpu.Config{GPU: os.Getenv("FIRN_GPU"), Validate: gputest.Validate() && n%8 == 0})
+		if err == nil {
+			err = everything(d)
+			unspent, broken := d.Inject(gpu.Fault{}), d.Broken()
+			if err = errors.Join(err, d.Close()); unspent && err == nil && n > 2 {
+				t.Logf("%v: %d calls", want, n)
+				return hidden
 			}
-			if !errors.Is(err, want) || errors.Is(err, gpu.ErrLeak) || errors.Is(err, gpu.ErrValidation) {
-				t.Fatalf("call %d gave %v, want only %v", n, err, want)
+			if broken != (kind == gpu.FaultDeviceLost) {
+				t.Errorf("after %v, the device being broken is %v", err, broken)
+			}
+			if err == nil && !unspent {
+				hidden++
+				continue
 			}
 		}
+		if !errors.Is(err, want) || errors.Is(err, gpu.ErrLeak) || errors.Is(err, gpu.ErrValidation) {
+			t.Fatalf("call %d gave %v, want only %v", n, err, want)
+		}
+	}
+}
+
+func TestEachCallFailsInTurnAndLeaksNothing(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	if hidden := failInTurn(t, gpu.FaultMemory, gpu.ErrOutOfMemory) + failInTurn(t, gpu.FaultDeviceLost, gpu.ErrDeviceLost); hidden != 0 {
+		t.Errorf("%d failures gave no error", hidden)
+	}
+	// Those runs left a pipeline cache. With no memory for it, a device starts with an empty one.
+	if hidden := failInTurn(t, gpu.FaultMemory, gpu.ErrOutOfMemory); hidden != 1 {
+		t.Errorf("with a pipeline cache, %d failures gave no error, want 1", hidden)
 	}
 }
 
@@ -68,37 +81,5 @@ func TestALeakIsSeen(t *testing.T) {
 	d.Forget(d.Scope("test").Buffer("lost", 16))
 	if err := d.Close(); !errors.Is(err, gpu.ErrLeak) {
 		t.Errorf("closing gave %v", err)
-	}
-}
-
-func TestSlicesChangeNoResult(t *testing.T) {
-	d := open(t, gpu.Config{})
-	s := d.Scope("test")
-	const width, height = 20, 23 // 3 by 6 workgroups
-	x, ramp := newAdder(s), s.Compute(shaders.Load("gputest/ramp.comp"))
-	picture, pixels := s.Image("picture", width, height, gpu.RGBA8), s.Readback("pixels", 4*width*height)
-	var whole []byte
-	for _, c := range []struct {
-		groups float64
-		slices int
-	}{{1000, 1}, {12.5, 2}, {6.5, 3}, {0.1, 6}} {
-		d.SetSlice(ramp, c.groups)
-		gputest.Run(t, d, func(f *gpu.Frame) {
-			f.Pass("across slices")
-			f.Clear(picture)
-			f.Compute(ramp, gpu.Write(picture)).Over(width, height)
-			if f.Slices() != c.slices && !gpu.Assisted() { // which cuts before each command too
-				t.Errorf("with room for %g workgroups there are %d slices, want %d", c.groups, f.Slices(), c.slices)
-			}
-			f.CopyImage(pixels, 0, picture)
-			x.add(f, x.b, x.a, 1)
-			x.add(f, x.out, x.b, 2)
-		})
-		if whole == nil {
-			whole = slices.Clone(pixels.Bytes())
-		}
-		if sums := gpu.View[uint32](x.out); !bytes.Equal(pixels.Bytes(), whole) || whole[len(whole)-1] != 255 || slices.Min(sums) != 3 {
-			t.Errorf("%d slices give another picture, or the sums %v", c.slices, sums)
-		}
 	}
 }

@@ -184,7 +184,7 @@ func (f *Frame) submit() error {
 		f.addBarrier()
 		f.widenBarrier(f.hostWrites, reach{stageHost, readHost})
 	}
-	f.endPass()
+	f.endLabel()
 	f.timestamp("")
 	d.recording, f.err = nil, errNotRecording
 	if err := f.play(true); err != nil {
@@ -216,7 +216,7 @@ func (d *Device) Wait(t Ticket) error {
 		d.finished = f.ticket
 		d.collect()
 		timings := f.readTimings()
-		d.pace = d.pace.after(f.slices.total, timings.Total)
+		d.learn(f.slices, timings.Total)
 		if d.onFinished != nil {
 			d.onFinished(f.ticket, timings)
 		}

@@ -17,17 +17,20 @@ type pace float64
 // slowestPace is a hundredth of what an H200 does in the reference's path tracer.
 const slowestPace pace = 4e8
 
+// noWatchdog is the pace of a software device, whose frames are never cut.
+var noWatchdog = pace(math.Inf(1))
+
 func firstPace(device Info) pace {
-	if device.Software { // which has no watchdog
-		return pace(math.Inf(1))
+	if device.Software {
+		return noWatchdog
 	}
 	return slowestPace
 }
 
-// after returns the pace that a finished frame shows. Indirect dispatches and
-// draws count as time but not as work, which errs towards short slices.
+// after returns the pace that a finished frame shows. Draws, and indirect dispatches whose size
+// was not read back, count as time but not as work, which errs towards short slices.
 func (p pace) after(work, ms float64) pace {
-	if math.IsInf(float64(p), 1) || work == 0 || ms == 0 {
+	if p == noWatchdog || work == 0 || ms == 0 {
 		return p
 	}
 	return max(pace(work/ms), slowestPace)
@@ -37,6 +40,15 @@ func (p pace) after(work, ms float64) pace {
 type slicing struct {
 	current     int
 	work, total float64 // of the current slice, and of all
+	indirect    bool    // the frame has an indirect dispatch
+}
+
+// learn takes the device's pace from a finished frame.
+func (d *Device) learn(s slicing, ms float64) {
+	d.pace = d.pace.after(s.total, ms)
+	if s.indirect { // the frames that only set things up say nothing of those that draw
+		d.ranLong = ms > longMs
+	}
 }
 
 // weigh notes a compute pipeline's work, and lets its dispatches be cut unless the shader would notice.
@@ -93,7 +105,10 @@ func (f *Frame) nextSlice() bool {
 		f.Fail(f.reel.addOnce(f))
 	}
 	if f.err == nil {
+		// Vulkan lets a label span command buffers, but Mesa keeps a stack of them in each, and crashes.
+		f.endLabel()
 		f.Fail(f.play(false))
+		f.beginLabel()
 	}
 	if f.err == nil {
 		s.current, s.work = s.current+1, 0

@@ -26,3 +26,27 @@ func TestAShaderThatCountsItsWorkgroupsIsNotCut(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyALongFrameReadsSizesBack(t *testing.T) {
+	const work = 1e12
+	d := &Device{pace: slowestPace, ranLong: true}
+	for _, c := range []struct {
+		after    string
+		indirect bool
+		ms, soon float64 // of the finished frame, and the next one's work so far
+		want     bool
+	}{
+		{"setting up", false, 1, 0, true},
+		{"a quick frame", true, 100, work, false},
+		{"the picture grew", true, 100, 3 * work, true},
+		{"a long frame", true, 300, 0, true},
+	} {
+		d.learn(slicing{total: work, indirect: c.indirect}, c.ms)
+		if f := (Frame{device: d, slices: slicing{total: c.soon}}); f.mayRunLong() != c.want {
+			t.Errorf("after %s, reading back is %v", c.after, !c.want)
+		}
+	}
+	if f := (Frame{device: &Device{pace: noWatchdog, ranLong: true}}); f.mayRunLong() {
+		t.Error("a software device reads sizes back")
+	}
+}

@@ -24,7 +24,7 @@ func (f *Frame) Pass(name string) {
 	if f.err != nil || name == f.pass {
 		return
 	}
-	f.endPass()
+	f.endLabel()
 	const lastSection = C.FIRN_MAX_TIMESTAMPS - 2 // one more timestamp ends the frame
 	switch n := len(f.sections); {
 	case len(f.script) == 0 && f.slices.current == 0:
@@ -36,18 +36,23 @@ func (f *Frame) Pass(name string) {
 	}
 	// A timestamp drains the device, so this is the cheapest place for what the pass must wait for.
 	f.addBarrier()
-	if f.pass = name; name != "" && f.device.vk.labels != 0 {
-		c := command[C.FirnLabel](&f.script, C.FIRN_BEGIN_LABEL)
-		label := Bytes(&c.text)
-		copy(label[:len(label)-1], name)
+	f.pass = name
+	f.beginLabel()
+}
+
+func (f *Frame) labelled() bool { return f.pass != "" && f.device.vk.labels != 0 }
+
+func (f *Frame) beginLabel() {
+	if f.labelled() {
+		label := Bytes(&command[C.FirnLabel](&f.script, C.FIRN_BEGIN_LABEL).text)
+		copy(label[:len(label)-1], f.pass)
 	}
 }
 
-func (f *Frame) endPass() {
-	if f.pass != "" && f.device.vk.labels != 0 {
+func (f *Frame) endLabel() {
+	if f.labelled() {
 		command[C.FirnHead](&f.script, C.FIRN_END_LABEL)
 	}
-	f.pass = ""
 }
 
 // timestamp ends a section and begins one that counts towards pass, or towards none if that is empty.
