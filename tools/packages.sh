@@ -71,13 +71,16 @@ has_need() {
 	esac
 }
 
-# Points Vulkan at conda-forge's lavapipe and validation layer, which are newer than a distribution's.
-use_newer_vulkan() {
-	local home=${XDG_CACHE_HOME:-$HOME/.cache}/firn/newer-vulkan
+# Where conda-forge's lavapipe and validation layer go, which are newer than a distribution's.
+newer_vulkan=${XDG_CACHE_HOME:-${HOME:-}/.cache}/firn/newer-vulkan
+
+# Installs both if need be, and points Vulkan at the layer.
+use_newer_layer() {
+	local home=$newer_vulkan
 	local layer=$home/layer/validation.json
 	if [[ ! -f $layer ]]; then
 		if ! has_command micromamba; then
-			echo "firn: conda-forge's lavapipe is installed with micromamba; put that on PATH, then run this again" >&2
+			echo "firn: conda-forge's Vulkan layer and lavapipe are installed with micromamba; put that on PATH, then run this again" >&2
 			exit 1
 		fi
 		echo "firn: installing mesa-lavapipe and vulkan-validation-layers into $home" >&2
@@ -88,8 +91,14 @@ use_newer_vulkan() {
 		manifest=$(<"$home/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json")
 		echo "${manifest/libVkLayer_/"$home/lib/libVkLayer_"}" >"$layer"
 	fi
-	VK_DRIVER_FILES=$(compgen -G "$home/share/vulkan/icd.d/lvp_icd*.json")
-	export VK_DRIVER_FILES VK_LAYER_PATH=${layer%/*}
+	# The system's driver would load its own C++ library first, which may be too old for the layer.
+	export VK_LAYER_PATH=${layer%/*} LD_PRELOAD=$home/lib/libstdc++.so.6
+}
+
+use_newer_vulkan() {
+	use_newer_layer
+	VK_DRIVER_FILES=$(compgen -G "$newer_vulkan/share/vulkan/icd.d/lvp_icd*.json")
+	export VK_DRIVER_FILES
 }
 
 # Installs the needs that are not met, or says what to install and exits.

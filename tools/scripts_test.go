@@ -66,7 +66,7 @@ func (m machine) run(display, script string, args ...string) outcome {
 	cmd.Dir, cmd.Stdout, cmd.Stderr = m.t.TempDir(), &stdout, &stderr
 	cmd.Env = []string{
 		"PATH=" + m.dir + "/bin", "LD_LIBRARY_PATH=" + m.dir + "/lib", "VK_DRIVER_FILES=driver.json", "SSL_CERT_FILE=authorities.pem",
-		"LOG=" + log, "DISPLAY=" + display,
+		"LOG=" + log, "DISPLAY=" + display, "XDG_CACHE_HOME=" + m.dir + "/cache",
 	}
 	err := cmd.Run()
 	calls, _ := os.ReadFile(log) // missing when nothing was called
@@ -113,6 +113,10 @@ func TestAssistedTestsRunOnlyAfterTheirNegativeControl(t *testing.T) {
 	m := newMachine(t)
 	m.addApt()
 	const control, tests = "-count=1 ./internal/gpu -run Assisted\n", "-count=1 ./render\n"
+	if got := m.run("", "test.sh", "--assisted"); !got.failed || got.calls != "" || !strings.Contains(got.stderr, "micromamba") {
+		t.Errorf("with no way to get the newer layer: got %+v", got)
+	}
+	m.add("cache/firn/newer-vulkan/layer/validation.json", "")
 	if got := m.run("", "test.sh", "--assisted", "./render"); got.failed || !strings.Contains(got.calls, control) || !strings.HasSuffix(got.calls, tests) {
 		t.Errorf("got %+v", got)
 	}

@@ -4,7 +4,7 @@
 #   tools/test.sh [--newer] [--assisted] [ARGUMENTS]
 #
 #   --newer     uses conda-forge's lavapipe and validation layer
-#   --assisted  has the layer check what the shaders access, as they run
+#   --assisted  has conda-forge's layer, or that in VK_LAYER_PATH, check what the shaders access as they run
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -18,10 +18,11 @@ while (($#)); do
 	case $1 in
 	--newer) use_newer_vulkan ;;
 	--assisted)
+		[[ -n ${VK_LAYER_PATH:-} ]] || use_newer_layer
 		# The layer advises against its core checks beside these. It warns of each
 		# feature that it turns on for itself, and of each shader that it slows down.
 		export VK_LAYER_GPUAV_ENABLE=1 VK_LAYER_VALIDATE_CORE=0
-		export VK_LAYER_MESSAGE_ID_FILTER=WARNING-Setting-Limit-Adjusted,WARNING-GPU-Assisted-Validation,GPUAV-Compile-time-general-buffer
+		export VK_LAYER_MESSAGE_ID_FILTER=WARNING-Setting-Limit-Adjusted,WARNING-GPU-Assisted-Validation,GPUAV-Compile-time-general-buffer,GPUAV-Compile-time-texel-buffer
 		;;
 	*) break ;;
 	esac
