@@ -87,6 +87,10 @@ func (c *benchCmd) stream(env *environment) error {
 	if err != nil {
 		return err
 	}
+	// A scene may set these, so they are no error.
+	if options.Settings.SnowPath == scene.SnowLegacy || len(options.AOVs) > 0 {
+		env.warn("--streaming-only follows the cached snow path and draws no AOV; leave it out to measure --snow-path legacy or --aov")
+	}
 	bar := progress.New(env.stderr, "bench", int64(options.Frames))
 	options.Progress = func() { bar.Add(1) }
 	report, err := bench.Stream(env.ctx, w, options)

@@ -39,4 +39,10 @@ func TestStreamingOnlyNeedsNoDeviceAndWritesATrace(t *testing.T) {
 	if _, stderr, status := clitest.RunWith(t, nil, "bench", site, "--streaming-only", "--ab"); status != statusUsage || !strings.Contains(stderr, "--ab") {
 		t.Errorf("with --ab the status is %d: %s", status, stderr)
 	}
+	for flag, warns := range map[string]bool{"--snow-path=cached": false, "--snow-path=legacy": true, "--aov=depth": true} {
+		_, stderr, status := clitest.RunWith(t, nil, "bench", site, "--streaming-only", "--frames", "1", flag)
+		if status != 0 || strings.Contains(stderr, "draws no AOV") != warns {
+			t.Errorf("with %s the status is %d: %s", flag, status, stderr)
+		}
+	}
 }
