@@ -12,8 +12,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/assets/scene"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/collide"
-	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/render"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
@@ -87,7 +87,7 @@ func TestPagedPropsAreDrawnTracedNumberedAndSolid(t *testing.T) {
 			if got := r.aov(at, render.AOVID).Labels[18*64+32]; got != id || id < stand.FirstID || id > stand.LastID {
 				t.Errorf("the tree has the id %d, and the picture %d", id, got)
 			}
-			if hit := r.probe(at, layout.ProbeProps, []layout.ProbeRay{{End: 100, Direction: frame.Narrow(c.Forward)}})[0].Distance; hit < 3 || hit > 5.5 {
+			if hit := r.probe(at, layout.ProbeProps, []layout.ProbeRay{{End: 100, Direction: calc.Narrow(c.Forward)}})[0].Distance; hit < 3 || hit > 5.5 {
 				t.Errorf("a ray at the tree goes %g m", hit)
 			}
 			if end := solids.Fly(tree.Add(mgl64.Vec3{0, 2, 3}), mgl64.Vec3{0, 0, -3}, 0); end.Sub(tree.Add(mgl64.Vec3{0, 2, 0})).Len() < 0.2 {

@@ -47,9 +47,9 @@ func (c *catalogue) addLoose(slots int) {
 }
 
 func lampRow(l world.Lamp) layout.Producer {
-	row := layout.Producer{Place: frame.Place(l.Position), Radius: float32(l.Radius), Intensity: frame.Narrow(l.Intensity), Domain: layout.DomainPoint}
+	row := layout.Producer{Place: frame.Place(l.Position), Radius: float32(l.Radius), Intensity: calc.Narrow(l.Intensity), Domain: layout.DomainPoint}
 	if l.Aim != (mgl64.Vec3{}) && l.Angle < 360 {
-		row.Domain, row.Axis, row.Cone = layout.DomainSpot, frame.Narrow(l.Aim), float32(1-math.Cos(mgl64.DegToRad(l.Angle/2)))
+		row.Domain, row.Axis, row.Cone = layout.DomainSpot, calc.Narrow(l.Aim), float32(1-math.Cos(mgl64.DegToRad(l.Angle/2)))
 	} else if l.Radius > 0 {
 		row.Domain = layout.DomainSphere
 	}
@@ -75,7 +75,7 @@ func fadeOf(l world.Lamp) uint32 {
 func (c *catalogue) addEmitters(emitters []frame.Emitter) {
 	for i, e := range emitters {
 		row := layout.Producer{
-			Place: frame.Place(e.Min.Add(e.Max).Mul(0.5)), Intensity: frame.Narrow(e.Intensity),
+			Place: frame.Place(e.Min.Add(e.Max).Mul(0.5)), Intensity: calc.Narrow(e.Intensity),
 			Domain: layout.DomainBody, Source: int32(e.Index),
 		}
 		if e.Kind == frame.EmitterSegment {
@@ -159,7 +159,7 @@ func (c *catalogue) triangleRow(prop *world.Prop, p pane) (row layout.Producer, 
 	const leastArea = 1e-12 // m²
 	return layout.Producer{
 		Place: frame.Place(prop.Position.Add(centre)), Radius: float32(radius + layout.PlaceUnit),
-		Intensity: frame.Narrow(p.luminance.Mul(face.Len())), Axis: frame.Narrow(face.Normalize()), Cone: -1,
+		Intensity: calc.Narrow(p.luminance.Mul(face.Len())), Axis: calc.Narrow(face.Normalize()), Cone: -1,
 		Domain: layout.DomainTriangle, Detail: int32(3 * p.corner),
 	}, face.Len() > leastArea
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
@@ -82,8 +83,8 @@ func (l *legacy) rebuild(now legacyState, f focus) {
 func (l *legacy) cone(eye mgl64.Vec3) layout.BakeCone {
 	sine, cosine := math.Sincos(l.at.halfAngle + legacyTurn)
 	return layout.BakeCone{
-		Apex:   frame.Narrow(l.at.camera.Position.Sub(eye)),
-		Axis:   frame.Narrow(l.at.camera.Forward),
+		Apex:   calc.Narrow(l.at.camera.Position.Sub(eye)),
+		Axis:   calc.Narrow(l.at.camera.Forward),
 		Margin: legacyMove,
 		Sine:   float32(sine),
 		Cosine: float32(cosine),

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/mesh"
@@ -84,7 +85,7 @@ func (c *crowd) seat(i int, m *world.Member) {
 	*b = layout.Body{
 		Flags:  layout.BodyAlive | layout.BodyAliveBefore | layout.BodyMoves | layout.BodyJointed*frame.Flag(own.jointed),
 		Label:  uint32(m.Object)<<layout.ClassBits | uint32(slices.Index(c.classes, m.Class)),
-		Albedo: frame.Narrow(m.Color), FirstPart: int32(c.firstPart + i*figureParts), Parts: int32(len(own.parts)),
+		Albedo: calc.Narrow(m.Color), FirstPart: int32(c.firstPart + i*figureParts), Parts: int32(len(own.parts)),
 		HalfSize: f.halfSize,
 	}
 	for n := range own.parts {
@@ -98,7 +99,7 @@ func (c *crowd) place(i int, now, before *world.Member, anchor vec) (box mesh.Bo
 	b.Centre = frame.Place(now.Position)
 	centre := frame.Placed(b.Centre)
 	shift := centre.Sub(frame.Placed(frame.Place(before.Position)))
-	b.Shift, b.Rotation, b.RotationBefore = frame.Narrow(shift), frame.Quaternion(now.Rotation), frame.Quaternion(before.Rotation)
+	b.Shift, b.Rotation, b.RotationBefore = calc.Narrow(shift), frame.Quaternion(now.Rotation), frame.Quaternion(before.Rotation)
 	m.Poses[0], m.Shares[0], m.Shares[1] = f.blend(now)
 	m.Poses[1], m.Shares[2], m.Shares[3] = f.blend(before)
 
@@ -106,7 +107,7 @@ func (c *crowd) place(i int, now, before *world.Member, anchor vec) (box mesh.Bo
 	turned := 2 * math.Sqrt(max(2-2*math.Abs(now.Rotation.Dot(before.Rotation)), 0))
 	offset := centre.Sub(anchor)
 	margin := turned*math.Sqrt(float64(b.HalfSize.LenSqr())) + 2e-6*math.Sqrt(offset.LenSqr())
-	m.Offset, m.Margin = frame.Narrow(offset), float32(margin)
+	m.Offset, m.Margin = calc.Narrow(offset), float32(margin)
 
 	// An upright cylinder holds it at any heading, and grows with the sine of its tilt.
 	x, y, z, q := float64(b.HalfSize[0]), float64(b.HalfSize[1]), float64(b.HalfSize[2]), &now.Rotation.V

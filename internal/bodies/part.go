@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -110,7 +110,7 @@ func (p *part) pack(name uint32) layout.Part {
 		wall = [4]float64{wall[0] / cos, -sin / cos, p.lower*sin - h, p.upper*sin + h}
 	}
 	return layout.Part{
-		Kind: p.kind, Name: name, Albedo: frame.Narrow(p.colour), Ends: frame.Narrow(vec{h, p.lower, p.upper}),
+		Kind: p.kind, Name: name, Albedo: calc.Narrow(p.colour), Ends: calc.Narrow(vec{h, p.lower, p.upper}),
 		Wall: mgl32.Vec4{float32(wall[0]), float32(wall[1]), float32(wall[2]), float32(wall[3])},
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/shaders"
@@ -31,7 +32,7 @@ func (p *puppets) add(s *shape, b *layout.Body) {
 	for i := range s.parts {
 		part := &s.parts[i]
 		limb := layout.Limb{
-			HalfSize: frame.Narrow(part.half), Joint: int32(part.joint), Lower: float32(part.lower), Upper: float32(part.upper), Kind: part.kind,
+			HalfSize: calc.Narrow(part.half), Joint: int32(part.joint), Lower: float32(part.lower), Upper: float32(part.upper), Kind: part.kind,
 		}
 		part.place.putRows(limb.Rows[:])
 		p.limbs, t.leaves = append(p.limbs, limb), append(t.leaves, leaf{index: int32(i)})
@@ -64,7 +65,7 @@ func (s *state) swing(m *moment, n int, vigour float64) {
 func (s *state) packPuppet(n int) {
 	b, p := s.packBody(s.movers[n], &s.now, &s.before), &s.puppets.list[n]
 	offset := frame.Placed(b.Centre).Sub(s.tree.anchor)
-	p.Centre, p.Offset, p.Shift, p.FirstRowBefore = b.Centre, frame.Narrow(offset), b.Shift, p.FirstRow+int32(s.puppets.rows)
+	p.Centre, p.Offset, p.Shift, p.FirstRowBefore = b.Centre, calc.Narrow(offset), b.Shift, p.FirstRow+int32(s.puppets.rows)
 	p.Padding = float32(padding(math.Abs(offset[0]) + math.Abs(offset[1]) + math.Abs(offset[2]) + 2*float64(b.HalfSize.Len()+b.Shift.Len())))
 	var both box
 	both.join(&s.now.hulls[n], &s.before.hulls[n])

@@ -54,7 +54,7 @@ func volley(bodies []world.Body, each int, before bool) []question {
 				target[axis] = (random.Float64() - 0.5) * size
 			}
 			origin := b.Position.Add(b.Rotation.Rotate(target)).Sub(dir.Mul(3))
-			questions = append(questions, question{frame.Narrow(origin), int32(i), frame.Narrow(dir), frame.Flag(before)})
+			questions = append(questions, question{calc.Narrow(origin), int32(i), calc.Narrow(dir), frame.Flag(before)})
 		}
 	}
 	return questions
@@ -142,7 +142,7 @@ func TestPartsHaveTheirOwnColours(t *testing.T) {
 	for _, a := range ask(t, w, viewAt(0, 0), volley(bodies, 200, false)) {
 		switch {
 		case a.index < 0:
-		case a.albedo == frame.Narrow(bodies[a.index].Color):
+		case a.albedo == calc.Narrow(bodies[a.index].Color):
 			main[a.index]++
 		default:
 			other[a.index]++

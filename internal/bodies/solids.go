@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
@@ -56,7 +57,7 @@ func (s *state) reach(m *moment, seconds float64, live *world.State) {
 func (s *state) packBody(index int, now, before *moment) *layout.Body {
 	b := &s.bodies[index]
 	b.Centre = frame.Place(now.bodies[index].Position)
-	b.Shift = frame.Narrow(frame.Placed(b.Centre).Sub(frame.Placed(frame.Place(before.bodies[index].Position))))
+	b.Shift = calc.Narrow(frame.Placed(b.Centre).Sub(frame.Placed(frame.Place(before.bodies[index].Position))))
 	b.Rotation, b.RotationBefore = frame.Quaternion(now.bodies[index].Rotation), frame.Quaternion(before.bodies[index].Rotation)
 	return b
 }
@@ -87,8 +88,8 @@ func (s *state) addBody(index int, body world.Body, label uint32) {
 		s.movers = append(s.movers, index)
 	}
 	s.bodies[index] = layout.Body{
-		Flags: flags, Label: label, HalfSize: frame.Narrow(shape.halfSize(body)),
-		Albedo: frame.Narrow(body.Color), Luminance: float32(body.Luminance),
+		Flags: flags, Label: label, HalfSize: calc.Narrow(shape.halfSize(body)),
+		Albedo: calc.Narrow(body.Color), Luminance: float32(body.Luminance),
 		FirstPart: int32(len(s.parts)), Parts: int32(len(shape.parts)),
 	}
 	for i := range shape.parts {

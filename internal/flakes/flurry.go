@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/geo"
 	"github.com/firn/firn/shaders/layout"
 	"github.com/firn/firn/snowmesh/field"
@@ -52,7 +52,7 @@ func describe(out *layout.Flurry, p Params, eye mgl64.Vec3, seconds float64) {
 // layerAt splits the eye's place in a drifting lattice into a whole cell and
 // a fraction, so that no large coordinate or time reaches a float32.
 func layerAt(pitch float64, velocity, eye mgl64.Vec3, seconds float64) layout.FlakeLayer {
-	layer := layout.FlakeLayer{Pitch: float32(pitch), Velocity: frame.Narrow(velocity)}
+	layer := layout.FlakeLayer{Pitch: float32(pitch), Velocity: calc.Narrow(velocity)}
 	for axis, metres := range eye.Sub(velocity.Mul(seconds)) {
 		cell := math.Floor(metres / pitch)
 		// Cells are only hashed, so their numbers may wrap.

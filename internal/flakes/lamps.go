@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -35,12 +35,12 @@ func nearLamps(out *[layout.FlakeLamps]layout.FlakeLamp, lamps []world.Lamp, eye
 			return i
 		}
 		out[i] = layout.FlakeLamp{
-			Position:  frame.Narrow(lamp.Position.Sub(eye)),
+			Position:  calc.Narrow(lamp.Position.Sub(eye)),
 			Radius:    float32(lamp.Radius),
-			Intensity: frame.Narrow(lamp.Intensity.Mul(1 - best[len(out)].claim/best[i].claim)),
+			Intensity: calc.Narrow(lamp.Intensity.Mul(1 - best[len(out)].claim/best[i].claim)),
 		}
 		if lamp.Aim != (mgl64.Vec3{}) {
-			out[i].Aim, out[i].Opening = frame.Narrow(lamp.Aim), float32(math.Cos(mgl64.DegToRad(lamp.Angle)/2))
+			out[i].Aim, out[i].Opening = calc.Narrow(lamp.Aim), float32(math.Cos(mgl64.DegToRad(lamp.Angle)/2))
 		}
 	}
 	return len(out)

@@ -27,11 +27,6 @@ func Placed(place layout.IVec3) mgl64.Vec3 {
 	return mgl64.Vec3{float64(place[0]) * layout.PlaceUnit, float64(place[1]) * layout.PlaceUnit, float64(place[2]) * layout.PlaceUnit}
 }
 
-// Narrow converts a direction, colour or small offset to float32.
-func Narrow(v mgl64.Vec3) mgl32.Vec3 {
-	return calc.Narrow(v)
-}
-
 // Flag is a bool as shaders take it.
 func Flag(b bool) uint32 {
 	if b {
@@ -42,5 +37,5 @@ func Flag(b bool) uint32 {
 
 // Quaternion is a rotation as shaders take it, with the real part last.
 func Quaternion(q mgl64.Quat) mgl32.Vec4 {
-	return Narrow(q.V).Vec4(float32(q.W))
+	return calc.Narrow(q.V).Vec4(float32(q.W))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -62,8 +63,8 @@ func (v *View) Uniforms() layout.View {
 		Lens:        v.lens(v.Shot),
 		Before:      v.lens(v.Before),
 		Eye:         place,
-		EyeRest:     Narrow(eye.Sub(Placed(place))),
-		EyeShift:    Narrow(eye.Sub(v.Before.Camera.Position)),
+		EyeRest:     calc.Narrow(eye.Sub(Placed(place))),
+		EyeShift:    calc.Narrow(eye.Sub(v.Before.Camera.Position)),
 		Frame:       uint32(v.Index),
 		Seed:        uint32(v.Seed) ^ uint32(v.Seed>>32)*0x9e3779b9,
 		Size:        layout.IVec2{int32(v.Size.X), int32(v.Size.Y)},
@@ -77,7 +78,7 @@ func (v *View) Uniforms() layout.View {
 		u.Curvature = float32(1 / (2 * v.EarthRadius))
 	}
 	_, tanY := v.Tangents(v.Culling)
-	u.LodEye, u.LodAngle = Narrow(v.Culling.Position.Sub(eye)), float32(v.PropError*2*tanY/float64(v.picture().Y))
+	u.LodEye, u.LodAngle = calc.Narrow(v.Culling.Position.Sub(eye)), float32(v.PropError*2*tanY/float64(v.picture().Y))
 	u.ClipFromWorld[0] = v.perspective(v.Camera, v.Jitter, 0)
 	// A pixel to spare, so that the draw list does not depend on the jitter.
 	u.CullFromWorld[0] = v.perspective(v.Culling, mgl64.Vec2{}, 1)
@@ -92,9 +93,9 @@ func (v *View) Uniforms() layout.View {
 func (v *View) lens(s Shot) layout.Lens {
 	tanX, tanY := v.Tangents(s.Camera)
 	return layout.Lens{
-		Right: Narrow(s.Camera.Right()), TanX: float32(tanX),
-		Up: Narrow(s.Camera.Up), TanY: float32(tanY),
-		Forward: Narrow(s.Camera.Forward),
+		Right: calc.Narrow(s.Camera.Right()), TanX: float32(tanX),
+		Up: calc.Narrow(s.Camera.Up), TanY: float32(tanY),
+		Forward: calc.Narrow(s.Camera.Forward),
 		Jitter:  mgl32.Vec2{float32(s.Jitter[0]), float32(s.Jitter[1])},
 	}
 }
@@ -116,5 +117,5 @@ func (v *View) perspective(c world.Camera, jitter mgl64.Vec2, margin float64) mg
 }
 
 func row(axis mgl64.Vec3, offset float64) mgl32.Vec4 {
-	return Narrow(axis).Vec4(float32(offset))
+	return calc.Narrow(axis).Vec4(float32(offset))
 }

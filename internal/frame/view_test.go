@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"pgregory.net/rapid"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/render/world"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -22,7 +23,7 @@ func viewFrom(eye, target mgl64.Vec3) *View {
 }
 
 func clip(v *View, index int, p mgl64.Vec3) mgl32.Vec4 {
-	return v.Uniforms().ClipFromWorld[index].Mul4x1(Narrow(p.Sub(v.Camera.Position)).Vec4(1))
+	return v.Uniforms().ClipFromWorld[index].Mul4x1(calc.Narrow(p.Sub(v.Camera.Position)).Vec4(1))
 }
 
 func TestProjectionIsVulkansWithReversedDepth(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/mesh"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -78,7 +78,7 @@ func (a *arena) addModel(m *mesh.Model) int {
 	}
 
 	centre := m.Bounds.Min.Add(m.Bounds.Max).Mul(0.5)
-	model := layout.PropModel{Sphere: frame.Narrow(centre).Vec4(float32(m.Bounds.Max.Sub(centre).Len()))}
+	model := layout.PropModel{Sphere: calc.Narrow(centre).Vec4(float32(m.Bounds.Max.Sub(centre).Len()))}
 	index, _ := reserve[layout.PropModel](a, 1)
 	for i := range model.Lods {
 		model.Lods[i].Error = float32(math.Inf(1))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/gpu"
 	"github.com/firn/firn/internal/mesh"
@@ -129,7 +130,7 @@ func (p *Props) placeAll(models []uint32) {
 }
 
 func pose(instance *layout.Instance, prop world.Prop) {
-	instance.Place, instance.Scale = frame.Place(prop.Position), frame.Narrow(prop.Scale)
+	instance.Place, instance.Scale = frame.Place(prop.Position), calc.Narrow(prop.Scale)
 	instance.Rotation = frame.Quaternion(prop.Rotation)
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/firn/firn/internal/calc"
-	"github.com/firn/firn/internal/frame"
 	"github.com/firn/firn/internal/geo"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -77,7 +76,7 @@ func (p Params) OpenSnow() float64 {
 }
 
 func (p Params) scenery() layout.Scenery {
-	out := layout.Scenery{Sun: frame.Narrow(p.Sun), LandLow: frame.Narrow(p.LandLow), LandHigh: frame.Narrow(p.LandHigh)}
+	out := layout.Scenery{Sun: calc.Narrow(p.Sun), LandLow: calc.Narrow(p.LandLow), LandHigh: calc.Narrow(p.LandHigh)}
 	if p.Model == Atmosphere {
 		out.Cirrus, out.CirrusWind = float32(p.Cirrus), heading(geo.Direction(p.WindFrom, 0))
 		out.CirrusEye = mgl32.Vec2{float32(p.Place[0]), float32(p.Place[1])}
@@ -85,7 +84,7 @@ func (p Params) scenery() layout.Scenery {
 	if p.Stars != (mgl64.Mat3{}) {
 		out.Starlight = float32(calc.Smoothstep(0, -4, elevation(p.Sun)))
 		m := p.Stars.Mul3(geo.EquatorFromGalaxy())
-		out.GalaxyFromWorld = mgl32.Mat3FromRows(frame.Narrow(m.Col(0)), frame.Narrow(m.Col(1)), frame.Narrow(m.Col(2))).Mat4()
+		out.GalaxyFromWorld = mgl32.Mat3FromRows(calc.Narrow(m.Col(0)), calc.Narrow(m.Col(1)), calc.Narrow(m.Col(2))).Mat4()
 	}
 	if p.Moon.Distance > 0 {
 		p.placeMoon(&out)
@@ -106,11 +105,11 @@ func (p Params) placeMoon(out *layout.Scenery) {
 	sinLimb, cosLimb := math.Sincos(math.Atan2(p.Sun.Dot(north), p.Sun.Dot(right)))
 	sin, cos := math.Sincos(phase)
 
-	out.Moon, out.MoonRadius, out.MoonNorth = frame.Narrow(moon), float32(radius), frame.Narrow(north)
-	out.MoonSunward = frame.Narrow(mgl64.Vec3{sin * cosLimb, sin * sinLimb, cos})
+	out.Moon, out.MoonRadius, out.MoonNorth = calc.Narrow(moon), float32(radius), calc.Narrow(north)
+	out.MoonSunward = calc.Narrow(mgl64.Vec3{sin * cosLimb, sin * sinLimb, cos})
 	if share := moonShare(p.Moon); share > 0 {
 		// The mean of the Lommel-Seeliger law over the disc.
 		mean := 1 + math.Sin(phase/2)*math.Tan(phase/2)*math.Log(math.Tan(max(phase, 1e-9)/4))
-		out.MoonRadiance = frame.Narrow(moonColor.Mul(share * solarIlluminance / (math.Pi * radius * radius * max(mean, 1e-6))))
+		out.MoonRadiance = calc.Narrow(moonColor.Mul(share * solarIlluminance / (math.Pi * radius * radius * max(mean, 1e-6))))
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/firn/firn/internal/frame"
+	"github.com/firn/firn/internal/calc"
 	"github.com/firn/firn/internal/geo"
 	"github.com/firn/firn/shaders/layout"
 )
@@ -90,11 +90,11 @@ func (p Params) viewpoint(light int32, toward mgl64.Vec3) layout.SkyViewpoint {
 
 func (p Params) layout() layout.SkyParams {
 	out := layout.SkyParams{
-		Key:         frame.Narrow(p.Key()),
+		Key:         calc.Narrow(p.Key()),
 		KeyLight:    layout.SkySun,
 		KeyShare:    mgl32.Vec3{1, 1, 1},
 		Model:       uint32(p.Model),
-		Moonlight:   frame.Narrow(moonColor.Mul(p.moonlight())),
+		Moonlight:   calc.Narrow(moonColor.Mul(p.moonlight())),
 		Snowfall:    float32(p.Snowfall),
 		SunHeading:  heading(p.Sun),
 		MoonHeading: heading(p.Moon.Direction),
