@@ -61,6 +61,16 @@ func (m manual) has(name string) bool {
 	return err == nil
 }
 
+// hasSources reports whether a folder holds source files. What a user builds or captures in the tree does not.
+func (m manual) hasSources(folder string) bool {
+	for _, pattern := range []string{"/*.go", "/*/*.go", "/*.md", "/go.txt"} {
+		if names, _ := fs.Glob(m.tree, folder+pattern); len(names) > 0 { // the patterns are sound
+			return true
+		}
+	}
+	return false
+}
+
 // anchors names a page's headings as GitHub does.
 func (m manual) anchors(page string) (names []string) {
 	for _, h := range heading.FindAllStringSubmatch(codeBlock.ReplaceAllString(m.pages[page], ""), -1) {
@@ -87,7 +97,7 @@ func (m manual) faults() (found []string) {
 		code := strings.Join(slices.Concat(codeBlock.FindAllString(text, -1), codeSpan.FindAllString(prose, -1)), "\n")
 		for _, p := range pathLike.FindAllStringSubmatch(code, -1) {
 			// A path is taken for one of the tree if its first folder is.
-			if top, _, _ := strings.Cut(p[1], "/"); m.has(top) && !m.has(p[1]) {
+			if top, _, _ := strings.Cut(p[1], "/"); m.hasSources(top) && !m.has(p[1]) {
 				fault("there is no %s", p[1])
 			}
 		}
@@ -117,11 +127,14 @@ func TestFaultsInTheDocsAreSeen(t *testing.T) {
 		"[a](b.md) [b](#two) [c](../README.md#two)":                                                     3,
 		"```sh\n# two\ngo test ./docs/gone\n```\n[a](#two)":                                             2,
 		"`dem.Close`": 1,
+		"`firn/pyramids` `walk/000009.png` `api/gone.txt`": 1,
 	} {
 		got := readManual(t, fstest.MapFS{
 			"README.md":  {Data: []byte("[A](docs/a.md)")},
 			"api/go.txt": {Data: []byte("assets/dem.Open func(string)\n")},
 			"docs/a.md":  {Data: []byte(text)},
+			// What the README's commands leave behind.
+			"firn": {}, "walk/000000.png": {},
 		}).faults()
 		if len(got) != want {
 			t.Errorf("%q should have %d faults, and has %q", text, want, got)
